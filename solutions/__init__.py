@@ -1,0 +1,1 @@
+"""Reference solutions: the one place where an answer is written."""

@@ -1,0 +1,9 @@
+"""Checks as pytest tests: the plugin that runs them, comparison, and diagnosis.
+
+These names are what an assignment's own files import.
+"""
+
+from gradelab.checks.answers import mistake, right_answer
+from gradelab.checks.compare import assert_close
+
+__all__ = ["assert_close", "mistake", "right_answer"]

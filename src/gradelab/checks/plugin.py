@@ -1,0 +1,116 @@
+"""The pytest plugin behind every check: its markers, its fixtures and its report."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pytest
+
+from gradelab.checks.attempt import Attempt, Check
+from gradelab.errors import GradelabError
+
+PUBLIC_FILE, HIDDEN_FILE = "test_public.py", "test_hidden.py"
+CHECK = pytest.StashKey[Check]()
+
+
+class _Functions:
+    """`f(...)` calls the check's own exercise, and `f.name(...)` any other function."""
+
+    def __init__(self, call: Callable[..., Any], exercise: str) -> None:
+        self._call, self._exercise = call, exercise
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._call(self._exercise, *arguments)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return partial(self._call, name)
+
+
+class ChecksPlugin:
+    def __init__(self) -> None:
+        self.attempt: Attempt
+
+    def attempt_at(self, exercise: str) -> Attempt:
+        """Whose answer the next check examines."""
+        return self.attempt
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        for marker in (
+            "exercise(name, weight=1): the function that this check examines",
+            "forbid(*names, except_in=()): libraries that the answer may not use",
+        ):
+            config.addinivalue_line("markers", marker)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        check = check_of(item)
+        self.attempt = self.attempt_at(check.exercise)
+        self.attempt.begin(check)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        """A bare report: pytest's own would spend most of grading on drawing tracebacks."""
+        trial = self.attempt.trials[-1]
+        if call.excinfo and trial.failure is None:
+            trial.failure = call.excinfo.value.with_traceback(None)
+        failed = call.excinfo is not None or (call.when == "call" and not trial.passed)
+        text = trial.check.description if failed else None
+        outcome: Any = "failed" if failed else "passed"
+        phase: Any = call.when
+        return pytest.TestReport(item.nodeid, item.location, {}, outcome, text, phase)
+
+    @pytest.fixture
+    def rng(self) -> Any:
+        """A NumPy generator with this check's own seed."""
+        return self.attempt.key.rng(self.attempt.trials[-1].check)
+
+    @pytest.fixture
+    def matches_reference(self) -> Callable[..., None]:
+        """Call the student's function and the reference with these arguments, and compare."""
+        return self.attempt.matches_reference
+
+    @pytest.fixture
+    def student(self) -> _Functions:
+        """The student's function, for checks of a property."""
+        return _Functions(self.attempt.student, self.attempt.exercise)
+
+    @pytest.fixture
+    def reference(self) -> _Functions:
+        """The reference function, for checks of a property."""
+        return _Functions(self.attempt.reference, self.attempt.exercise)
+
+
+def check_of(item: pytest.Item) -> Check:
+    if CHECK not in item.stash:
+        item.stash[CHECK] = _read_check(item)
+    return item.stash[CHECK]
+
+
+def _read_check(item: pytest.Item) -> Check:
+    where = f"{item.name} in {item.path.name}"
+    marker = item.get_closest_marker("exercise")
+    if marker is None or len(marker.args) != 1:
+        raise GradelabError(f'{where} needs @pytest.mark.exercise("<function>").')
+    description = inspect.getdoc(getattr(item, "function", None))
+    if not isinstance(item, pytest.Function) or not description:
+        raise GradelabError(f"{where} needs a docstring: students read it when the check fails.")
+    weight = marker.kwargs.get("weight", 1)
+    if not isinstance(weight, int | float) or not weight > 0:
+        raise GradelabError(f"{where} needs a weight above 0.")
+    exercise, hidden = marker.args[0], item.path.name == HIDDEN_FILE
+    forbidden = [
+        name
+        for mark in item.iter_markers("forbid")
+        if exercise not in mark.kwargs.get("except_in", ())
+        for name in mark.args
+    ]
+    if hidden and forbidden:
+        raise GradelabError(f"{where}: move `forbid` to {PUBLIC_FILE}, where students see it.")
+    summary = " ".join(description.split("\n\n")[0].split())
+    check_id = "::".join([item.path.stem, *item.nodeid.split("::")[1:]])
+    return Check(check_id, exercise, summary, weight, hidden, tuple(forbidden))

@@ -1,0 +1,1 @@
+"""Arguments and printing. Commands import their work when called, so that --help is instant."""

@@ -1,0 +1,29 @@
+"""The `gradelab` command."""
+
+import sys
+
+import typer
+
+from gradelab.cli import authoring
+from gradelab.errors import GradelabError
+
+app = typer.Typer(
+    help="Build, check and grade notebook assignments. Run it in the course's folder.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (authoring.build, authoring.verify):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except GradelabError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"{error.filename or 'Failed'}: {error.strerror or error}.", file=sys.stderr)
+        sys.exit(1)

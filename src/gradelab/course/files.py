@@ -1,0 +1,76 @@
+"""Read folders as data, and write them so that a kill leaves the old or the new, never half."""
+
+import fnmatch
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from gradelab.errors import Unreadable
+from gradelab.folders import write_files
+from gradelab.runner.limits import MEGABYTE, Limits
+
+_LITTER = (".*", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+
+
+def read_folder(
+    folder: Path, ignored: Sequence[str], limits: Limits | None = None
+) -> dict[str, bytes]:
+    """The files by relative name. With `limits` they are a student's: no link is followed."""
+    litter = re.compile("|".join(map(fnmatch.translate, [*_LITTER, *ignored])))
+    found, size = {}, 0
+    for name, entry in _walk(str(folder), "", litter, limits):
+        found[name], size = entry.path, size + entry.stat().st_size
+        if limits and len(found) > limits.files:
+            raise Unreadable(f"more than {limits.files} files were handed in (the limit files)")
+        if limits and size > limits.submission_mb * MEGABYTE:
+            raise Unreadable(
+                f"more than {limits.submission_mb:g} MB was handed in (the limit submission_mb)"
+            )
+    return {name: Path(found[name]).read_bytes() for name in sorted(found)}
+
+
+def _walk(
+    folder: str, prefix: str, litter: re.Pattern[str], limits: Limits | None
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    if limits and prefix.count("/") > limits.folder_depth:
+        raise Unreadable(
+            f"folders are nested more than {limits.folder_depth} deep (the limit folder_depth)"
+        )
+    with os.scandir(folder) as scan:
+        entries = [entry for entry in scan if not litter.match(entry.name)]
+    if prefix and any(entry.name == "pyvenv.cfg" for entry in entries):
+        return
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=limits is None):
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", litter, limits)
+        elif entry.is_file(follow_symlinks=limits is None):
+            yield prefix + entry.name, entry
+
+
+def write_file(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    draft, old = (folder.with_name(f".{folder.name}.{suffix}") for suffix in ("part", "old"))
+    try:
+        draft.mkdir(parents=True)
+    except FileExistsError:  # Left by a run that was killed.
+        shutil.rmtree(draft)
+        draft.mkdir()
+    write_files(draft, files)
+    if existed := folder.exists():
+        shutil.rmtree(old, ignore_errors=True)
+        folder.rename(old)
+    draft.rename(folder)
+    if existed:
+        shutil.rmtree(old)

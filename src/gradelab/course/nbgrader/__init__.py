@@ -1,0 +1,1 @@
+"""nbgrader's own preprocessors, gradebook and exchange, put to work."""

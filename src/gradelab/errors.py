@@ -1,0 +1,25 @@
+"""Errors whose message is the whole story: one line for the user, with the next step."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class GradelabError(Exception):
+    """Something needs the user's attention."""
+
+    exit_status = 1
+
+
+class WrongCall(GradelabError):
+    """The command was called in the wrong place or with the wrong arguments."""
+
+    exit_status = 2
+
+
+class Unreadable(GradelabError):
+    """A submission cannot be graded as it is; the message gives the cause."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing."""
+    return "".join(f" Did you mean {m}?" for m in difflib.get_close_matches(word, list(known), n=1))

@@ -1,0 +1,1 @@
+"""From one submission to one result, and many of them at once."""

@@ -1,0 +1,141 @@
+"""Write the autograded notebook. Formgrader shows it as HTML, so a student's part is made inert."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+import nh3
+
+from gradelab.grading.result import Mark
+from gradelab.notebooks.repair import Part
+from gradelab.runner.limits import MEGABYTE, Limits
+from gradelab.runner.load import Loaded
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
+# A space after each of these keeps the text readable, and stops it being a tag or a link.
+_ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|\](?=\((?!https?://|attachment:)|:)|\\(?=href|require)")
+
+
+def inert_markdown(text: str) -> str:
+    return _ACTIVE.sub(lambda match: f"{match[0]} ", text)
+
+
+def autograded_notebook(
+    loaded: Loaded, marks: Sequence[Mark], notes: Sequence[str], limits: Limits
+) -> str:
+    by_cell = {mark.cell: mark for mark in marks if not mark.manual}
+    room = limits.result_mb * MEGABYTE
+    cells = [_notes_cell(notes)] if notes else []
+    for index, part in enumerate(loaded.notebook.parts):
+        cell = _cell(part, index)
+        if part.cell.kind == "code":
+            outputs = _outputs(loaded, index, limits)
+            if outputs and (room := room - len(json.dumps(outputs))) < 0:
+                outputs = [_stream("[outputs dropped at the limit result_mb]\n")]
+            if part.slot and part.cell.grade_id in by_cell:
+                outputs = _scored(outputs, by_cell[part.cell.grade_id])
+            cell |= {"outputs": outputs, "execution_count": None}
+        cells.append(cell)
+    metadata = loaded.notebook.template.metadata
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def _notes_cell(notes: Sequence[str]) -> dict[str, Any]:
+    text = "\n".join(f"    {line}" for note in notes for line in note.splitlines())
+    source = inert_markdown(f"**Notes from the grader**\n\n{text}")
+    return {"cell_type": "markdown", "id": "grader-notes", "metadata": {}, "source": source}
+
+
+def _cell(part: Part, index: int) -> dict[str, Any]:
+    cell = part.cell
+    data = {"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source}
+    data["id"] = cell.id or f"added-{index}"
+    if cell.kind != "code" and not (part.slot and cell is part.slot.cell):
+        images = {n: _safe(b) for n, b in cell.attachments.items() if isinstance(b, dict)}
+        text = inert_markdown(cell.source)
+        # nbconvert refuses to show a notebook that points to an attachment it lacks.
+        kept = {name: image for name, image in images.items() if image}
+        text = re.sub(r"attachment:([^)\s]*)", lambda m: m[0] if m[1] in kept else "#", text)
+        data |= {"source": text, "attachments": kept}
+    elif cell.attachments and cell.kind != "code":
+        data["attachments"] = cell.attachments
+    return data
+
+
+def _outputs(loaded: Loaded, index: int, limits: Limits) -> list[dict[str, Any]]:
+    if (run := loaded.runs.get(index)) is None:
+        return []
+    outputs = []
+    for output in run.outputs:
+        match output:
+            case {"stream": "stdout" | "stderr" as name, "text": str(text)}:
+                outputs.append(_stream(text[: int(limits.output_kb * 1024) + 100], name))
+            case {"display": dict(bundle)}:
+                outputs.append(
+                    {"output_type": "display_data", "data": _safe(bundle), "metadata": {}}
+                )
+            case {"result": dict(bundle)}:
+                outputs.append(_result(_safe(bundle)))
+    for error in run.errors:
+        text = loaded.explain(error, with_message=True)
+        outputs.append(_error(error.kind, error.message, text))
+    outputs += [_error("Stopped", stop.outcome, f"This {stop.reason}.") for _, stop in run.stops]
+    return outputs
+
+
+def _scored(outputs: list[dict[str, Any]], mark: Mark) -> list[dict[str, Any]]:
+    """Outputs from which nbgrader itself would infer exactly this mark."""
+    shown = [
+        output | {"name": "stdout"} if "name" in output else output
+        for output in outputs
+        if output["output_type"] != "execute_result"
+    ]
+    lines = [f"{mark.name}: {mark.outcome.replace('_', ' ')}"]
+    lines += [f"  failed: {text}" for text in dict.fromkeys(mark.failed_checks.values())]
+    summary = _stream("\n".join([*lines, mark.hint]).strip() + "\n")
+    return [*shown, summary, _result({"text/plain": repr(float(mark.score or 0))})]
+
+
+def _safe(bundle: dict[Any, Any]) -> dict[str, str]:
+    safe = {}
+    for mime, value in bundle.items():
+        if not isinstance(value, str):
+            continue
+        text = _encodable(value)
+        if mime == "text/plain" or (
+            mime in ("image/png", "image/jpeg") and _BASE64.fullmatch(text)
+        ):
+            safe[mime] = text
+        elif mime == "text/html":
+            safe[mime] = nh3.clean(
+                text,
+                url_schemes={"data"},
+                url_relative="deny",
+                link_rel=None,
+                tags=nh3.ALLOWED_TAGS - {"a"},
+            )
+        elif mime in ("text/markdown", "text/latex"):
+            safe[mime] = inert_markdown(text).replace("attachment:", "#")
+        elif mime == "image/svg+xml":
+            # Inside <img>, an SVG can run nothing.
+            safe["text/html"] = f'<img src="data:image/svg+xml,{quote(text)}">'
+    return safe
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _stream(text: str, name: str = "stdout") -> dict[str, Any]:
+    return {"output_type": "stream", "name": name, "text": _encodable(text)}
+
+
+def _result(data: dict[str, str]) -> dict[str, Any]:
+    return {"output_type": "execute_result", "data": data, "metadata": {}, "execution_count": None}
+
+
+def _error(kind: str, message: str, text: str) -> dict[str, Any]:
+    fields = {"ename": _encodable(kind), "evalue": _encodable(message)}
+    return {"output_type": "error", **fields, "traceback": [_encodable(text)]}

@@ -1,0 +1,128 @@
+"""A worker's trusted equipment for one assignment, and the grading of one submission with it."""
+
+import contextlib
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gradelab.errors import GradelabError, Unreadable
+from gradelab.folders import write_files
+from gradelab.grading.autograded import autograded_notebook
+from gradelab.grading.kit import Kit
+from gradelab.grading.plain_cells import mark_plain_cells
+from gradelab.grading.result import Graded, Result
+from gradelab.notebooks.choose import Choice, choose, is_notebook
+from gradelab.notebooks.code import imported
+from gradelab.notebooks.repair import Rebuilt
+from gradelab.runner.load import Loaded, load
+from gradelab.runner.process import PlainProcess, Process
+from gradelab.runner.session import Session
+
+if TYPE_CHECKING:
+    from gradelab.grading.key import LiveKey
+    from gradelab.runner.confined.client import WarmServer
+
+# Released beside the notebook for self-checks; they come back with it and are not answers.
+_SELF_CHECK = ("conftest.py", "test_public.py", "checks.json", "pytest.ini", "gradelab/")
+_ALWAYS_WARM = ("numpy", "numpy.random", "gradelab.student")
+
+
+class Bench:
+    def __init__(self, kit: Kit, folder: Path) -> None:
+        self.kit, self._folder = kit, folder
+        self._cleanup = contextlib.ExitStack()
+        lesson = [s.cell for t in kit.templates for s in t.slots if s.cell.kind == "code"]
+        own = {name.partition("/")[0].removesuffix(".py") for name in kit.support}
+        names = imported(cell.source for cell in lesson)
+        self._libraries = {name for name in names if name.partition(".")[0] not in own}
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    @cached_property
+    def _server(self) -> "WarmServer":
+        from gradelab.runner.confined.client import WarmServer
+
+        kit, private = self.kit, [*self.kit.private, str(self._folder)]
+        server = WarmServer(
+            kit.limits, confined=kit.sandbox, private=private, readable=kit.readable
+        )
+        self._cleanup.callback(server.close)
+        return server
+
+    @cached_property
+    def key(self) -> "LiveKey":
+        # Imported here so that a course of assert cells does not wait for pytest.
+        from gradelab.grading.key import Authored, LiveKey
+
+        write_files(self._folder, self.kit.secrets)
+        key = LiveKey(Authored(self._folder, self.kit.assignment))
+        for slip in key.authored.slips(self.kit.exercises):
+            raise GradelabError(slip)
+        for exercise in self.kit.exercises:
+            key.prove(exercise)
+        return key
+
+    def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
+        graded = Graded(Result(student, "graded"))
+        given = (
+            *self.kit.support.keys() - self.kit.students_own,
+            *_SELF_CHECK * bool(self.kit.exercises),
+        )
+        own = {
+            name: content
+            for name, content in files.items()
+            if name not in given and f"{name.partition('/')[0]}/" not in given
+        }
+        try:
+            candidates = {n: c for n, c in own.items() if n not in self.kit.students_own}
+            choices = choose(self.kit.templates, candidates)
+        except Unreadable as error:
+            return Graded(Result(student, "unreadable", notes=[f"{error}."]))
+        beside = self.kit.support | {n: c for n, c in own.items() if not is_notebook(n)}
+        for choice in choices:
+            self._grade_notebook(choice, beside, graded)
+        return graded
+
+    def _grade_notebook(self, choice: Choice, files: Mapping[str, bytes], graded: Graded) -> None:
+        notebook, result = choice.notebook, graded.result
+        name = notebook.template.name
+        with self._session(notebook, files) as session:
+            loaded = load(session, notebook) if choice.file else Loaded(notebook)
+            marks = list(mark_plain_cells(loaded, handed_in=bool(choice.file)))
+            if notebook.template.exercises:
+                from gradelab.grading.exercises import mark_exercises
+
+                marks += mark_exercises(session, loaded, self.key)
+        order = [slot.cell.grade_id for slot in notebook.template.slots]
+        notes = [*choice.doubts, *notebook.notes, *loaded.notes]
+        result.marks += sorted(marks, key=lambda mark: order.index(mark.cell))
+        result.notes += notes
+        result.doubts += choice.doubts
+        result.files[name] = choice.file
+        answers = (part for part in notebook.parts if part.cell.is_answer and not part.attempted)
+        result.unanswered += [[name, part.cell.grade_id] for part in answers]
+        graded.notebooks[name] = autograded_notebook(loaded, marks, notes, self.kit.limits)
+
+    @contextlib.contextmanager
+    def _session(self, notebook: Rebuilt, files: Mapping[str, bytes]) -> Iterator[Session]:
+        with contextlib.ExitStack() as stack:
+            launch: Callable[[], Process]
+            if sys.platform == "linux":
+                launch = partial(self._server.fork, files, self._to_warm(notebook))
+            elif self.kit.sandbox:
+                raise GradelabError("student code can be confined only on Linux")
+            else:
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self._folder)))
+                write_files(folder, files)
+                launch = partial(PlainProcess, folder, self.kit.limits)
+            yield stack.enter_context(contextlib.closing(Session(launch, self.kit.limits)))
+
+    def _to_warm(self, notebook: Rebuilt) -> set[str]:
+        """The lesson's own libraries that this notebook wants. The server is never told a name
+        that a student chose, and a library that only demo cells use does not slow every fork."""
+        wanted = {name.partition(".")[0] for name in imported(notebook.code)}
+        return {*_ALWAYS_WARM, *(n for n in self._libraries if n.partition(".")[0] in wanted)}

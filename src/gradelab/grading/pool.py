@@ -1,0 +1,107 @@
+"""Workers on this machine, one for each core."""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Self
+
+from gradelab.errors import GradelabError
+from gradelab.grading.kit import Kit
+from gradelab.grading.result import Graded, Result
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Worker:
+    """Starts with its first task, and again after one that killed it."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def run(self, task: str, *arguments: Any) -> Any:
+        """Run `module:function` on the worker's Bench, or a method of it named `:method`."""
+        messages: list[Any] = [(task, arguments)]
+        if self._process is None:
+            messages.insert(0, self._kit)
+            environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "gradelab.grading.worker"],
+                env=environment | _ONE_THREAD | {"PYTHONHASHSEED": "0"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,  # Ctrl-C is for the parent, which ends us in good order.
+            )
+        process = self._process
+        assert process.stdin
+        assert process.stdout
+        try:
+            process.stdin.write(b"".join(map(pickle.dumps, messages)))
+            process.stdin.flush()
+            reply = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            self.close()
+            raise GradelabError(
+                f"a grading process ended with status {process.returncode}"
+            ) from error
+        if isinstance(reply, GradelabError):
+            raise reply
+        return reply
+
+    def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
+        try:
+            graded: Graded = self.run(":grade", student, files)
+        except GradelabError as error:
+            self.close()  # Whatever went wrong must not reach the next student.
+            return Graded(Result(student, "grader_error", notes=[f"The grader failed: {error}"]))
+        return graded
+
+    def interrupt(self) -> None:
+        if process := self._process:
+            process.terminate()
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            with contextlib.suppress(OSError), process:
+                pass  # Leaving closes its input, on which it cleans up and exits.
+
+
+class Pool:
+    def __init__(self, kit: Kit, size: int) -> None:
+        self.size = size
+        self._workers = [Worker(kit) for _ in range(size)]
+        self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(size)
+
+    def submit(self, student: str, files: Mapping[str, bytes]) -> Future[Graded]:
+        return self._threads.submit(self._grade, student, files)
+
+    def _grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
+        worker = self._idle.get()
+        try:
+            return worker.grade(student, files)
+        finally:
+            self._idle.put(worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers if kind else ():
+            worker.interrupt()
+        self._threads.shutdown()
+        for worker in self._workers:
+            worker.close()

@@ -1,0 +1,1 @@
+"""Read a notebook, rebuild it against the instructor's template, and expand answers."""

@@ -1,0 +1,81 @@
+"""Cells as nbgrader marks them, and the template that submissions are rebuilt against."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+    id: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+    def _mark(self, name: str) -> Any:
+        marks = self.metadata.get("nbgrader")
+        return marks.get(name) if isinstance(marks, dict) else None
+
+    @property
+    def grade_id(self) -> str:
+        return str(self._mark("grade_id") or "")
+
+    @property
+    def points(self) -> float:
+        return float(self._mark("points") or 0)
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self._mark("solution"))
+
+    @property
+    def is_task(self) -> bool:
+        return bool(self._mark("task"))
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self._mark("grade")) or self.is_task
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self._mark("grade")) and self.kind == "code" and not self.is_answer
+
+    @property
+    def is_demo(self) -> bool:
+        return "demo" in self.metadata.get("tags", ())
+
+    @property
+    def is_locked(self) -> bool:
+        return not self.is_answer and (self.is_graded or self.is_demo or bool(self._mark("locked")))
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One of the instructor's cells, with stubs for answers and with any hidden tests."""
+
+    cell: Cell
+    released: str
+    """The text that students were given."""
+    defines: tuple[str, ...] = ()
+    """The names that an answer cell must bind."""
+    exercise: str = ""
+    """For a test cell that pytest checks stand behind, the function that they examine."""
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    metadata: dict[str, Any]
+    slots: tuple[Slot, ...]
+
+    @property
+    def exercises(self) -> list[str]:
+        return [slot.exercise for slot in self.slots if slot.exercise]
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        slots = (
+            Slot(Cell(**slot["cell"]), slot["released"], tuple(slot["defines"]), slot["exercise"])
+            for slot in data["slots"]
+        )
+        return cls(data["name"], data["metadata"], tuple(slots))

@@ -1,0 +1,99 @@
+"""Pick, among the files handed in, the one that answers each of the assignment's notebooks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from gradelab.errors import Unreadable
+from gradelab.notebooks.cells import Cell, Template
+from gradelab.notebooks.code import defined_names
+from gradelab.notebooks.read import read_notebook, read_script
+from gradelab.notebooks.repair import Rebuilt, rebuild
+
+
+@dataclass
+class Choice:
+    file: str
+    """Empty when this notebook was not handed in."""
+    notebook: Rebuilt
+    doubts: list[str] = field(default_factory=list)
+    """What a person should look at."""
+
+
+def is_notebook(name: str) -> bool:
+    # Browsers add .json or .txt to a downloaded notebook.
+    return ".ipynb" in PurePosixPath(name.lower()).suffixes
+
+
+def choose(templates: Sequence[Template], files: Mapping[str, bytes]) -> list[Choice]:
+    """One choice for each template. Raises Unreadable where a 0 would hide lost work."""
+    notebooks = {name: content for name, content in files.items() if is_notebook(name)}
+    found, damaged = _candidates(templates, notebooks, read_notebook)
+    if not all(any(c.notebook.attempts for c in candidates) for candidates in found):
+        scripts = {name: content for name, content in files.items() if name.endswith(".py")}
+        exported, _ = _candidates(templates, scripts, read_script)
+        for candidates, more in zip(found, exported, strict=True):
+            candidates += [choice for choice in more if _answers_by_name(choice.notebook)]
+    if not any(found):
+        expected = ", ".join(f"{template.name}.ipynb" for template in templates)
+        handed_in = ", ".join(sorted(files)[:5]) or "no files"
+        raise Unreadable("; ".join(damaged) or f"expected {expected} but found {handed_in}")
+    return [_best(*pair, damaged) for pair in zip(templates, found, strict=True)]
+
+
+def _candidates(
+    templates: Sequence[Template],
+    files: Mapping[str, bytes],
+    read: Callable[[str, bytes], list[Cell]],
+) -> tuple[list[list[Choice]], list[str]]:
+    found: list[list[Choice]] = [[] for _ in templates]
+    damaged = []
+    for name in sorted(files):
+        try:
+            cells = read(name, files[name])
+        except Unreadable as error:
+            damaged.append(str(error))
+            continue
+        fits = [(_fit(name, rebuilt := rebuild(t, cells)), rebuilt) for t in templates]
+        best = max(range(len(fits)), key=lambda index: fits[index][0])
+        if fits[best][0] > 0:
+            found[best].append(Choice(name, fits[best][1]))
+        else:
+            damaged.append(f"{name} holds none of this assignment's answers")
+    return found, damaged
+
+
+def _answers_by_name(notebook: Rebuilt) -> bool:
+    return any(
+        set(part.slot.defines) & set(defined_names(part.cell.source))
+        for part in notebook.parts
+        if part.slot and part.attempted
+    )
+
+
+def _fit(name: str, notebook: Rebuilt) -> float:
+    """How surely the file belongs to this notebook; 0 when nothing but chance links them."""
+    if not _answers_by_name(notebook) and notebook.likeness <= 0.5:
+        return 0
+    return notebook.likeness + 0.25 * (name == f"{notebook.template.name}.ipynb")
+
+
+def _best(template: Template, candidates: list[Choice], damaged: list[str]) -> Choice:
+    expected = f"{template.name}.ipynb"
+    attempted = [choice for choice in candidates if choice.notebook.attempts]
+    if not attempted and (
+        lost := [text for text in damaged if not candidates or template.name in text]
+    ):
+        raise Unreadable("; ".join(lost))
+    if not candidates:
+        missing = rebuild(template, [])
+        missing.notes = []
+        return Choice("", missing, [f"{expected} was not handed in."])
+    best = max(candidates, key=lambda c: (len(c.notebook.attempts), c.file == expected))
+    if best.file != expected:
+        best.notebook.notes.insert(0, f"Graded {best.file} as {expected}.")
+    rivals = [c.file for c in attempted if c.notebook.attempts != best.notebook.attempts]
+    if rivals:
+        best.doubts.append(f"Graded {best.file}, but {', '.join(rivals)} holds other answers.")
+    best.doubts += [f"{text}." for text in damaged if template.name in text]
+    return best

@@ -1,0 +1,160 @@
+"""What can be learned from a notebook's code without running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+_MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
+_DEFINITION_LINE = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@lru_cache(maxsize=256)
+def statements(source: str) -> tuple[ast.stmt, ...]:
+    """The top-level statements, with magics passed over; none if the cell does not parse."""
+    for text in (source, _MAGIC_LINE.sub(r"\1pass", source)):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return tuple(ast.parse(text).body)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return ()
+
+
+def bound_names(statement: ast.AST) -> list[str]:
+    """The global names that a top-level statement binds."""
+    names, pending = [], [statement]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, _SCOPES):
+            names.append(node.name)
+        elif isinstance(node, ast.alias):
+            names.append(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        elif not isinstance(node, ast.expr) or isinstance(node, ast.Tuple | ast.List | ast.Starred):
+            pending.extend(ast.iter_child_nodes(node))
+    return names
+
+
+def defined_names(source: str) -> list[str]:
+    """The names that a cell binds, or was meant to bind if it has a syntax error."""
+    parsed = statements(source)
+    if not parsed:
+        return _DEFINITION_LINE.findall(source)
+    return [name for statement in parsed for name in bound_names(statement)]
+
+
+def is_stub(statement: ast.stmt) -> bool:
+    """Whether this is `raise NotImplementedError`, or a function that does nothing else."""
+    if isinstance(statement, ast.FunctionDef):
+        body = statement.body[ast.get_docstring(statement, clean=False) is not None :]
+        return len(body) == 1 and is_stub(body[0])
+    raised = statement.exc if isinstance(statement, ast.Raise) else None
+    name = raised.func if isinstance(raised, ast.Call) else raised
+    return isinstance(name, ast.Name) and name.id == "NotImplementedError"
+
+
+def imports(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each name that is imported anywhere under `node`, and the dotted name it stands for."""
+    for child in ast.walk(node):
+        if isinstance(child, ast.Import):
+            for alias in child.names:
+                yield alias.asname or alias.name, alias.name
+        elif isinstance(child, ast.ImportFrom) and child.module:
+            for alias in child.names:
+                yield alias.asname or alias.name, f"{child.module}.{alias.name}"
+
+
+def imported(sources: Iterable[str]) -> set[str]:
+    """The dotted names that these cells import."""
+    relevant = (source for source in sources if "import" in source)
+    return {name for text in relevant for node in statements(text) for _, name in imports(node)}
+
+
+class Program:
+    """The global names of a sequence of cells, each with the last statement that binds it."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self.sources = list(sources)
+        self.bindings = {
+            name: statement
+            for source in self.sources
+            for statement in statements(source)
+            for name in bound_names(statement)
+        }
+
+    def mentions(self, word: str) -> bool:
+        pattern = re.compile(rf"\b{re.escape(word)}\b")
+        return any(pattern.search(source) for source in self.sources)
+
+    def is_blank(self, name: str) -> bool:
+        return name in self.bindings and is_stub(self.bindings[name])
+
+    def parameters(self, name: str) -> list[str]:
+        function = self.bindings.get(name)
+        if not isinstance(function, ast.FunctionDef):
+            return []
+        return [argument.arg for argument in function.args.posonlyargs + function.args.args]
+
+    def unread_parameters(self, name: str) -> list[str]:
+        read = _read_names(self.bindings[name]) if name in self.bindings else set()
+        return [parameter for parameter in self.parameters(name) if parameter not in read]
+
+    def needs(self, name: str, stop_at: Collection[str] = ()) -> set[str]:
+        """`name` and the global names that it uses, not looking inside those of `stop_at`."""
+        needed, pending = set(), [name]
+        while pending:
+            if (current := pending.pop()) not in needed:
+                needed.add(current)
+                if current in self.bindings and (current == name or current not in stop_at):
+                    pending.extend(_free_names(self.bindings[current]))
+        return needed
+
+    def reach(self, name: str, stop_at: Collection[str] = ()) -> list[str]:
+        """Those that it needs and the program binds, in the program's order."""
+        needed = self.needs(name, stop_at)
+        return [known for known in self.bindings if known in needed]
+
+    def libraries(self, name: str, stop_at: Collection[str] = ()) -> set[str]:
+        """The dotted names, such as `numpy.linalg.solve`, that `name` and its helpers use."""
+        own = [
+            other for other in self.reach(name, stop_at) if other == name or other not in stop_at
+        ]
+        nodes = [self.bindings[other] for other in own]
+        aliases = {alias: dotted for node in nodes for alias, dotted in imports(node)}
+        used = {aliases[name]} if name in aliases else set()
+        for node in (child for parent in nodes for child in ast.walk(parent)):
+            if isinstance(node, ast.Name | ast.Attribute):
+                head, dot, rest = _dotted(node).partition(".")
+                if head in aliases or any(alias.startswith(f"{head}.") for alias in aliases):
+                    used.add(aliases.get(head, head) + dot + rest)
+            elif isinstance(node, ast.Call) and "import" in _dotted(node.func):
+                used.update(str(arg.value) for arg in node.args if isinstance(arg, ast.Constant))
+        return used
+
+
+def _dotted(node: ast.expr) -> str:
+    attributes: list[str] = []
+    while isinstance(node, ast.Attribute):
+        attributes.insert(0, node.attr)
+        node = node.value
+    return ".".join([node.id, *attributes]) if isinstance(node, ast.Name) else ""
+
+
+def _read_names(statement: ast.stmt) -> set[str]:
+    nodes = list(ast.walk(statement))
+    updated = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    names = (node for node in nodes if isinstance(node, ast.Name))
+    return {node.id for node in names if isinstance(node.ctx, ast.Load) or node in updated}
+
+
+@lru_cache(maxsize=256)
+def _free_names(statement: ast.stmt) -> set[str]:
+    names = _read_names(statement)
+    if isinstance(statement, ast.FunctionDef):
+        names -= {node.arg for node in ast.walk(statement.args) if isinstance(node, ast.arg)}
+        names -= {name for inner in statement.body for name in bound_names(inner)}
+    return names

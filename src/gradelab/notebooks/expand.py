@@ -1,0 +1,66 @@
+"""Replace `from solutions.<a> import f` in a source cell with the text of `f`."""
+
+import ast
+import re
+from pathlib import Path
+
+from gradelab.errors import GradelabError, did_you_mean
+from gradelab.notebooks.cells import Cell
+from gradelab.notebooks.code import bound_names, statements
+
+_MARKER_LINE = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+
+
+def without_markers(source: str) -> str:
+    return _MARKER_LINE.sub("", source).rstrip()
+
+
+def definition(source: str, name: str) -> str | None:
+    """The text of the top-level definition of `name`, with the comments that close its body."""
+    lines = source.splitlines()
+    for node in statements(source):
+        if not isinstance(node, ast.Import | ast.ImportFrom) and name in bound_names(node):
+            end = node.end_lineno or node.lineno
+            while end < len(lines) and (lines[end].startswith(" ") or not lines[end]):
+                end += 1
+            return "\n".join(lines[node.lineno - 1 : end]).rstrip()
+    return None
+
+
+def expand(cell: Cell, assignment: str, solutions: Path) -> str:
+    """The cell's source with each name from `solutions/` written out."""
+    lines = cell.source.split("\n")
+    for node in reversed(statements(cell.source) if cell.kind == "code" else ()):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("solutions."):
+            path = solutions / f"{str(node.module).removeprefix('solutions.')}.py"
+            texts = [_text(cell, assignment, path, alias.name) for alias in node.names]
+            lines[node.lineno - 1 : node.end_lineno] = ["\n\n\n".join(texts)]
+    return "\n".join(lines)
+
+
+def _text(cell: Cell, assignment: str, path: Path, name: str) -> str:
+    where = f"solutions/{path.name}"
+    if not path.is_file():
+        raise GradelabError(f"{assignment} imports {name} from {where}, which does not exist.")
+    source = path.read_text(encoding="utf-8-sig")
+    try:
+        known = [name for node in ast.parse(source).body for name in bound_names(node)]
+    except SyntaxError as error:
+        raise GradelabError(f"{where}, line {error.lineno}: {error.msg}.") from error
+    text = definition(source, name)
+    if text is None:
+        hint = did_you_mean(name, known)
+        raise GradelabError(f"{assignment} imports {name}, which {where} does not define.{hint}")
+    markers = [line.split()[1] for line in _MARKER_LINE.findall(text)]
+    if cell.is_answer and path.stem == assignment:
+        if not markers or markers != ["BEGIN", "END"] * (len(markers) // 2):
+            raise GradelabError(
+                f"{name} in {where} needs ### BEGIN SOLUTION and ### END SOLUTION around its body."
+            )
+        return text
+    if markers and path.stem >= assignment:
+        raise GradelabError(
+            f"{assignment} would give away {name} from {where}. Mark its cell as an autograded "
+            "answer, or take helpers from an earlier assignment."
+        )
+    return without_markers(text)

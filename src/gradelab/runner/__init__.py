@@ -1,0 +1,1 @@
+"""Run a notebook's cells and call its functions in another process."""

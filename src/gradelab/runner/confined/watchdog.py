@@ -1,0 +1,95 @@
+"""Measure what a submission's processes use between them, and stop them at the limits."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+
+import psutil
+
+from gradelab.runner.limits import MEGABYTE, Limits, crashed
+
+INTERVAL = 0.1
+# Children that come and go between two looks are still paid for, as this share of the clock.
+_LEAST_SHARE = 1 / 50
+_BLOCK_BYTES = 4096
+
+
+class Watchdog:
+    """Looks only once an interval has passed, so quick code pays nothing for it."""
+
+    def __init__(self, server: int, pid: int, scratch: Path, given_bytes: int) -> None:
+        self._server, self._pid = server, pid
+        self._scratch, self._given_bytes = scratch, given_bytes
+        self.start(Limits())
+
+    def start(self, limits: Limits) -> None:
+        self.limits = limits
+        self._started = self._looked = time.monotonic()
+        self._cpu_at_start: float | None = None
+        self._cpu = self._waited = 0.0
+
+    @property
+    def seconds_used(self) -> float:
+        return self._cpu + self._waited
+
+    def look(self) -> None:
+        now = time.monotonic()
+        if now - self._looked < INTERVAL:
+            return
+        cpu, memory, busy = 0.0, 0, False
+        processes = self._processes()
+        for process in processes:
+            with contextlib.suppress(psutil.Error):
+                if process.pid == self._pid and process.status() == psutil.STATUS_ZOMBIE:
+                    raise crashed()
+                cpu += sum(process.cpu_times()[:4])
+                busy |= _is_runnable(process)
+                # One process alone is held by its address-space limit.
+                memory += process.memory_full_info().uss if len(processes) > 1 else 0
+        if self._cpu_at_start is None:
+            self._cpu_at_start = cpu
+        self._cpu = max(self._cpu, cpu - self._cpu_at_start, (now - self._started) * _LEAST_SHARE)
+        self._waited += 0 if busy else min(now - self._looked, 2 * INTERVAL)
+        self._looked = now
+        for name, used in (
+            ("cpu_seconds", self._cpu),
+            ("wall_seconds", self._waited),
+            ("memory_mb", memory / MEGABYTE),
+            ("disk_mb", (_disk_use(self._scratch) - self._given_bytes) / MEGABYTE),
+        ):
+            if used > getattr(self.limits, name):
+                raise self.limits.exceeded(name)
+
+    def count_start(self) -> None:
+        """Called before each new process or thread."""
+        threads = 0
+        for process in self._processes():
+            with contextlib.suppress(psutil.Error):
+                threads += process.num_threads()
+        if threads >= self.limits.processes:
+            raise self.limits.exceeded("processes")
+
+    def _processes(self) -> list[psutil.Process]:
+        return psutil.Process(self._server).children(recursive=True)
+
+
+def _is_runnable(process: psutil.Process) -> bool:
+    states = (psutil.Process(thread.id).status() for thread in process.threads())
+    return any(state in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) for state in states)
+
+
+def _disk_use(scratch: Path) -> float:
+    total, pending = 0, [str(scratch)]
+    while pending:
+        try:
+            with os.scandir(pending.pop()) as entries:
+                for entry in entries:
+                    total += max(entry.stat(follow_symlinks=False).st_size, _BLOCK_BYTES)
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return float("inf")  # A folder that cannot be measured could hide anything.
+    return total

@@ -1,0 +1,103 @@
+"""Run a rebuilt notebook's cells, in the same way at home and in grading."""
+
+import ast
+import builtins
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from gradelab.notebooks.code import Program, bound_names, defined_names, statements
+from gradelab.notebooks.repair import Rebuilt
+from gradelab.runner.invoke import Raised
+from gradelab.runner.session import CellRun, Session
+
+_CELL_FILE = re.compile(r"<cell (\d{1,6})>")
+_NOTES_PER_CELL = 3
+_KNOWN_ERRORS = {*dir(builtins), "LinAlgError", "AxisError", "UFuncTypeError"}
+
+
+@dataclass
+class Loaded:
+    notebook: Rebuilt
+    runs: dict[int, CellRun] = field(default_factory=dict)
+    """By position in the notebook's parts."""
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.notebook.code)
+
+    def locate(self, file: str, line: int) -> str:
+        """A place in the student's own code, with its text; empty for any other place."""
+        match = _CELL_FILE.fullmatch(file)
+        if not match or int(match[1]) >= len(self.notebook.parts):
+            return ""
+        part = self.notebook.parts[int(match[1])]
+        lines = part.cell.source.split("\n")
+        if not part.is_students or not 0 < line <= len(lines):
+            return ""
+        return f"{part.label}, line {line}: {lines[line - 1].strip()[:120]}"
+
+    def failure_to_define(self, name: str) -> Raised | None:
+        """The syntax error in the last cell that was meant to define `name`."""
+        for index, run in reversed(self.runs.items()):
+            source = self.notebook.parts[index].cell.source
+            if name in source and name in defined_names(source):
+                return run.errors[0] if run.errors and not statements(source) else None
+        return None
+
+    def explain(self, error: Raised, *, with_message: bool) -> str:
+        """Code that has seen hidden inputs could put them in a message, or in a class's name."""
+        known = error.kind in _KNOWN_ERRORS or self.program.mentions(error.kind)
+        text = error.kind if known or with_message else "An error"
+        if with_message and error.message:
+            text += f" ({error.message})"
+        place = self.locate(error.file, error.line)
+        return f"{text} in {place}" if place else text
+
+
+def load(session: Session, notebook: Rebuilt) -> Loaded:
+    loaded = Loaded(notebook, notes=_rebound_modules(notebook))
+    limits = session.limits
+    secrets_seen = False
+    for index, part in enumerate(notebook.parts):
+        if not part.runs or not part.cell.source.strip():
+            continue
+        file = f"<cell {index}>"
+        strict = part.cell.is_test
+        secrets_seen |= part.slot is not None and strict and part.slot.released != part.cell.source
+        run = loaded.runs[index] = session.run_cell(
+            file, part.cell.source, strict=strict, limits=limits if not strict else session.limits
+        )
+        run.is_public = not secrets_seen
+        if strict:
+            continue
+        for line, stop in run.stops:
+            place = loaded.locate(file, line) or part.label
+            loaded.notes.append(f"Stopped a statement that {stop.reason}, in {place}")
+            if stop.outcome == "timeout" and notebook.template.exercises:
+                # A function that loops is often tried in several cells; pay in full only once.
+                tenth = session.limits.cpu_seconds / 10
+                limits = replace(limits, cpu_seconds=tenth, wall_seconds=tenth)
+        errors = [error for error in run.errors if error.kind != "NotImplementedError"]
+        for error in errors[:_NOTES_PER_CELL]:
+            text = loaded.explain(error, with_message=run.is_public)
+            located = loaded.locate(error.file, error.line)
+            loaded.notes.append(text if located else f"{text} in {part.label}")
+    return loaded
+
+
+def _rebound_modules(notebook: Rebuilt) -> list[str]:
+    modules: set[str] = set()
+    notes = []
+    for part in (part for part in notebook.parts if part.runs):
+        for node in statements(part.cell.source):
+            if isinstance(node, ast.Import):
+                modules.update(bound_names(node))
+            elif part.is_students and not isinstance(node, ast.ImportFrom | ast.Try | ast.If):
+                notes += [
+                    f"`{name}` is no longer the imported module: {part.label}, line "
+                    f"{node.lineno}, gives that name to something else."
+                    for name in modules.intersection(bound_names(node))
+                ]
+    return notes

@@ -1,0 +1,189 @@
+"""An IPython shell that runs a cell one statement at a time and keeps its outputs."""
+
+import ast
+import asyncio
+import base64
+import inspect
+import io
+import json
+import linecache
+import subprocess
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from gradelab.runner.invoke import describe, limit_behind
+from gradelab.runner.limits import MEGABYTE, Limits
+
+_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+_AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+
+
+class Outputs:
+    """What one cell has shown, cut at the limits."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.items: list[dict[str, Any]] = []
+        self._text_left = int(limits.output_kb * 1024)
+        self._figures_left = limits.result_mb * MEGABYTE / 2
+
+    def write(self, stream: str, text: str) -> None:
+        if self._text_left < 0 or not text:
+            return
+        kept = text[: self._text_left].encode(errors="replace")[: self._text_left]
+        self._text_left -= len(kept) + (len(kept) < len(text))
+        text = kept.decode(errors="ignore")
+        if self._text_left < 0:
+            text += "\n[output cut at the limit output_kb]\n"
+        if self.items and self.items[-1].get("stream") == stream:
+            self.items[-1]["text"] += text
+        else:
+            self.items.append({"stream": stream, "text": text})
+
+    def show(self, kind: str, bundle: dict[str, Any]) -> None:
+        data = {
+            mime: base64.b64encode(value).decode() if isinstance(value, bytes) else value
+            for mime, value in bundle.items()
+            if isinstance(value, str | bytes)
+        }
+        size = len(json.dumps(data))
+        if size > self._figures_left:
+            self.write("stdout", "[a display was dropped at the limit result_mb]\n")
+        else:
+            self._figures_left -= size
+            self.items.append({kind: data})
+
+
+class _Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+
+    def write(self, text: str) -> int:
+        self._write(text)
+        return len(text)
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        assert isinstance(self.shell, Shell)
+        self.shell.outputs.show("display", data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        assert isinstance(self.shell, Shell)
+        self.shell.outputs.items.clear()
+
+
+class Shell(InteractiveShell):
+    limits: Limits
+    outputs: Outputs
+    errors: list[dict[str, Any]]
+    complained: bool
+    """Whether the running cell's own code wrote to stderr, which fails a test cell in nbgrader."""
+    _file: str
+
+    @classmethod
+    def start(cls, limits: Limits) -> "Shell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(config=config, display_pub_class=_Publisher, colors="nocolor")
+        shell.limits, shell.outputs, shell._file = limits, Outputs(limits), ""
+        shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+        sys.stdout = _Stream(lambda text: shell.outputs.write("stdout", text))
+        sys.stderr = _Stream(shell._write_error)
+        warnings.showwarning = shell._warn
+        return shell
+
+    def run(
+        self, file: str, source: str, request: dict[str, Any], announce: Callable[[int], None]
+    ) -> dict[str, Any]:
+        """Run a cell. Unless it is strict, a statement that fails does not stop those after it."""
+        self.outputs, self.errors, self.complained = Outputs(self.limits), [], False
+        self._file = file
+        self.events.trigger("pre_execute")
+        body = self._parse(source)
+        for node in body:
+            wanted = isinstance(node, _DEFINITIONS) or not request["definitions_only"]
+            if wanted and node.lineno not in request["skip"]:
+                announce(node.lineno)
+                try:
+                    self._execute(node, shown=node is body[-1] and source.rstrip()[-1:] != ";")
+                except BaseException as error:
+                    if limit := limit_behind(error):
+                        return {"limit": limit}
+                    self.errors.append(describe(error, self.user_ns) | self._place(error, node))
+            if request["strict"] and (self.errors or node.lineno in request["skip"]):
+                break
+        self.events.trigger("post_execute")
+        return {"outputs": self.outputs.items, "errors": self.errors, "complained": self.complained}
+
+    def _place(self, error: BaseException, node: ast.stmt) -> dict[str, Any]:
+        return {"file": self._file, "line": node.lineno} if isinstance(error, SyntaxError) else {}
+
+    def _parse(self, source: str) -> list[ast.stmt]:
+        linecache.cache[self._file] = (len(source), None, source.splitlines(True), self._file)
+        try:
+            try:
+                return ast.parse(source, self._file).body
+            except SyntaxError:
+                # IPython's tokeniser is slow, and plain Python does not need it. It drops
+                # leading blank lines, which would shift the line numbers.
+                blank = source[: len(source) - len(source.lstrip())].count("\n")
+                python: str = self.transform_cell(source)  # type: ignore[no-untyped-call]
+                return ast.parse("\n" * blank + python, self._file).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            place = {"file": self._file, "line": getattr(error, "lineno", None) or 0}
+            self.errors.append(describe(error, self.user_ns) | place)
+            return []
+
+    def _execute(self, node: ast.stmt, shown: bool) -> None:
+        tree: ast.mod = ast.Module([node], [])
+        if shown and isinstance(node, ast.Expr):
+            tree = ast.Expression(node.value)
+        with self.compile.extra_flags(_AWAIT):
+            mode = "eval" if isinstance(tree, ast.Expression) else "exec"
+            code = self.compile(tree, self._file, mode)  # type: ignore[arg-type]
+        with self.builtin_trap:
+            value = eval(code, self.user_ns)
+        if code.co_flags & inspect.CO_COROUTINE:
+            value = asyncio.run(value)
+        if value is not None:
+            self.user_ns["_"] = value
+            assert self.display_formatter
+            self.outputs.show("result", self.display_formatter.format(value)[0])
+
+    def _write_error(self, text: str) -> None:
+        frame = inspect.currentframe()
+        while frame and frame.f_globals is not self.user_ns:
+            frame = frame.f_back
+        self.complained |= bool(text and frame and frame.f_code.co_filename == self._file)
+        self.outputs.write("stderr", text)
+
+    def _warn(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        self.outputs.write("stderr", f"{category.__name__}: {message}\n")
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """Magics such as %%capture run code through IPython, which reports errors here."""
+        self.errors.append(describe(sys.exception() or RuntimeError(), self.user_ns))
+
+    showsyntaxerror = showtraceback
+
+    def system(self, cmd: str) -> None:
+        """Run `!command` without the pseudo-terminal that IPython would open."""
+        command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
+        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(command, shell=True, text=True, errors="replace", **pipes) as child:
+            while child.stdout and (text := child.stdout.read(65536)):
+                self.outputs.write("stdout", text)
+        self.user_ns["_exit_code"] = child.returncode
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There is no event loop to join; `%matplotlib inline` only needs this to exist."""
+
+    def init_virtualenv(self) -> None:
+        """Keep the import path that the grader chose."""
