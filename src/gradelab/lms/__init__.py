@@ -1,0 +1,1 @@
+"""The files of learning platforms: bulk downloads in, grade sheets and feedback zips out."""
