@@ -26,6 +26,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
         array = np.asarray(value)
     except ValueError:
         return None
+    if array.size == 0:
+        return np.zeros(array.shape)
     return array if array.dtype.kind in "biufc" else None
 
 

@@ -4,7 +4,27 @@ from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import Assignments, NoSandbox, chosen, counted, finish, near, open_course
+from gradelab.cli.common import (
+    Assignment,
+    Assignments,
+    NoSandbox,
+    Output,
+    chosen,
+    counted,
+    finish,
+    near,
+    open_course,
+)
+
+
+def new(assignment: Assignment) -> None:
+    """Add an assignment that already builds and verifies."""
+    course = open_course()
+    from gradelab.course.scaffold import add_assignment
+
+    for path in add_assignment(course, assignment):
+        print(near(path))
+    print(f"Edit these, then run: gradelab verify {assignment}")
 
 
 def build(
@@ -70,3 +90,30 @@ def verify(
             f"Killed {killed} of {total} mutants ({killed / total:.1%}); {equivalent} equivalent."
         )
     finish(failed)
+
+
+def bundle(
+    assignment: Assignment,
+    gradescope: Annotated[
+        bool,
+        typer.Option("--gradescope", help="An autograder for Gradescope, not a zip for students."),
+    ] = False,
+    output: Output = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Write a zip for students who have no JupyterHub, or for Gradescope."""
+    course = open_course(no_sandbox)
+    name = course.assignment(assignment)
+    from gradelab.course.build import prepare
+    from gradelab.course.bundle import gradescope_bundle, student_bundle
+    from gradelab.course.files import write_file
+
+    release = prepare(course, name)
+    output = output or course.root / "bundles" / f"{name}{'-gradescope' * gradescope}.zip"
+    write_file(output, gradescope_bundle(release.kit) if gradescope else student_bundle(release))
+    advice = (
+        "It holds the answers: upload it only as the autograder."
+        if gradescope
+        else "Give it to your students."
+    )
+    print(f"Wrote {near(output)}. {advice}")

@@ -12,6 +12,9 @@ Assignment = Annotated[str, typer.Argument(help="The assignment's name.", show_d
 Assignments = Annotated[
     list[str] | None, typer.Argument(help="The assignments; all if left out.", show_default=False)
 ]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="The file to write.", show_default=False)
+]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run student code unconfined, with all your rights.")
 ]

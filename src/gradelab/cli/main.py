@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gradelab.cli import authoring
+from gradelab.cli import authoring, returning, setup, teaching
 from gradelab.errors import GradelabError
 
 app = typer.Typer(
@@ -14,7 +14,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (authoring.build, authoring.verify):
+for command in (
+    *(setup.init, authoring.new, authoring.build, authoring.verify, teaching.release),
+    *(authoring.bundle, teaching.collect, teaching.grade, returning.feedback, returning.report),
+    *(returning.export, setup.doctor, setup.demo),
+):
     app.command()(command)
 
 

@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from gradelab.grading.key import LiveKey
     from gradelab.runner.confined.client import WarmServer
 
-# Released beside the notebook for self-checks; they come back with it and are not answers.
-_SELF_CHECK = ("conftest.py", "test_public.py", "checks.json", "pytest.ini", "gradelab/")
 _ALWAYS_WARM = ("numpy", "numpy.random", "gradelab.student")
 
 
@@ -68,15 +66,7 @@ class Bench:
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         graded = Graded(Result(student, "graded"))
-        given = (
-            *self.kit.support.keys() - self.kit.students_own,
-            *_SELF_CHECK * bool(self.kit.exercises),
-        )
-        own = {
-            name: content
-            for name, content in files.items()
-            if name not in given and f"{name.partition('/')[0]}/" not in given
-        }
+        own = self.kit.own_files(files)
         try:
             candidates = {n: c for n, c in own.items() if n not in self.kit.students_own}
             choices = choose(self.kit.templates, candidates)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Self
+from typing import Any
 
 from gradelab.errors import GradelabError
 from gradelab.grading.kit import Kit
@@ -62,7 +62,7 @@ class Worker:
             graded: Graded = self.run(":grade", student, files)
         except GradelabError as error:
             self.close()  # Whatever went wrong must not reach the next student.
-            return Graded(Result(student, "grader_error", notes=[f"The grader failed: {error}"]))
+            return Graded(Result.of_failure(student, error))
         return graded
 
     def interrupt(self) -> None:
@@ -95,12 +95,9 @@ class Pool:
         finally:
             self._idle.put(worker)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers if kind else ():
+        for worker in self._workers:
             worker.interrupt()
         self._threads.shutdown()
         for worker in self._workers:

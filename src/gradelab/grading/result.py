@@ -54,6 +54,10 @@ class Result:
     def from_data(cls, data: dict[str, Any]) -> Self:
         return replace(cls(**data), marks=[Mark(**mark) for mark in data["marks"]])
 
+    @classmethod
+    def of_failure(cls, student: str, error: BaseException) -> Self:
+        return cls(student, "grader_error", notes=[f"The grader failed: {error}"])
+
     def to_data(self) -> dict[str, Any]:
         return vars(self) | {"marks": [vars(mark) for mark in self.marks]}
 

@@ -65,8 +65,12 @@ def _limit_memory(megabytes: float) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with contextlib.suppress(EOFError, BrokenPipeError), open(os.dup(1), "wb") as pipe:
+    # The one exception that pytest does not take for a failed check.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt),
+        open(os.dup(1), "wb") as pipe,
+    ):
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # A check that prints must not reach the pipe.
         serve(sys.stdin.buffer, pipe)
     os._exit(0)

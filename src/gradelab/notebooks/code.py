@@ -1,6 +1,7 @@
 """What can be learned from a notebook's code without running it."""
 
 import ast
+import builtins
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator
@@ -126,6 +127,16 @@ class Program:
         nodes = [self.bindings[other] for other in own]
         aliases = {alias: dotted for node in nodes for alias, dotted in imports(node)}
         used = {aliases[name]} if name in aliases else set()
+        stars = [
+            dotted
+            for text in self.sources
+            if "import *" in text
+            for dotted in imported([text])
+            if dotted.endswith("*")
+        ]
+        if len(set(stars)) == 1:  # With more, there is no telling where a name comes from.
+            unbound = self.needs(name, stop_at) - {*self.bindings, *dir(builtins), *stop_at}
+            aliases |= {word: stars[0].replace("*", word) for word in unbound}
         for node in (child for parent in nodes for child in ast.walk(parent)):
             if isinstance(node, ast.Name | ast.Attribute):
                 head, dot, rest = _dotted(node).partition(".")

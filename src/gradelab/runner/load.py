@@ -39,11 +39,22 @@ class Loaded:
         return f"{part.label}, line {line}: {lines[line - 1].strip()[:120]}"
 
     def failure_to_define(self, name: str) -> Raised | None:
-        """The syntax error in the last cell that was meant to define `name`."""
+        """The error that kept the last definition of `name` from taking effect."""
         for index, run in reversed(self.runs.items()):
             source = self.notebook.parts[index].cell.source
             if name in source and name in defined_names(source):
-                return run.errors[0] if run.errors and not statements(source) else None
+                if not run.errors or not statements(source):
+                    return next(iter(run.errors), None)
+                # An annotation or a default value is evaluated with the `def` line.
+                headers = [
+                    range(node.lineno, node.body[0].lineno)
+                    for node in statements(source)
+                    if isinstance(node, ast.FunctionDef) and node.name == name
+                ]
+                own = (error for error in run.errors if error.file == f"<cell {index}>")
+                return next(
+                    (e for e in own if any(e.line in lines for lines in headers[-1:])), None
+                )
         return None
 
     def explain(self, error: Raised, *, with_message: bool) -> str:

@@ -17,6 +17,7 @@ from gradelab.runner.limits import Limits
 from gradelab.runner.wire import read_frame
 
 RUNNING = "GRADELAB_RUNNING"
+_SECONDS_TO_EXIT = 0.5
 
 SETTINGS = {
     RUNNING: "1",
@@ -99,4 +100,8 @@ class PlainProcess:
 
     def close(self) -> None:
         with contextlib.suppress(OSError), self._child:
-            self._child.kill()
+            try:
+                # At the end of its input an idle process exits by itself.
+                self._child.communicate(timeout=_SECONDS_TO_EXIT)
+            except subprocess.TimeoutExpired:
+                self._child.kill()

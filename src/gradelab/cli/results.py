@@ -1,0 +1,123 @@
+"""A grading run as a table, and as JSON."""
+
+import json
+import re
+from typing import Any
+
+from gradelab.cli.common import counted
+from gradelab.course.entries import Entry
+from gradelab.course.grade import Run
+from gradelab.grading.result import Mark, Result
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Students choose their file names, and must not get to steer the instructor's terminal."""
+    return _CONTROL.sub("?", text)
+
+
+def _entries(run: Run) -> list[Entry]:
+    missing = [Entry(Result(student, "missing")) for student in run.missing]
+    return sorted([*run.entries.values(), *missing], key=lambda entry: entry.result.student)
+
+
+def needs_attention(run: Run) -> bool:
+    return any(
+        e.result.status != "graded" or e.result.doubts or e.date_problem
+        for e in run.entries.values()
+    )
+
+
+def as_json(run: Run) -> str:
+    def exercise(mark: Mark) -> dict[str, Any]:
+        return {name: getattr(mark, name) for name in ("outcome", "score", "max_score", "mistake")}
+
+    return json.dumps(
+        [
+            {
+                "student": entry.result.student,
+                "status": entry.result.status,
+                "score": entry.result.score,
+                "max_score": run.kit.automatic_points,
+                "notes": entry.result.notes + [entry.date_problem] * bool(entry.date_problem),
+                "exercises": {
+                    run.kit.titles[m.notebook, m.cell]: exercise(m) for m in entry.result.automatic
+                },
+            }
+            for entry in _entries(run)
+        ]
+    )
+
+
+def as_table(run: Run) -> str:
+    titles = [
+        run.kit.titles[t.name, s.cell.grade_id]
+        for t in run.kit.templates
+        for s in t.slots
+        if s.cell.is_test
+    ]
+    rows = [["student", "score", *map(str, range(1, len(titles) + 1)), "remarks"]]
+    for entry in _entries(run):
+        result = entry.result
+        score = (
+            result.status
+            if result.score is None
+            else f"{round(result.score, 2):g}/{run.kit.automatic_points:g}"
+        )
+        marks = [f"{round(mark.score or 0, 2):g}" for mark in result.automatic] or [""] * len(
+            titles
+        )
+        rows.append([printable(result.student), score, *marks, _remarks(entry)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(
+            [row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:]), row[-1]]
+        ).rstrip()
+        for row in rows
+    ]
+    key = [f"{number:>3}  {title}" for number, title in enumerate(titles, start=1)]
+    return "\n".join([*lines, "", *key])
+
+
+def _remarks(entry: Entry) -> str:
+    result = entry.result
+    if result.status != "graded":
+        return printable(" ".join(result.notes))
+    lost = [
+        (n, m.mistake or m.outcome)
+        for n, m in enumerate(result.automatic, 1)
+        if m.outcome != "passed"
+    ]
+    if lost and all(mark.outcome == "not_attempted" for mark in result.automatic):
+        remarks = ["not attempted"]
+    else:
+        remarks = [f"{number}: {what}" for number, what in lost]
+    remarks += [*result.doubts, entry.date_problem]
+    remarks += [counted(len(result.notes), "note")] * (len(result.notes) > len(result.doubts))
+    return printable(", ".join(filter(None, remarks)))
+
+
+def summary(run: Run, dry_run: bool) -> str:
+    lines = []
+    for move in sorted(run.moves, key=lambda move: move.after.student):
+        old, new = (
+            r.status if r.score is None else f"{r.score:g}" for r in (move.before, move.after)
+        )
+        was = {(mark.notebook, mark.cell): mark.score for mark in move.before.marks}
+        where = [m.name for m in move.after.automatic if was.get((m.notebook, m.cell)) != m.score]
+        causes = " and ".join(f"the {cause}" for cause in move.causes)
+        why = f"{causes} changed" if causes else "graded again"
+        lines.append(printable(f"{move.after.student}: {old} -> {new} ({why}) {', '.join(where)}"))
+    unchanged = len(run.entries) - run.regraded
+    counts = (
+        f"{run.regraded} graded, {unchanged} unchanged, {counted(len(run.moves), 'score')} moved."
+    )
+    lines += [*run.notices, counts + " A dry run: nothing was written." * dry_run]
+    waiting = sum(any(m.score is None for m in e.result.marks) for e in run.entries.values())
+    if waiting:
+        by_hand = run.kit.points - run.kit.automatic_points
+        lines.append(
+            f"These are the automatic scores. Another {by_hand:g} are marked in formgrader."
+        )
+    return "\n".join(lines)

@@ -1,0 +1,131 @@
+"""Commands for what comes after grading: feedback, the class report and the grade sheet."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gradelab.cli.common import Assignment, Output, counted, finish, near, open_course
+from gradelab.errors import GradelabError, WrongCall
+
+if TYPE_CHECKING:
+    from gradelab.course.grade import Grader
+    from gradelab.reports.record import Record
+
+
+def _records(assignment: str) -> tuple["Grader", list["Record"]]:
+    course = open_course()
+    name = course.assignment(assignment)
+    from gradelab.course.grade import Grader, students_to_grade
+
+    students_to_grade(course, name, [])
+    if not (course.state(name) / "results").exists():
+        raise GradelabError(f"Nothing is graded for {name}. Run: gradelab grade {name}")
+    from gradelab.course.nbgrader.records import current_records
+
+    grader = Grader(course, name)
+    return grader, current_records(grader)
+
+
+def _list(heading: str, records: Iterable["Record"]) -> None:
+    from gradelab.cli.results import printable
+
+    students = defaultdict(list)
+    for record in records:
+        students[f"{record.status}: {record.reason}"].append(record.student)
+    for reason, names in students.items():
+        print(printable(f"{heading}, {reason} ({', '.join(names)})"))
+
+
+def feedback(
+    assignment: Assignment,
+    zipped: Annotated[
+        bool, typer.Option("--zip", help="Also pack the pages for upload to a platform.")
+    ] = False,
+    release: Annotated[
+        bool, typer.Option(help="Put the pages in the exchange, for students to fetch.")
+    ] = True,
+) -> None:
+    """Write each student's feedback page and return it to them."""
+    grader, records = _records(assignment)
+    from gradelab.course import feedback as pages
+    from gradelab.course.files import write_file
+
+    course, name = grader.course, grader.kit.assignment
+    pages.write_feedback(grader, records)
+    written = sum(map(pages.has_page, records))
+    folder = near(course.path("feedback", name, "<student>"))
+    print(f"Feedback for {counted(written, 'student')}: {folder}")
+    if release and (returned := pages.return_feedback(grader, records)):
+        print(
+            f"Released to {counted(returned, 'student')}, who run: nbgrader fetch_feedback {name}"
+        )
+    if zipped:
+        target = course.root / "reports" / f"{name}-feedback.zip"
+        write_file(target, pages.zipped_feedback(grader, records))
+        print(f"For upload: {near(target)}")
+    if unmarked := sum(record.status == "unmarked" for record in records):
+        print(f"{unmarked} still wait for marks in formgrader. Run this again after marking.")
+    skipped = [r for r in records if not pages.has_page(r) and r.status != "missing"]
+    _list("No page", skipped)
+    finish(skipped)
+
+
+def report(assignment: Assignment, output: Output = None) -> None:
+    """Write one page on how the class did."""
+    grader, records = _records(assignment)
+    print(f"Wrote {near(write_report(grader, records, output))}")
+
+
+def write_report(grader: "Grader", records: list["Record"], output: Path | None = None) -> Path:
+    from gradelab.course.files import write_file
+    from gradelab.reports.overview import class_report
+
+    kit = grader.kit
+    output = output or grader.course.root / "reports" / f"{kit.assignment}.html"
+    write_file(output, class_report(kit.assignment, kit.titles, kit.automatic_points, records))
+    return output
+
+
+def export(
+    assignment: Assignment,
+    output: Output = None,
+    sheet: Annotated[
+        Path | None, typer.Option(help="A platform's grade sheet to fill in.", show_default=False)
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(help="The sheet's column for this assignment.", show_default=False)
+    ] = None,
+) -> None:
+    """Write the grades as CSV, or fill in a platform's own sheet."""
+    if column and not sheet:
+        raise WrongCall("--column names a column of a platform's sheet. Add --sheet FILE.")
+    if sheet and not sheet.is_file():
+        raise WrongCall(f"There is no file {sheet}. Give the CSV that you downloaded.")
+    if sheet and output and output.resolve() == sheet.resolve():
+        raise WrongCall("--output would overwrite the downloaded sheet. Name another file.")
+    grader, records = _records(assignment)
+    from gradelab.cli.results import printable
+    from gradelab.course.export import grade_table, platform_sheet
+    from gradelab.course.files import write_file
+
+    output = output or Path(f"grades-{grader.kit.assignment}.csv")
+    if sheet:
+        filled = platform_sheet(grader, records, sheet.read_bytes(), column)
+        write_file(output, filled.content)
+        place = printable(f"{filled.platform}'s column {filled.column}")
+        print(f"Wrote {output}: {counted(filled.written, 'grade')} in {place}")
+        for heading, lines in (
+            ("Look at", filled.left_empty),
+            ("Not in the sheet", filled.not_in_sheet),
+        ):
+            for line in lines:
+                print(printable(f"{heading}: {line}"))
+        finish(filled.not_in_sheet or any(r.status not in ("graded", "missing") for r in records))
+    # With the mark, Excel reads names in any script correctly.
+    write_file(output, grade_table(grader, records).encode("utf-8-sig", "replace"))
+    print(f"Wrote {output}: {counted(len(records), 'student')}.")
+    _list("No total", (record for record in records if record.total is None))
+    finish(any(r.status not in ("graded", "missing", "unmarked") for r in records))

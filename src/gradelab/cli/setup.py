@@ -1,0 +1,79 @@
+"""Commands for a first look: init, doctor and demo."""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gradelab.cli.common import NoSandbox, finish, open_course
+from gradelab.cli.returning import write_report
+from gradelab.cli.teaching import grade_with_progress
+from gradelab.errors import WrongCall
+
+if TYPE_CHECKING:
+    from gradelab.course.layout import Course
+
+
+def _course_if_any() -> "Course | None":
+    with contextlib.suppress(WrongCall):
+        return open_course()
+    return None
+
+
+def init(directory: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+    """Start a course, with a small example assignment."""
+    from gradelab.course.scaffold import EXAMPLE, add_assignment, start_course
+
+    add_assignment(start_course(directory), EXAMPLE)
+    print(f"Started a course in {directory}. Next, in that folder: gradelab build {EXAMPLE}")
+
+
+def doctor() -> None:
+    """Say what this machine can enforce, and check the exchange, gradebook and kernel."""
+    course = _course_if_any()
+    from gradelab.course.doctor import examine
+
+    findings = list(examine(course))
+    for name, in_order, details in findings:
+        print(f"{name:10} {'ok     ' if in_order else 'PROBLEM'} {details}")
+    if not course:
+        print("There is no course here, so only the machine was checked.")
+    finish(not all(in_order for _, in_order, _ in findings))
+
+
+def demo(
+    assignment: Annotated[
+        str | None, typer.Argument(help="The assignment to try.", show_default=False)
+    ] = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Take a simulated class of 30 through the whole loop, in a scratch course."""
+    real = open_course() if assignment else _course_if_any()
+    name = real.assignment(assignment) if real and assignment else None
+    from gradelab.cli import results
+    from gradelab.course import demo as simulation
+    from gradelab.course.feedback import return_feedback, write_feedback
+    from gradelab.course.grade import Grader
+    from gradelab.course.nbgrader.exchange import collect
+    from gradelab.course.nbgrader.records import current_records
+
+    course, name = simulation.scratch_course(real, name)
+    course.config.Gradelab.sandbox = not no_sandbox
+    print(f"Releasing {name} to a simulated class, who fetch it and submit ...", flush=True)
+    students = simulation.teach(course, name)
+    collect(course, name)
+    grader = Grader(course, name)
+    run = grade_with_progress(grader, course.students(name))
+    print(f"\n{results.as_table(run)}\n\n{results.summary(run, dry_run=False)}\n")
+    records = current_records(grader)
+    write_feedback(grader, records)
+    return_feedback(grader, records)
+    for student in students:
+        simulation.as_student(course, student, "fetch_feedback", name)
+    example = next(student for student in students if student.endswith("wrong"))
+    page = next(course.path("feedback", name, example).glob("*.html"))
+    print(f"One student's feedback  {page.as_uri()}")
+    print(f"The class report        {write_report(grader, records).as_uri()}")
+    print(f"The scratch course      {course.root}")
+    finish(results.needs_attention(run))

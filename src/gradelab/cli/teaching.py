@@ -1,0 +1,111 @@
+"""Commands for running an assignment: release, collect and grade."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course
+
+if TYPE_CHECKING:
+    from gradelab.course.grade import Grader, Run
+
+Students = Annotated[
+    list[str] | None,
+    typer.Option("--student", help="Only this student. May be repeated.", show_default=False),
+]
+
+
+def release(assignment: Assignment) -> None:
+    """Build an assignment and put it in the exchange, for students to fetch."""
+    course = open_course()
+    name = course.assignment(assignment)
+    from gradelab.course.build import build
+    from gradelab.course.nbgrader.exchange import run_exchange
+
+    build(course, name)
+    for warning in run_exchange(course, "release_assignment", name, force=True):
+        print(warning, file=sys.stderr)
+    print(f"Released {name} to {near(course.exchange)}. Students can fetch it now.")
+
+
+def collect(
+    assignment: Assignment,
+    download: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A zip or folder from Canvas, Moodle, Blackboard or Brightspace.",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
+    """Bring the latest submissions into submitted/, from the exchange or from a download."""
+    course = open_course()
+    name = course.assignment(assignment)
+    from gradelab.cli.results import printable
+
+    if download:
+        from gradelab.course.platforms import collect_download
+
+        got = collect_download(course, name, download)
+        problems = [f"Not placed: {file}" for file in got.unplaced]
+        print(f"{got.platform}: {counted(got.students, 'student')}, {got.changed} new or changed.")
+        notes = [f"Marked late: {student}" for student in got.late]
+        notes += [f"Kept the newer work already collected from {student}" for student in got.kept]
+    else:
+        from gradelab.course.nbgrader import exchange
+
+        messages = exchange.collect(course, name)
+        problems = [message for message in messages if "was not collected" in message]
+        notes = [message for message in messages if message not in problems]
+    for line in (*notes, *problems):
+        print(printable(line))
+    count = len(course.students(name))
+    step = f"Next: gradelab grade {name}" if count else f"Students run: nbgrader submit {name}"
+    print(f"{counted(count, 'submission')} of {name}. {step}")
+    finish(problems or not count)
+
+
+def grade(
+    assignment: Assignment,
+    student: Students = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would change; write nothing.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also grade what has not changed.")
+    ] = False,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.", show_default=False)
+    ] = "",
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Grade every submission that is new, or whose checks or references have changed."""
+    course = open_course(no_sandbox)
+    name = course.assignment(assignment)
+    from gradelab.cli import results
+    from gradelab.course.grade import Grader, students_to_grade
+
+    students = students_to_grade(course, name, student or [])
+    run = grade_with_progress(
+        Grader(course, name, dry_run=dry_run, scheduler=scheduler), students, force
+    )
+    run.missing = [] if student else run.missing
+    print(results.as_json(run) if as_json else results.as_table(run) + "\n")
+    print(results.summary(run, dry_run), file=sys.stderr if as_json else sys.stdout)
+    finish(results.needs_attention(run))
+
+
+def grade_with_progress(grader: "Grader", students: list[str], force: bool = False) -> "Run":
+    bar = typer.progressbar(
+        length=len(students),
+        label="Grading",
+        show_pos=True,
+        file=sys.stderr,
+        hidden=not sys.stderr.isatty(),
+    )
+    with contextlib.closing(grader), bar:
+        return grader.grade(students, force=force, advance=lambda: bar.update(1))

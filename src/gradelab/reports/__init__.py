@@ -1,0 +1,1 @@
+"""Pages that read offline: a student's feedback and the class report."""

@@ -1,0 +1,90 @@
+"""Cells in the portable process, which self-checks use."""
+
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from gradelab.runner.limits import Limits
+from gradelab.runner.process import PlainProcess
+from gradelab.runner.session import Session
+from gradelab.runner.wire import pack
+
+LIMITS = Limits(cpu_seconds=60, output_kb=1, result_mb=0.1)
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notebook")
+    (folder / "helper.py").write_text("VALUE = 7")
+    with closing(Session(partial(PlainProcess, folder, LIMITS), LIMITS)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def cell(session):
+    return partial(session.run_cell, "<cell 1>", strict=False, limits=LIMITS)
+
+
+def text(run):
+    return "".join(
+        o.get("text") or (o.get("result") or o["display"])["text/plain"] for o in run.outputs
+    )
+
+
+def test_an_endless_statement_is_stopped_and_the_rest_runs(cell):
+    run = cell("a = 1\nwhile True: pass\nb = 2\na + b", limits=replace(LIMITS, cpu_seconds=1))
+    assert [(line, stop.outcome) for line, stop in run.stops] == [(2, "timeout")]
+    assert text(run) == "3"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("import helper\nhelper.VALUE", "7"),
+        ("1 + 1;", ""),
+        ("word = 'hi'\n!echo {word}", "hi\n"),
+        ("%%capture\nprint('quiet')", ""),
+        ("display('a')\nprint('b')", "'a'b\n"),
+        ("from IPython.display import clear_output\nprint('a')\nclear_output()", ""),
+        ("import asyncio\nawait asyncio.sleep(0, 5)", "5"),
+        ("from __future__ import annotations\ndef f(x: unknown): pass\nf(1)", ""),
+        ("import inspect\ndef g(): pass\ninspect.getsource(g)", "'def g(): pass\\n'"),
+        ("import warnings\nwarnings.warn('careful')", "UserWarning: careful\n"),
+    ],
+)
+def test_cells_behave_as_in_jupyter(cell, source, expected):
+    run = cell(source)
+    assert (text(run), run.errors, run.complained) == (expected, [], False)
+
+
+def test_a_failure_stops_only_a_strict_cell(cell):
+    assert text(cell("1 / 0\n'after'")) == "'after'"
+    assert text(cell("1 / 0\n'after'", strict=True)) == ""
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "line"),
+    [
+        ("\n\n%time 1\nx = (", "SyntaxError", 4),
+        ("\nreturn", "SyntaxError", 2),
+        ("%%capture\nassert 0", "AssertionError", 1),
+    ],
+)
+def test_errors_have_their_line(cell, source, kind, line):
+    assert [(error.kind, error.line) for error in cell(source).errors] == [(kind, line)]
+
+
+def test_output_and_figures_are_cut(cell):
+    run = cell("print('é' * 5000)\nprint('more')")
+    assert text(run) == "é" * 512 + "\n[output cut at the limit output_kb]\n"
+    assert "result_mb" in text(cell("display({'image/png': b'x' * 10**6}, raw=True)"))
+
+
+def test_a_borrowed_function_answers_only_during_the_call(session, cell):
+    cell("def inner(value): return 0\ndef outer(x):\n    x.append(1)\n    return inner(value=x[0])")
+    reply = session.call("outer", [pack([4])], {"inner": lambda z: z * 2})
+    assert (reply.value, reply.changed) == (8, (0,))
+    assert session.call("outer", [pack([4])], {"inner": lambda: 1}).error.kind == "ValueError"
+    assert session.call("outer", [pack([4])], {}).value == 0
