@@ -125,8 +125,13 @@ def _is_swapped(call: Call) -> bool:
 
 
 def _is_transposed(call: Call) -> bool:
-    array = as_numbers(call.reply.value)
-    return array is not None and array.ndim == 2 and alike(array.T, call.expected, call.tolerance)
+    def turned(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(turned, value))
+        array = as_numbers(value)
+        return array.T if array is not None and array.ndim == 2 else value
+
+    return alike(call.comparable(turned(call.reply.value)), call.expected, call.tolerance)
 
 
 def _flat(value: Any) -> np.ndarray | None:

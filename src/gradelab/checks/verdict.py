@@ -108,7 +108,9 @@ def describe_problem(trial: Trial, work: Work) -> list[tuple[str, str]]:
             return [*lines, ("raised", work.explain(call.reply.error, with_message=True))]
         got = call.comparable(call.reply.value)
         digits = 4 if show(got) != show(call.expected) else 10
-        lines.append(("returned", show(got, digits)))
+        lines.append(("returned", returned := show(call.reply.value, digits)))
+        if show(got, digits) != returned:
+            lines.append(("compared as", show(got, digits)))
         if call.difference and call.expected is not None:
             lines.append(("expected", show(call.expected, digits)))
     if isinstance(trial.failure, AssertionError):

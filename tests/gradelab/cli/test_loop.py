@@ -73,7 +73,7 @@ def test_release_to_feedback(tmp_path):
 
 
 def test_nbgraders_own_commands(tmp_path):
-    course = copy_of_ps04(tmp_path / "course")
+    course = copy_of_ps04(tmp_path / "course", settings="")
     run(course, "nbgrader", "generate_assignment", PS04, "--force")
     assert read_folder(course / "release" / PS04, []) == read_folder(
         REPOSITORY / "release" / PS04, []

@@ -40,9 +40,7 @@ def scores(tmp_path_factory):
     ],
 )
 def test_a_right_answer_on_a_wrong_helper_earns_everything(scores, helper):
-    earned = scores(
-        {HELPER: helper, USER: ROOT.replace("guess=", "" if helper.endswith("(") else "guess=")}
-    )
+    earned = scores({HELPER: helper, USER: ROOT.replace("guess=", "")})
     assert earned[USER] == 1
     assert earned[HELPER] <= 0.5
 
