@@ -1,0 +1,1 @@
+"""gradelab against nbgrader, as whole processes. Run: python -m benchmarks --help"""

@@ -1,0 +1,151 @@
+"""The measurements. Each part yields rows of a Markdown table."""
+
+import shutil
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import courses
+from benchmarks.courses import ORDINARY, PS04, REPOSITORY
+from benchmarks.timing import timed
+from gradelab.course.classroom import Classroom
+from gradelab.course.layout import Course
+from gradelab.folders import write_files
+
+Row = tuple[str, str, str, str, str]
+HEADINGS: Row = ("work", "gradelab", "compared with", "result", "target")
+_CLASS, _MOOC, _LESSON_CLASS, _KERNEL_RUNS = 200, 2000, 100, 5
+
+
+def _ratio(work: str, ours: float, theirs: float, target: float, note: str = "") -> Row:
+    missed = " **missed**" * (theirs / ours < target)
+    return (
+        work,
+        f"{ours:.2f} s",
+        f"{theirs:.1f} s{note}",
+        f"{theirs / ours:.1f}×{missed}",
+        f"{target}×",
+    )
+
+
+def against_nbgrader(scratch: Path, sample: int) -> Iterator[Row]:
+    release = courses.gradelab_course(scratch / "ps04", PS04)
+    courses.fill(scratch / "ps04", release, _CLASS)
+    stock, ours, mooc = (
+        courses.ordinary_course(scratch / name, Classroom(release), count)
+        for name, count in (("stock", sample), ("ours", _CLASS), ("mooc", _MOOC))
+    )
+    each = timed(stock, "nbgrader", "autograde", ORDINARY).seconds / sample
+    scaled = f", scaled from {sample}"
+    note = scaled * (sample != _CLASS)
+    seconds = timed(ours, "gradelab", "grade", ORDINARY).seconds
+    yield _ratio("an ordinary course, 200 submissions", seconds, each * _CLASS, 40, note)
+    first = timed(mooc, "gradelab", "grade", ORDINARY).seconds
+    yield _ratio("the same, 2,000", first, each * _MOOC, 80, scaled)
+    expected = courses.scores(stock)
+    if any(courses.scores(root)[: len(expected)] != expected for root in (ours, mooc)):
+        raise RuntimeError("The two graders gave different scores.")
+    again = timed(mooc, "gradelab", "grade", ORDINARY)
+    if "0 graded" not in again.output.splitlines()[-1][:8]:
+        raise RuntimeError("Student code ran although nothing had changed.")
+    yield _ratio("2,000 again, nothing changed", again.seconds, first, 10, ", the first run")
+    seconds = timed(scratch / "ps04", "gradelab", "grade", PS04).seconds
+    yield _ratio("`ps04_regularization`, all checks, 200", seconds, each * _CLASS, 30, note)
+    theirs = timed(stock, "nbgrader", "generate_feedback", ORDINARY).seconds / sample * _CLASS
+    yield _ratio(
+        "feedback for 200", timed(ours, "gradelab", "feedback", ORDINARY).seconds, theirs, 5, note
+    )
+
+
+def lessons(scratch: Path, sample: int) -> Iterator[Row]:
+    for name in Course.open(REPOSITORY).assignments():
+        root = scratch / name
+        release = courses.gradelab_course(root, name)
+        courses.fill(root, release, _LESSON_CLASS)
+        write_files(root / "solved", {f"{name}/{n}": c for n, c in release.solved_files.items()})
+        script = Path(__file__).with_name("stock_kernel.py")
+        kernel = timed(root / "solved" / name, "python", script, f"{name}.ipynb", _KERNEL_RUNS)
+        theirs = float(kernel.output.split()[-1]) * _LESSON_CLASS
+        ours = timed(root, "gradelab", "grade", name).seconds
+        yield _ratio(f"`{name}`, 100", ours, theirs, 15, f", scaled from {_KERNEL_RUNS} kernels")
+
+
+def scale(scratch: Path, sample: int) -> Iterator[Row]:
+    release = courses.gradelab_course(scratch / "answers", PS04)
+    runs = {}
+    for count in (1000, 10_000):
+        root = courses.ordinary_course(scratch / str(count), Classroom(release), count)
+        runs[count] = timed(root, "gradelab", "grade", ORDINARY, watch_memory=True)
+    small, large = (run.seconds / count * 1000 for count, run in runs.items())
+    change = f"{large / small - 1:+.0%}" + " **missed**" * (large > 1.2 * small)
+    yield (
+        "10,000: time for each",
+        f"{large:.1f} ms",
+        f"{small:.1f} ms at 1,000",
+        change,
+        "+20% at most",
+    )
+    peak = runs[10_000].peak_mb
+    verdict = "met" if peak < 500 else "**missed**"
+    yield "10,000: peak memory, all processes", f"{peak:.0f} MB", "", verdict, "under 500 MB"
+
+
+def commands(scratch: Path, sample: int) -> Iterator[Row]:
+    def row(work: str, *seconds: float) -> Row:
+        return work, ", ".join(f"{value:.2f} s" for value in seconds), "", "", ""
+
+    shown = timed(scratch, "gradelab", "--help", PYTHONPROFILEIMPORTTIME="1").output
+    heavy = {line.split("|")[-1].strip() for line in shown.splitlines()} & {"nbgrader", "numpy"}
+    seconds = timed(scratch, "gradelab", "--help").seconds
+    yield (
+        "`--help`",
+        f"{seconds:.2f} s",
+        "",
+        f"imports {', '.join(heavy) or 'neither'}",
+        "no nbgrader, no NumPy",
+    )
+
+    release = courses.gradelab_course(empty := scratch / "empty", PS04)
+    write_files(scratch / "home", {f"{PS04}/{n}": c for n, c in release.solved_files.items()})
+    home = scratch / "home" / PS04
+    theirs = timed(home, "nbgrader", "validate", f"{PS04}.ipynb").seconds
+    yield _ratio(
+        "self-check with `pytest`",
+        timed(home, "pytest").seconds,
+        theirs,
+        4,
+        ", `nbgrader validate`",
+    )
+
+    whole = scratch / "whole"
+    for folder in ("source", "solutions", "tests/assignments"):
+        shutil.copytree(REPOSITORY / folder, whole / folder)
+    shutil.copy(REPOSITORY / "nbgrader_config.py", whole)
+    for command in ("build", "verify"):
+        times = [timed(whole, "gradelab", command, *names).seconds for names in ([PS04], [])]
+        yield row(f"`{command}`: one assignment, all twelve", *times)
+
+    classroom = Classroom(release)
+    roots = [shutil.copytree(empty, scratch / f"class{size}") for size in (20, 1000)]
+    for root, size in zip(roots, (20, 1000), strict=True):
+        with zipfile.ZipFile(root / "canvas.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            for number in range(size):
+                [(name, notebook)] = courses.student_work(classroom, number).items()
+                archive.writestr(f"student_{1000 + number}_7{number}_{name}", notebook)
+    for command, *more in (
+        ["collect", "canvas.zip"],
+        ["grade"],
+        ["feedback"],
+        ["report"],
+        ["export"],
+    ):
+        times = [timed(root, "gradelab", command, PS04, *more).seconds for root in roots]
+        yield row(f"`{command}`: 20 submissions of ps04, 1,000", *times)
+    courses.fill(empty, release, _CLASS)
+    times = [
+        timed(root, "nbgrader", "autograde", PS04, "--force").seconds for root in (roots[0], empty)
+    ]
+    yield row("`nbgrader autograde` on gradelab's engine: 20, 200", *times)
+
+
+PARTS = {"nbgrader": against_nbgrader, "lessons": lessons, "scale": scale, "commands": commands}
