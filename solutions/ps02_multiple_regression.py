@@ -75,7 +75,7 @@ def mean_normalize_features(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
         (X_norm, mu, spread), in that order.
         X_norm: shape (m, n), a new array of floats.
         mu: shape (n,), each column's mean.
-        spread: shape (n,), each column's maximum less its minimum. For a column whose values are
+        spread: shape (n,), each column's maximum minus its minimum. For a column whose values are
             all equal, use and return 1 in place of 0, so that the column becomes zeros.
     """
     ### BEGIN SOLUTION

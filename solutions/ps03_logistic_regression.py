@@ -1,7 +1,6 @@
 """Logistic regression, from the sigmoid to a trained classifier."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 
 def sigmoid(z: float | np.ndarray) -> float | np.ndarray:
@@ -172,6 +171,9 @@ def fit_logistic_with_sklearn(X: np.ndarray, y: np.ndarray, C: float) -> tuple[n
         (w, b), in that order: an array of shape (n,), and a single number.
     """
     ### BEGIN SOLUTION
+    # Imported here, so that later assignments can use sigmoid without loading scikit-learn.
+    from sklearn.linear_model import LogisticRegression
+
     model = LogisticRegression(C=C).fit(X, y)
     return model.coef_[0], float(model.intercept_[0])
     ### END SOLUTION

@@ -2,10 +2,7 @@
 
 import numpy as np
 
-
-def sigmoid(z: np.ndarray) -> np.ndarray:
-    """Return 1 / (1 + exp(-z)) for every element of z."""
-    return np.asarray(1 / (1 + np.exp(-z)))
+from solutions.ps03_logistic_regression import sigmoid
 
 
 def compute_cost_linear_reg(
@@ -64,7 +61,8 @@ def compute_cost_logistic_reg(
 
     J = -1/m * sum_i [y_i log f(x_i) + (1 - y_i) log(1 - f(x_i))]  +  lambda_/(2m) * sum_j w_j^2
 
-    The logarithm is the natural one. The checks keep w · x + b small, so f is never 0 or 1.
+    The logarithm is the natural one. The checks keep w · x + b small, so f is never 0 or 1. You
+    may add a small number, 1e-5 or less, inside the logarithm, but you need not.
 
     Args:
         X: shape (m, n), one example a row, with m >= 1 and n >= 1.
@@ -116,7 +114,7 @@ def choose_lambda(
 ) -> float:
     """Return the penalty weight whose model should do best on new examples.
 
-    Model k was trained with lambdas[k]. You need only one of the two arrays of errors: the
+    Model i was trained with lambdas[i]. You need only one of the two arrays of errors: the
     lesson says which. If several models share the lowest error exactly, return the largest of
     their lambdas, which gives the simplest model.
 

@@ -87,9 +87,9 @@ def train_validation_test_split(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Cut shuffled row numbers into a training, a validation and a test part.
 
-    The validation part has m * validation_fraction rows, rounded down, and the test part has
-    m * test_fraction rows, rounded down. The training part has all the rest. The training part
-    is taken from the start of order, the validation part comes next, and the test part is last.
+    The validation part has m * validation_fraction rows, and the test part m * test_fraction,
+    each rounded down as int(m * fraction) gives. The training part has all the rest. It is taken
+    from the start of order, the validation part comes next, and the test part is last.
 
     Args:
         order: shape (m,), the row numbers 0 to m - 1, shuffled already. Do not shuffle them again.

@@ -27,15 +27,15 @@ def least_squares(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return the w that minimises ||Xw - y||^2, for one target or for each of several.
 
     The model has no b: use X and y as they are, with no centring and no column of ones.
-    You may use np.linalg.solve or np.linalg.inv, but np.linalg.lstsq earns nothing here.
+    You may use solve, inv or pinv from np.linalg, but np.linalg.lstsq earns nothing here.
 
     Args:
         X: shape (m, n), one example a row, with m >= n >= 1. Its columns are linearly
             independent, so there is exactly one answer.
-        y: shape (m,) for one target, or (m, t) for t >= 1 targets, one a column.
+        y: shape (m,) for one target, or (m, q) for q >= 1 targets, one a column.
 
     Returns:
-        Shape (n,) if y has shape (m,). Shape (n, t) if y has shape (m, t), even when t is 1:
+        Shape (n,) if y has shape (m,). Shape (n, q) if y has shape (m, q), even when q is 1:
         each column then holds the weights for that column of y.
     """
     ### BEGIN SOLUTION
@@ -91,11 +91,12 @@ def lasso_regression(
 
     The lesson describes coordinate descent, but any method that you write yourself will do, if
     it brings every weight within 0.001 of the minimiser. The checks use small problems with
-    exactly one minimiser. They pass only X, y and lambda_, and the two defaults are ample.
+    exactly one minimiser. They pass only X, y and lambda_. The two defaults are ample for
+    coordinate descent; other methods may ignore them.
 
     Args:
         X: shape (m, n), one example a row, with m >= 1 and n >= 1; n may be larger than m.
-            Columns differ in length. One may be all zeros, and its weight is then 0.
+            The columns' norms differ. One column may be all zeros, and its weight is then 0.
         y: shape (m,), the targets.
         lambda_: the penalty's weight, 0 or more. It is 0 only if X has independent columns.
         max_sweeps: coordinate descent visits each weight at most this many times.

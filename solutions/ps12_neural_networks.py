@@ -2,10 +2,7 @@
 
 import numpy as np
 
-
-def sigmoid(z: np.ndarray) -> np.ndarray:
-    """Return 1 / (1 + exp(-z)) for every element of z."""
-    return np.asarray(1 / (1 + np.exp(-z)))
+from solutions.ps03_logistic_regression import sigmoid
 
 
 def relu(z: np.ndarray) -> np.ndarray:

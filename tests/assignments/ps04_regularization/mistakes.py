@@ -3,7 +3,7 @@
 import numpy as np
 
 from gradelab.checks import mistake
-from solutions.ps04_regularization import sigmoid
+from solutions.ps03_logistic_regression import sigmoid
 
 BIAS_IN_COST = """Your result matches a cost that also penalises b. The penalty covers w only: see
     "The penalty term"."""

@@ -3,7 +3,8 @@
 import numpy as np
 
 from gradelab.checks import mistake
-from solutions.ps12_neural_networks import backward, forward, relu, sigmoid, softmax
+from solutions.ps03_logistic_regression import sigmoid
+from solutions.ps12_neural_networks import backward, forward, relu, softmax
 
 NOT_AVERAGED = """Your result is m times too large. The cost is a mean over the examples, and not
     their total."""

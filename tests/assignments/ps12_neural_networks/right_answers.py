@@ -6,7 +6,8 @@ import math
 import numpy as np
 
 from gradelab.checks import right_answer
-from solutions.ps12_neural_networks import backward, sigmoid, softmax
+from solutions.ps03_logistic_regression import sigmoid
+from solutions.ps12_neural_networks import backward, softmax
 
 
 @right_answer("relu")
