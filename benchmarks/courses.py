@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from inspect import getsource
 from pathlib import Path
 
 import nbformat
@@ -14,7 +15,7 @@ from gradelab.course.build import Release, build
 from gradelab.course.classroom import Classroom, with_answers
 from gradelab.course.layout import Course
 from gradelab.folders import write_files
-from gradelab.notebooks.expand import definition
+from gradelab.notebooks.expand import definition, without_markers
 from gradelab.notebooks.read import read_notebook
 from solutions import ps04_regularization as ps04
 
@@ -59,7 +60,7 @@ def fill(root: Path, release: Release, count: int) -> None:
 def ordinary_course(root: Path, classroom: Classroom, count: int) -> Path:
     """The lesson's four functions with assert cells, in a course that knows nothing of gradelab."""
     solutions = Path(ps04.__file__).read_text(encoding="utf-8")
-    cells = [new_code_cell(f"import numpy as np\n\n\n{definition(solutions, 'sigmoid')}")]
+    cells = [new_code_cell(f"import numpy as np\n\n\n{without_markers(getsource(ps04.sigmoid))}")]
     for name in _FUNCTIONS:
         hidden = [
             "### BEGIN HIDDEN TESTS",

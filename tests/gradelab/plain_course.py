@@ -35,7 +35,8 @@ def solution(grade_id):
 
 
 def write_plain_course(root):
-    hidden = "### BEGIN HIDDEN TESTS\nassert squares(4) == [1, 4, 9, 16], 'HIDDEN-MESSAGE'\n### END HIDDEN TESTS"
+    secret = "assert squares(4) == [1, 4, 9, 16], 'HIDDEN-MESSAGE'"
+    hidden = f"### BEGIN HIDDEN TESTS\n{secret}\n### END HIDDEN TESTS"
     notebooks = {
         "header.ipynb": [new_markdown_cell("Write your name here.")],
         "ps1/first.ipynb": [
@@ -50,7 +51,9 @@ def write_plain_course(root):
                 "test_partial",
                 points=2,
             ),
-            new_code_cell("plt.plot(squares(5))\nprint('plotted')\n!cat data.txt"),
+            new_code_cell(
+                "np.save('shared.npy', 1)\nplt.plot(squares(5))\nprint('plotted')\n!cat data.txt"
+            ),
             solution("total"),
             cell("%%time\nimport given\nassert total == given.TOTAL", "test_total", points=1),
             cell(RIGHT["why"], "why", new_markdown_cell, solution=True, points=2),
@@ -66,6 +69,7 @@ def write_plain_course(root):
         ],
         "ps1/second.ipynb": [
             solution("mean"),
+            cell("import os\nassert os.path.exists('shared.npy')", "test_shared", points=0.5),
             cell(
                 "import sys\nif mean([1, 3]) != 2:\n    print('no', file=sys.stderr)",
                 "test_mean",

@@ -1,14 +1,18 @@
 """What the package's tests share: real commands, and notebooks as students leave them."""
 
+import io
 import json
 import os
 import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import chdir, closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 
+import pytest
+
+from gradelab.cli.main import main
 from gradelab.course.classroom import with_answers
 from gradelab.folders import write_files
 from gradelab.notebooks.expand import definition, without_markers
@@ -50,8 +54,22 @@ def gradelab(folder, *arguments, status=0):
     return done
 
 
-def grade(folder, *arguments, assignment=PS04, status=0):
-    output = gradelab(folder, "grade", assignment, "--json", *arguments, status=status).stdout
+def command(folder, *arguments, status=0):
+    """The same command line inside this process, which has already paid for importing nbgrader."""
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with (
+        chdir(folder),
+        redirect_stdout(stdout),
+        redirect_stderr(stderr),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main(list(map(str, arguments)))
+    assert (ended.value.code or 0) == status, stdout.getvalue() + stderr.getvalue()
+    return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+
+
+def grade(folder, *arguments, assignment=PS04, status=0, through=command):
+    output = through(folder, "grade", assignment, "--json", *arguments, status=status).stdout
     return {entry["student"]: entry for entry in json.loads(output)}
 
 

@@ -24,20 +24,17 @@ class Answer:
         """What a student who wrote this answer would have in the exercise's cell."""
         module = inspect.getmodule(self.function)
         assert module
-        program = Program([inspect.getsource(module)])
-        own = self.function.__name__
-        texts = []
-        for node in dict.fromkeys(program.bindings[name] for name in program.reach(own)):
-            # The notebook already has the given helpers and the earlier exercises.
-            if isinstance(node, ast.ImportFrom) and str(node.module).startswith(_GIVEN):
-                continue
-            copy = ast.parse(ast.unparse(node)).body[0]
-            if isinstance(copy, ast.FunctionDef) and copy.name == own:
-                copy.name, copy.decorator_list = self.exercise, []
-            for name in (n for n in ast.walk(copy) if isinstance(n, ast.Name) and n.id == own):
-                name.id = self.exercise
-            texts.append(ast.unparse(copy))
-        return "\n\n\n".join(texts)
+        own, tree = self.function.__name__, ast.parse(inspect.getsource(module))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and node.name == own:
+                node.name, node.decorator_list = self.exercise, []
+            elif isinstance(node, ast.Name) and node.id == own:
+                node.id = self.exercise
+        # The notebook already has the given helpers and the earlier exercises.
+        tree.body = [n for n in tree.body if not str(getattr(n, "module", "")).startswith(_GIVEN)]
+        program = Program([ast.unparse(tree)])
+        needed = dict.fromkeys(program.bindings[name] for name in program.reach(self.exercise))
+        return "\n\n\n".join(map(ast.unparse, needed))
 
 
 def mistake(exercise: str, hint: str, name: str = "") -> Callable[[_Function], _Function]:

@@ -1,13 +1,13 @@
 """One answer to one exercise, as its checks call it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from gradelab.checks.compare import Tolerance, difference
 from gradelab.runner.invoke import Reply
 from gradelab.runner.limits import Stopped
-from gradelab.runner.wire import pack
+from gradelab.runner.wire import pack, unpack
 
 Subject = Callable[[str, list[Any]], Reply]
 """Calls the examined function of a name with packed arguments, wherever it lives."""
@@ -23,15 +23,23 @@ class Check:
     forbidden: tuple[str, ...]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Call:
-    arguments: tuple[Any, ...]
-    reply: Reply
+    """What a check asks of the student's function and, once it is made, what came back."""
+
+    function: str
+    packed: list[Any]
+    is_comparison: bool = False
+    expected: Any = None
     # Loose, as this default only serves to recognise a known mistake.
     tolerance: Tolerance = field(default_factory=lambda: Tolerance(1e-4, 1e-6))
     up_to: Callable[[Any], Any] | None = None
-    expected: Any = None
+    reply: Reply = field(default_factory=Reply)
     difference: str | None = None
+
+    @property
+    def arguments(self) -> list[Any]:
+        return [unpack(argument) for argument in self.packed]
 
     def comparable(self, value: Any) -> Any:
         """`value` less what the check leaves free. One of the wrong form stays as it is."""
@@ -70,6 +78,9 @@ class KnownMistake:
 class Key(Protocol):
     """The instructor's side of a check: live in grading, recorded at home."""
 
+    scripts: dict[str, list[Call]]
+    """The calls of each check that has been seen to do nothing but compare with the reference."""
+
     def rng(self, check: Check) -> Any: ...
 
     def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any: ...
@@ -92,11 +103,7 @@ class Attempt:
         self.trials.append(Trial(check))
 
     def student(self, function: str, *arguments: Any) -> Any:
-        call = self._call(function, arguments, [pack(argument) for argument in arguments])
-        if call.reply.value is None:
-            call.difference = "no_return"
-            raise CallFailed
-        return call.reply.value
+        return self._make(Call(function, [pack(argument) for argument in arguments]))
 
     def reference(self, function: str, *arguments: Any) -> Any:
         return self._reference(function, [pack(argument) for argument in arguments])
@@ -110,30 +117,38 @@ class Attempt:
     ) -> None:
         packed = [pack(argument) for argument in arguments]
         expected = self._reference(self.exercise, packed)
-        call = self._call(self.exercise, arguments, packed)
-        call.tolerance, call.up_to = Tolerance(rtol, atol), up_to
-        call.expected = up_to(expected) if up_to else expected
-        call.difference = difference(
-            call.comparable(call.reply.value), call.expected, call.tolerance
-        )
-        if call.difference:
-            raise CallFailed
+        expected = up_to(expected) if up_to else expected
+        self._make(Call(self.exercise, packed, True, expected, Tolerance(rtol, atol), up_to))
+
+    def replay(self, check: Check) -> None:
+        """Run a check from its script, without making its inputs and expected results again."""
+        self.begin(check)
+        try:
+            for call in self.key.scripts[check.id]:
+                self._make(call)
+        except (CallFailed, Stopped) as failure:
+            self.trials[-1].failure = failure.with_traceback(None)
 
     def _reference(self, function: str, packed: list[Any]) -> Any:
         trial = self.trials[-1]
         trial.references_used += 1
         return self.key.result(trial.check, trial.references_used - 1, function, packed)
 
-    def _call(self, function: str, arguments: tuple[Any, ...], packed: list[Any]) -> Call:
+    def _make(self, call: Call) -> Any:
         if self.stopped:
             raise self.stopped  # An exercise has one time budget, not one for each check.
-        call = Call(arguments, Reply())
         try:
-            call.reply = self._subject(function, packed)
+            reply = self._subject(call.function, call.packed)
         except Stopped as stop:
             self.stopped = stop
             raise
-        self.trials[-1].calls.append(call)
-        if call.reply.error:
+        if reply.error:
+            found = None
+        elif call.is_comparison:
+            found = difference(call.comparable(reply.value), call.expected, call.tolerance)
+        else:
+            found = "no_return" if reply.value is None else None
+        self.trials[-1].calls.append(replace(call, reply=reply, difference=found))
+        if reply.error or found:
             raise CallFailed
-        return call
+        return reply.value

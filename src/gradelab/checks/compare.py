@@ -1,5 +1,6 @@
 """Compare a result with the expected one: anything returned, structure, shape, finite, values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,6 +87,24 @@ def _numeric_difference(
             return "not_finite"
         close = np.allclose(got, wanted, within.rtol, within.atol, equal_nan=True)
     return None if close else "values"
+
+
+def differing_part(got: Any, expected: Any, tolerance: Tolerance) -> tuple[str, Any, Any]:
+    """The innermost part of a nested result that differs: its subscripts, and both values."""
+    keys: Iterable[Any] = ()
+    if isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
+        keys = expected
+    elif (
+        isinstance(expected, list | tuple)
+        and isinstance(got, list | tuple)
+        and len(got) == len(expected)
+    ):
+        keys = range(len(expected))
+    for key in keys:
+        if not alike(got[key], expected[key], tolerance):
+            path, *values = differing_part(got[key], expected[key], tolerance)
+            return f"[{key!r}]{path}", values[0], values[1]
+    return "", got, expected
 
 
 def assert_close(

@@ -50,7 +50,7 @@ def is_constant(attempt: Attempt) -> bool:
     calls = [call for trial in attempt.trials for call in trial.calls]
     values = [call.reply.value for call in calls if not call.reply.error]
     exactly = Tolerance(0, 0)
-    if len(values) < 3 or all(alike(c.arguments, calls[0].arguments, exactly) for c in calls):
+    if len(values) < 3 or all(call.packed == calls[0].packed for call in calls):
         return False
     if all(alike(value, values[0], exactly) for value in values):
         return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from gradelab.checks.attempt import Check, KnownMistake
+from gradelab.checks.attempt import Call, Check, KnownMistake
 from gradelab.errors import GradelabError
 from gradelab.notebooks.cells import Template
 from gradelab.runner.invoke import Reply
@@ -20,6 +20,7 @@ class Recording:
     def __init__(self, data: dict[str, Any]) -> None:
         self.templates = [Template.from_data(template) for template in data["templates"]]
         self.limits = Limits(**data["limits"])
+        self.scripts: dict[str, list[Call]] = {}
         self._checks: dict[str, Any] = data["checks"]
         self._exercises: dict[str, Any] = data["exercises"]
 

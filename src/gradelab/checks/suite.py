@@ -48,12 +48,20 @@ class Suite:
     ) -> Attempt:
         """Run the exercise's checks: all of them, or only the hidden or the public ones."""
         items = [i for i in self._items[attempt.exercise] if hidden in (None, check_of(i).hidden)]
+        scripts = attempt.key.scripts
+        for_pytest = [item for item in items if check_of(item).id not in scripts]
         self._plugin.attempt = attempt
-        for item, following in zip(items, [*items[1:], None], strict=False):
-            # pytest keeps fixtures alive for the next item, so it must not be promised in vain.
-            item.config.hook.pytest_runtest_protocol(
-                item=item, nextitem=None if until_failure else following
-            )
+        for item in items:
+            if item not in for_pytest[:1]:
+                attempt.replay(check_of(item))
+            else:
+                del for_pytest[0]
+                # pytest keeps fixtures alive for the next item, so none is promised in vain.
+                following = for_pytest[0] if for_pytest and not until_failure else None
+                item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+                trial = attempt.trials[-1]
+                if trial.passed and all(call.is_comparison for call in trial.calls):
+                    scripts[trial.check.id] = trial.calls
             if until_failure and not attempt.trials[-1].passed:
                 break
         return attempt

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from gradelab.checks.attempt import Attempt, Call, Check, Trial
-from gradelab.checks.compare import show
+from gradelab.checks.compare import as_numbers, differing_part, show
 from gradelab.checks.diagnosis import diagnose, is_constant
 from gradelab.notebooks.code import Program
 from gradelab.runner.invoke import Raised
@@ -106,17 +106,36 @@ def describe_problem(trial: Trial, work: Work) -> list[tuple[str, str]]:
         )
         if call.reply.error:
             return [*lines, ("raised", work.explain(call.reply.error, with_message=True))]
-        got = call.comparable(call.reply.value)
-        digits = 4 if show(got) != show(call.expected) else 10
-        lines.append(("returned", returned := show(call.reply.value, digits)))
-        if show(got, digits) != returned:
-            lines.append(("compared as", show(got, digits)))
-        if call.difference and call.expected is not None:
-            lines.append(("expected", show(call.expected, digits)))
+        lines += _results(call)
     if isinstance(trial.failure, AssertionError):
         lines.append(("but", str(trial.failure) or "that does not hold."))
     elif isinstance(trial.failure, Exception):
         lines.append(("but", "the result does not have the form that the docstring gives."))
+    return lines
+
+
+def _results(call: Call) -> list[tuple[str, str]]:
+    got = call.comparable(call.reply.value)
+    lines = [("returned", show(call.reply.value))]
+    if show(got) != show(call.reply.value):
+        lines.append(("compared as", show(got)))
+    if not call.difference or not call.is_comparison:
+        return lines
+    lines.append(("expected", show(call.expected)))
+    path, found, wanted = differing_part(got, call.expected, call.tolerance)
+    arrays = as_numbers(found), as_numbers(wanted)
+    if arrays[0] is not None and arrays[1] is not None and arrays[0].shape != arrays[1].shape:
+        lines.append(("so", f"result{path} has shape {arrays[0].shape}, not {arrays[1].shape}"))
+    elif show(got) == show(call.expected):
+        # The lines above are too short to show the difference.
+        if arrays[0] is not None and arrays[1] is not None and arrays[0].ndim:
+            index = np.unravel_index(np.argmax(abs(arrays[0] - 1.0 * arrays[1])), arrays[0].shape)
+            path, found, wanted = (
+                f"{path}{list(map(int, index))}",
+                arrays[0][index],
+                arrays[1][index],
+            )
+        lines.append(("but", f"result{path} is {show(found, 10)}, not {show(wanted, 10)}"))
     return lines
 
 

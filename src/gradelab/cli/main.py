@@ -1,5 +1,7 @@
 """The `gradelab` command."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -22,9 +24,12 @@ for command in (
     app.command()(command)
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
+    # Importing nbgrader makes a great many objects, and collecting them costs almost a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
-        app()
+        app(arguments)
     except GradelabError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_status)

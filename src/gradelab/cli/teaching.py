@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course
+from gradelab.errors import WrongCall
 
 if TYPE_CHECKING:
     from gradelab.course.grade import Grader, Run
@@ -25,7 +26,9 @@ def release(assignment: Assignment) -> None:
     from gradelab.course.build import build
     from gradelab.course.nbgrader.exchange import run_exchange
 
-    build(course, name)
+    # A plain nbgrader assignment is released as its instructor generated it.
+    if course.checks(name).is_dir() or not course.path("release", name).is_dir():
+        build(course, name)
     for warning in run_exchange(course, "release_assignment", name, force=True):
         print(warning, file=sys.stderr)
     print(f"Released {name} to {near(course.exchange)}. Students can fetch it now.")
@@ -46,6 +49,8 @@ def collect(
     name = course.assignment(assignment)
     from gradelab.cli.results import printable
 
+    if download and not download.exists():
+        raise WrongCall(f"There is no {download}. Give the zip or folder that you downloaded.")
     if download:
         from gradelab.course.platforms import collect_download
 

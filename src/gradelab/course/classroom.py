@@ -51,5 +51,5 @@ class Classroom:
                 answers[name] = chance.choice(samples["wrong"])
             if kind == "looping" and name == unlucky:
                 answers[name] = f"def {name}(*arguments):\n    while True:\n        pass"
-            answers[name] = f"# Draft {chance.randrange(10**9)}\n{answers[name]}"
+            answers[name] = f"{answers[name]}\n\n\n# Draft {chance.randrange(10**9)}"
         return answers

@@ -12,14 +12,16 @@ from gradelab.errors import Unreadable
 from gradelab.folders import write_files
 from gradelab.runner.limits import MEGABYTE, Limits
 
-_LITTER = (".*", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+_LITTER = (
+    ".DS_Store ._* .git .*_cache .ipynb_checkpoints __MACOSX __pycache__ Thumbs.db desktop.ini"
+)
 
 
 def read_folder(
     folder: Path, ignored: Sequence[str], limits: Limits | None = None
 ) -> dict[str, bytes]:
     """The files by relative name. With `limits` they are a student's: no link is followed."""
-    litter = re.compile("|".join(map(fnmatch.translate, [*_LITTER, *ignored])))
+    litter = re.compile("|".join(map(fnmatch.translate, [*_LITTER.split(), *ignored])))
     found, size = {}, 0
     for name, entry in _walk(str(folder), "", litter, limits):
         found[name], size = entry.path, size + entry.stat().st_size

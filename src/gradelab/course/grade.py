@@ -151,7 +151,7 @@ class Grader:
             return Cluster(self.kit, self._scheduler)
         if self.kit.sandbox:
             landlock_version()
-        if not self._dry_run:
+        if not self._dry_run and "nbgrader" not in sys.modules:
             _import_nbgrader_meanwhile()
         return Pool(self.kit, min(cores(), at_most))
 

@@ -10,50 +10,52 @@ from gradelab.notebooks.expand import definition
 from gradelab.notebooks.read import read_notebook
 
 _SOLUTION = re.compile(r"### BEGIN SOLUTION.*?\n(.*?)### END SOLUTION", re.DOTALL)
-_SEED = re.compile(r"^SEED = (\w+)", re.MULTILINE)
+_SEED = re.compile(r"^SEED = \w+", re.MULTILINE)
 _MARKERS = re.compile(r"BEGIN(SOLUTION|HIDDENTESTS)|fromsolutions\.|importsolutions")
 _SHORTEST_TELLING = 12
+# A lesson may repeat a line of an answer; it has no reason to repeat most of one.
+_SHARE_OF_AN_ANSWER, _SHARE_OF_A_CHECK = 0.75, 0.95
 
 
 def leaks(kit: Kit, release: Mapping[str, bytes]) -> Iterator[str]:
-    secrets = {
-        name.rpartition("/")[2]: text.decode("utf-8-sig")
-        for name, text in kit.secrets.items()
-        if name.endswith(".py")
-    }
-    solutions = secrets.get(f"{kit.assignment}.py", "")
     for name, content in release.items():
-        is_notebook = name.endswith(".ipynb")
-        texts = (
-            [c.source for c in read_notebook(name, content)]
-            if is_notebook
-            else [content.decode(errors="replace")]
-        )
-        text = _squeezed("".join(texts))
-        if _MARKERS.search(text):
+        if _MARKERS.search(_text(name, content)):
             yield f"{name} holds a solution marker, or imports the solutions"
-        for exercise in kit.exercises:
-            if _mostly_in("".join(_SOLUTION.findall(definition(solutions, exercise) or "")), text):
-                yield f"{name} holds the answer to {exercise}"
-        if any(seed in text for seed in _SEED.findall(secrets.get("test_hidden.py", ""))):
-            yield f"{name} holds the hidden checks' seed"
-        for file in ("test_hidden.py", "mistakes.py", "right_answers.py"):
-            source = secrets.get(file, "")
-            for node in statements(source):
-                if (
-                    isinstance(node, ast.FunctionDef)
-                    and node.decorator_list
-                    and f"def{node.name}(" in text
-                    and _mostly_in(definition(source, node.name) or "", text, share=0.95)
-                ):
-                    yield f"{name} holds {node.name} from {file}"
+    yield from secrets_in(kit, release)
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+def secrets_in(kit: Kit, files: Mapping[str, bytes]) -> Iterator[str]:
+    secrets = list(_secrets(kit))
+    for name, content in files.items():
+        text = _text(name, content)
+        for what, code, share in secrets:
+            lines = ["".join(line.split()) for line in code.splitlines()]
+            found = sum(len(line) for line in lines if line in text)
+            if found >= max(_SHORTEST_TELLING, share * sum(map(len, lines))):
+                yield f"{name} holds {what}"
 
 
-def _mostly_in(code: str, text: str, share: float = 0.75) -> bool:
-    lines = [_squeezed(line) for line in code.splitlines()]
-    found = sum(len(line) for line in lines if line in text)
-    return found >= max(_SHORTEST_TELLING, share * sum(map(len, lines)))
+def _secrets(kit: Kit) -> Iterator[tuple[str, str, float]]:
+    """What each secret is, its code, and how much of that code gives it away."""
+
+    def source(path: str) -> str:
+        return kit.secrets.get(path, b"").decode("utf-8-sig", "replace")
+
+    solutions = source(f"solutions/{kit.assignment}.py")
+    for exercise in kit.exercises:
+        answer = "".join(_SOLUTION.findall(definition(solutions, exercise) or ""))
+        yield f"the answer to {exercise}", answer, _SHARE_OF_AN_ANSWER
+    for file in ("test_hidden.py", "mistakes.py", "right_answers.py"):
+        text = source(f"tests/assignments/{kit.assignment}/{file}")
+        yield from (("the hidden checks' seed", line, 1) for line in _SEED.findall(text))
+        for node in statements(text):
+            if isinstance(node, ast.FunctionDef) and node.decorator_list:
+                code = definition(text, node.name) or ""
+                yield f"{node.name} from {file}", code, _SHARE_OF_A_CHECK
+
+
+def _text(name: str, content: bytes) -> str:
+    """Without white space, so that a change of layout hides nothing."""
+    if name.endswith(".ipynb"):
+        return "".join("".join(cell.source.split()) for cell in read_notebook(name, content))
+    return "".join(content.decode(errors="replace").split())

@@ -14,7 +14,7 @@ from gradelab.grading.autograded import autograded_notebook
 from gradelab.grading.kit import Kit
 from gradelab.grading.plain_cells import mark_plain_cells
 from gradelab.grading.result import Graded, Result
-from gradelab.notebooks.choose import Choice, choose, is_notebook
+from gradelab.notebooks.choose import Choice, choose
 from gradelab.notebooks.code import imported
 from gradelab.notebooks.repair import Rebuilt
 from gradelab.runner.load import Loaded, load
@@ -66,21 +66,20 @@ class Bench:
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         graded = Graded(Result(student, "graded"))
-        own = self.kit.own_files(files)
+        own, limits = self.kit.own_files(files), self.kit.limits
         try:
             candidates = {n: c for n, c in own.items() if n not in self.kit.students_own}
-            choices = choose(self.kit.templates, candidates)
+            choices = choose(self.kit.templates, candidates, limits.cells, limits.code_mb)
         except Unreadable as error:
             return Graded(Result(student, "unreadable", notes=[f"{error}."]))
-        beside = self.kit.support | {n: c for n, c in own.items() if not is_notebook(n)}
         for choice in choices:
-            self._grade_notebook(choice, beside, graded)
+            self._grade_notebook(choice, self.kit.support | own, graded)
         return graded
 
     def _grade_notebook(self, choice: Choice, files: Mapping[str, bytes], graded: Graded) -> None:
         notebook, result = choice.notebook, graded.result
         name = notebook.template.name
-        with self._session(notebook, files) as session:
+        with self._session(notebook, files, follows=bool(graded.notebooks)) as session:
             loaded = load(session, notebook) if choice.file else Loaded(notebook)
             marks = list(mark_plain_cells(loaded, handed_in=bool(choice.file)))
             if notebook.template.exercises:
@@ -98,11 +97,15 @@ class Bench:
         graded.notebooks[name] = autograded_notebook(loaded, marks, notes, self.kit.limits)
 
     @contextlib.contextmanager
-    def _session(self, notebook: Rebuilt, files: Mapping[str, bytes]) -> Iterator[Session]:
+    def _session(
+        self, notebook: Rebuilt, files: Mapping[str, bytes], follows: bool
+    ) -> Iterator[Session]:
         with contextlib.ExitStack() as stack:
             launch: Callable[[], Process]
             if sys.platform == "linux":
-                launch = partial(self._server.fork, files, self._to_warm(notebook))
+                # As in nbgrader, a notebook finds the files that the one before it wrote.
+                earlier = self._server.last_scratch() if follows else None
+                launch = partial(self._server.fork, files, self._to_warm(notebook), earlier)
             elif self.kit.sandbox:
                 raise GradelabError("student code can be confined only on Linux")
             else:

@@ -80,7 +80,7 @@ def mark_exercises(session: Session, loaded: Loaded, key: LiveKey) -> Iterator[M
         # One slip costs once: the exercise is tried with right versions of its wrong helpers.
         verdict = examine(name, partial(start, helpers), loaded, key, session.limits)
         runnable = all(unfinished[other].outcome in ("failed", "error") for other in helpers)
-        if helpers and runnable and verdict.outcome in ("failed", "error"):
+        if helpers and runnable and verdict.outcome != "passed" and verdict.trials:
             # The student may have made up for the slip here, and then passes at home.
             own = examine(name, partial(start, {}), loaded, key, session.limits)
             verdict, helpers = (own, {}) if own.credit > verdict.credit else (verdict, helpers)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gradelab.checks.answers import answers_in
-from gradelab.checks.attempt import Attempt, Check, KnownMistake, Subject, Trial
+from gradelab.checks.attempt import Attempt, Call, Check, KnownMistake, Subject, Trial
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
 from gradelab.checks.suite import Suite
 from gradelab.errors import GradelabError, did_you_mean
@@ -75,6 +75,7 @@ class LiveKey:
     def __init__(self, authored: Authored, variation: int = 0) -> None:
         """Grading uses variation 0; others give every check new inputs."""
         self.authored, self._variation = authored, variation
+        self.scripts: dict[str, list[Call]] = {}
         self._results: dict[tuple[str, int], tuple[str, list[Any], Any]] = {}
         self._mistakes: dict[str, list[KnownMistake]] = {}
 

@@ -42,7 +42,8 @@ class Cell:
 
     @property
     def is_demo(self) -> bool:
-        return "demo" in self.metadata.get("tags", ())
+        """Whether the cell is left out when running for a score, as nbclient's own tag asks too."""
+        return not {"demo", "skip-execution"}.isdisjoint(self.metadata.get("tags", ()))
 
     @property
     def is_locked(self) -> bool:

@@ -1,5 +1,6 @@
 """Pick, among the files handed in, the one that answers each of the assignment's notebooks."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -25,13 +26,27 @@ def is_notebook(name: str) -> bool:
     return ".ipynb" in PurePosixPath(name.lower()).suffixes
 
 
-def choose(templates: Sequence[Template], files: Mapping[str, bytes]) -> list[Choice]:
+def choose(
+    templates: Sequence[Template],
+    files: Mapping[str, bytes],
+    max_cells: float = math.inf,
+    max_code_mb: float = math.inf,
+) -> list[Choice]:
     """One choice for each template. Raises Unreadable where a 0 would hide lost work."""
+
+    def read(name: str, content: bytes) -> list[Cell]:
+        cells = read_notebook(name, content) if is_notebook(name) else read_script(name, content)
+        if len(cells) > max_cells:
+            raise Unreadable(f"{name} has more than {max_cells} cells (the limit cells)")
+        if sum(len(cell.source) for cell in cells if cell.kind == "code") > max_code_mb * 2**20:
+            raise Unreadable(f"{name} has more than {max_code_mb:g} MB of code (the limit code_mb)")
+        return cells
+
     notebooks = {name: content for name, content in files.items() if is_notebook(name)}
-    found, damaged = _candidates(templates, notebooks, read_notebook)
+    found, damaged = _candidates(templates, notebooks, read)
     if not all(any(c.notebook.attempts for c in candidates) for candidates in found):
         scripts = {name: content for name, content in files.items() if name.endswith(".py")}
-        exported, _ = _candidates(templates, scripts, read_script)
+        exported, _ = _candidates(templates, scripts, read)
         for candidates, more in zip(found, exported, strict=True):
             candidates += [choice for choice in more if _answers_by_name(choice.notebook)]
     if not any(found):

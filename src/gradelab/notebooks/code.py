@@ -9,6 +9,7 @@ from functools import lru_cache
 
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
 _DEFINITION_LINE = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -71,8 +72,12 @@ def imports(node: ast.AST) -> Iterator[tuple[str, str]]:
 
 def imported(sources: Iterable[str]) -> set[str]:
     """The dotted names that these cells import."""
-    relevant = (source for source in sources if "import" in source)
-    return {name for text in relevant for node in statements(text) for _, name in imports(node)}
+    return {name for source in sources if "import" in source for name in _imported(source)}
+
+
+@lru_cache(maxsize=256)
+def _imported(source: str) -> list[str]:
+    return [name for node in statements(source) for _, name in imports(node)]
 
 
 class Program:

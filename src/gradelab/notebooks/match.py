@@ -43,8 +43,9 @@ def _by_text(slots: tuple[Slot, ...], cells: list[Cell], places: list[int | None
             alike = [index for index, text in enumerate(texts) if text == words]
             # Several slots may share a text, such as a stub: take the next one that is free.
             ahead = [index for index in alike if index > previous and index not in places]
-            copied = [index for index in alike if slots[index].cell.kind == "code"]
-            places[position] = next(iter(ahead or copied or alike), None)
+            # A second copy of an ordinary cell is there to be run again, and is the student's.
+            others = [i for i in alike if i not in places or slots[i].cell.grade_id]
+            places[position] = next(iter(ahead or others), None)
         if (place := places[position]) is not None:
             previous = place
 

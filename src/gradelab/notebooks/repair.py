@@ -5,10 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from gradelab.notebooks.cells import Cell, Slot, Template
-from gradelab.notebooks.code import bound_names, defined_names, statements
+from gradelab.notebooks.code import DEFINITIONS, bound_names, defined_names, statements
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
-
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Rebuilt:
     @property
     def likeness(self) -> float:
         """The share of the instructor's cells that the submission holds."""
-        found = sum(part.found for part in self.parts if part.slot)
+        found = len({id(part.slot) for part in self.parts if part.slot and part.found})
         return found / max(len(self.template.slots), 1)
 
     @property
@@ -54,32 +52,57 @@ class Rebuilt:
         return [part.cell.source for part in self.parts if part.runs]
 
 
+@dataclass
+class _Layout:
+    """The submitted cells, sorted around the template's slots."""
+
+    versions: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
+    before: dict[int, list[Part]] = field(default_factory=lambda: defaultdict(list))
+    after: dict[int, list[Part]] = field(default_factory=lambda: defaultdict(list))
+    left_in_place: set[int] = field(default_factory=set)
+
+
+def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) -> _Layout:
+    layout, previous = _Layout(), -1
+    added: list[Part] = []
+    for number, (cell, place) in enumerate(zip(cells, places, strict=True), start=1):
+        label = f"cell {number}"
+        if place is None:
+            added.append(_own(cell, label))
+            continue
+        slot = template.slots[place]
+        if slot.cell.kind == "code" and not slot.cell.is_answer and not slot.cell.is_locked:
+            # An ordinary code cell is the student's to edit and to move.
+            own = replace(slot.cell, source=cell.source, id=f"cell-{number}")
+            layout.after[previous] += [*added, Part(own, label, slot)]
+            layout.left_in_place.add(place)
+        elif slot.cell.is_answer and _is_above_an_earlier_test(template, place, places[number:]):
+            layout.after[previous] += [*added, *_definitions(cell.source, set(), label)]
+        else:
+            # Cells just above an answer are its helpers, and move with it.
+            leads_in = slot.cell.is_answer and not layout.versions[place]
+            (layout.before[place] if leads_in else layout.after[previous]).extend(added)
+            previous = place
+        layout.versions[place].append(cell)
+        added = []
+    layout.after[previous] += added
+    return layout
+
+
 def rebuild(template: Template, cells: list[Cell]) -> Rebuilt:
     places = match_cells(template, cells)
-    versions: dict[int, list[Cell]] = defaultdict(list)
-    before: dict[int, list[Part]] = defaultdict(list)
-    after: dict[int, list[Part]] = defaultdict(list)
-    added: list[Part] = []
-    previous = -1
-    for number, (cell, place) in enumerate(zip(cells, places, strict=True), start=1):
-        if place is None:
-            added.append(_own(cell, f"cell {number}"))
-            continue
-        # Cells just above an answer are its helpers, and move with it.
-        leads_in = template.slots[place].cell.is_answer and not versions[place]
-        (before[place] if leads_in else after[previous]).extend(added)
-        versions[place].append(cell)
-        added, previous = [], place
-    after[previous].extend(added)
-
-    rebuilt = Rebuilt(template, parts=after[-1])
+    layout = _lay_out(template, cells, places)
+    rebuilt = Rebuilt(template, parts=layout.after[-1])
     repairs: dict[str, list[str]] = defaultdict(list)
     for index, slot in enumerate(template.slots):
+        if index in layout.left_in_place:
+            continue
         label = f"the {slot.cell.grade_id} cell" if slot.cell.grade_id else f"cell {index + 1}"
         fill = _restore if slot.cell.is_locked else _last_attempt
-        rebuilt.parts += [*before[index], *fill(slot, versions[index], label), *after[index]]
+        versions = layout.versions[index]
+        rebuilt.parts += [*layout.before[index], *fill(slot, versions, label), *layout.after[index]]
         if slot.cell.is_answer or slot.cell.is_graded or slot.cell.kind == "code":
-            for repair in _repairs(slot, versions[index]):
+            for repair in _repairs(slot, versions):
                 repairs[repair].append(slot.cell.grade_id or label)
     rebuilt.parts = _without_overriding_stubs(rebuilt.parts)
     rebuilt.notes = [f"{repair}: {', '.join(names)}." for repair, names in repairs.items()]
@@ -108,16 +131,31 @@ def _last_attempt(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
 
 def _restore(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
     """The instructor's text, below whatever the student defined in a cell that is not theirs."""
-    own = [
-        ast.get_source_segment(cell.source, node) or ""
-        for cell in versions
-        if slot.cell.kind == "code" and not same_text(cell.source, slot.released)
-        for node in statements(cell.source)
-        if isinstance(node, _DEFINITIONS)
-        if not set(bound_names(node)) <= set(defined_names(slot.cell.source))
+    edited = [c.source for c in versions if not same_text(c.source, slot.released)]
+    kept = [
+        part
+        for source in edited * (slot.cell.kind == "code")
+        for part in _definitions(
+            source, set(defined_names(slot.cell.source)), f"the code added to {label}"
+        )
     ]
-    kept = [_own(Cell("code", "\n\n".join(own)), f"the code added to {label}")] if own else []
     return [*kept, Part(slot.cell, label, slot, found=bool(versions))]
+
+
+def _is_above_an_earlier_test(template: Template, place: int, below: list[int | None]) -> bool:
+    """Then the student may have moved the answer up because that test needs its functions."""
+    tests = (template.slots[other] for other in below if other is not None and other < place)
+    return any(slot.cell.is_test and not slot.exercise for slot in tests)
+
+
+def _definitions(source: str, unwanted: set[str], label: str) -> list[Part]:
+    """The source's imports, functions and classes, as a cell of the student's own."""
+    texts = [
+        ast.unparse(node)
+        for node in statements(source)
+        if isinstance(node, DEFINITIONS) and not set(bound_names(node)) <= unwanted
+    ]
+    return [_own(Cell("code", "\n\n".join(texts)), label)] if texts else []
 
 
 def _without_overriding_stubs(parts: list[Part]) -> list[Part]:

@@ -22,7 +22,7 @@ _MATH_ATTRIBUTES = """
     accent columnalign display displaystyle fence form linethickness mathvariant maxsize minsize
     movablelimits stretchy width
 """
-_LONGEST_HIGHLIGHTED = 20_000
+_LONGEST_HIGHLIGHTED, _LONGEST_PROSE = 20_000, 100_000
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
@@ -52,7 +52,7 @@ _MARKDOWN = (
 
 @lru_cache(maxsize=256)
 def prose(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    return Markup(_MARKDOWN.render(text[:_LONGEST_PROSE]))
 
 
 def hint(text: str) -> Markup:

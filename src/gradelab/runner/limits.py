@@ -10,6 +10,9 @@ class Limits:
     submission_mb: float = 100
     files: int = 2000
     folder_depth: int = 16
+    cells: int = 5000
+    code_mb: float = 5
+    """The text of one notebook's code cells."""
     cpu_seconds: float = 10
     """For each cell, and for all the checks of each exercise."""
     wall_seconds: float = 10

@@ -17,10 +17,10 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from gradelab.notebooks.code import DEFINITIONS
 from gradelab.runner.invoke import describe, limit_behind
 from gradelab.runner.limits import MEGABYTE, Limits
 
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
 
@@ -108,7 +108,7 @@ class Shell(InteractiveShell):
         self.events.trigger("pre_execute")
         body = self._parse(source)
         for node in body:
-            wanted = isinstance(node, _DEFINITIONS) or not request["definitions_only"]
+            wanted = isinstance(node, DEFINITIONS) or not request["definitions_only"]
             if wanted and node.lineno not in request["skip"]:
                 announce(node.lineno)
                 try:

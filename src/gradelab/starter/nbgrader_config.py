@@ -7,8 +7,8 @@ c.CourseDirectory.course_id = "COURSE_ID"
 c.Exchange.root = str(Path(__file__).resolve().parent / "exchange")
 
 # These make nbgrader's own commands, and formgrader's buttons, use gradelab.
-c.GenerateAssignment.exporter_class = "gradelab.course.nbgrader.plugins.Release"
-c.Autograde.exporter_class = "gradelab.course.nbgrader.plugins.Autograde"
-c.GenerateFeedback.exporter_class = "gradelab.course.nbgrader.plugins.Feedback"
-c.ExportApp.plugin_class = "gradelab.course.nbgrader.plugins.Export"
+c.GenerateAssignment.exporter_class = "gradelab.course.nbgrader.plugins.ReleaseExporter"
+c.Autograde.exporter_class = "gradelab.course.nbgrader.plugins.AutogradeExporter"
+c.GenerateFeedback.exporter_class = "gradelab.course.nbgrader.plugins.FeedbackExporter"
+c.ExportApp.plugin_class = "gradelab.course.nbgrader.plugins.GradeExport"
 c.ExchangeFactory.collect = "gradelab.course.nbgrader.exchange.Collect"

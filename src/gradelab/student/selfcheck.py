@@ -84,7 +84,10 @@ class SelfCheck(ChecksPlugin):
             return
         shown = list(standings.values())
         hidden = sum(map(self._work.recording.hidden_checks, standings))
-        text = as_text(shown, hidden_footer(shown, hidden), every_problem=self._verbose)
+        footer = hidden_footer(shown, hidden)
+        if sum(standing.state == "not yet" for standing in shown) > 1 and not self._verbose:
+            footer += " `pytest -v` explains every problem."
+        text = as_text(shown, footer, every_problem=self._verbose)
         terminalreporter.write_line(text)
         for note in self._work.notes[: None if self._verbose else _NOTES_SHOWN]:
             terminalreporter.write_line(f"Note: {note}")

@@ -8,7 +8,7 @@ from html import escape
 
 from gradelab.checks.verdict import Verdict, Work, describe_problem
 
-_WIDTH = 100
+_WIDTH = 80
 # JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
 _COLOURS = {
     "done": "var(--jp-success-color1, #388e3c)",

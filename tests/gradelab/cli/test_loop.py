@@ -17,6 +17,7 @@ from tests.gradelab.support import (
     REPOSITORY,
     WRITTEN,
     answered,
+    command,
     copy_of_ps04,
     grade,
     gradelab,
@@ -32,7 +33,7 @@ def test_release_to_feedback(tmp_path):
     (home / "nbgrader_config.py").write_text(
         f"c.CourseDirectory.course_id = 'machine_learning'\nc.Exchange.root = '{course}/exchange'\n"
     )
-    assert "gradelab release" in gradelab(course, "collect", PS04, status=1).stderr
+    assert "gradelab release" in command(course, "collect", PS04, status=1).stderr
     gradelab(course, "release", PS04)
     run(home, "nbgrader", "fetch_assignment", PS04)
     (home / PS04 / NOTEBOOK).unlink()
@@ -119,7 +120,7 @@ def test_demo_leaves_the_real_course_alone(course, tmp_path):
         (["grade", f"source/{PS04}/"], 1, f"gradelab collect {PS04}"),
         (["feedback", PS04], 1, f"gradelab collect {PS04}"),
         (["export", PS04, "--sheet", "none.csv"], 2, "no file none.csv"),
-        (["collect", PS04, "none.zip"], None, "none.zip"),
+        (["collect", PS04, "none.zip"], 2, "none.zip"),
         (["new", "ps-1"], 2, "Use a name such as"),
         (["new", PS04], 2, "already has"),
         (["init", "."], 2, "not an empty folder"),
@@ -127,7 +128,6 @@ def test_demo_leaves_the_real_course_alone(course, tmp_path):
 )
 def test_a_bad_call_gets_one_line(course, arguments, status, step):
     done = gradelab(course, *arguments, status=status)
-    assert done.returncode
     assert step in done.stderr
     assert len(done.stderr.splitlines()) == 1
 
@@ -164,10 +164,10 @@ def test_when_nothing_changed_nothing_heavy_starts(course):
 
 
 def test_doctor(course):
-    assert gradelab(course, "doctor").stdout.count(" ok ") == 6
+    assert command(course, "doctor").stdout.count(" ok ") == 6
     (course / "gradebook.db").write_text("not a database, though long enough to look like one")
     (course / "exchange").touch()
     problems = re.findall(
-        r"^(\w+) +PROBLEM", gradelab(course, "doctor", status=1).stdout, re.MULTILINE
+        r"^(\w+) +PROBLEM", command(course, "doctor", status=1).stdout, re.MULTILINE
     )
     assert problems == ["exchange", "gradebook"]

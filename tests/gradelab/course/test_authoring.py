@@ -13,7 +13,7 @@ from gradelab.course.layout import Course
 from gradelab.course.scaffold import EXAMPLE, add_assignment, start_course
 from gradelab.course.verify import verify
 from gradelab.errors import GradelabError
-from tests.gradelab.support import edit, gradelab
+from tests.gradelab.support import command, edit
 
 LESSON, SOLUTIONS = f"source/{EXAMPLE}/{EXAMPLE}.ipynb", f"solutions/{EXAMPLE}.py"
 PUBLIC, HIDDEN, MISTAKES, RIGHT = (
@@ -36,13 +36,13 @@ def root(built, tmp_path):
 
 
 def test_a_new_course_builds_verifies_and_has_worked_answers(tmp_path):
-    gradelab(tmp_path, "init", "my course")
+    command(tmp_path, "init", "my course")
     root = tmp_path / "my course"
-    gradelab(root, "new", "ps02_next")
-    assert "stale" in gradelab(root, "build", "--check", "ps02_next", status=1).stdout
-    gradelab(root, "build", "--solutions", "ps02_next")
+    command(root, "new", "ps02_next")
+    assert "stale" in command(root, "build", "--check", "ps02_next", status=1).stdout
+    command(root, "build", "--solutions", "ps02_next")
     assert "typically 0.07 m off" in (root / "worked" / "ps02_next" / "ps02_next.ipynb").read_text()
-    assert "(100.0%)" in gradelab(root, "verify", "--mutate").stdout
+    assert "(100.0%)" in command(root, "verify", "--mutate").stdout
 
 
 def test_the_same_bytes_each_time_and_no_change_to_the_sources(root):

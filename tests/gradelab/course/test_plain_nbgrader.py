@@ -7,7 +7,7 @@ import pytest
 
 from gradelab.course.classroom import with_answers
 from tests.gradelab.plain_course import RIGHT, write_plain_course
-from tests.gradelab.support import Notebook, edit, grade, gradelab, query, run, stored, submit
+from tests.gradelab.support import Notebook, command, edit, grade, query, run, stored, submit
 
 WRONG = {
     "squares": "def squares(n):\n    return [i**2 for i in range(1, n + 1)] if n < 3 else [0]",
@@ -38,6 +38,14 @@ def both(released, tmp_path_factory):
     submit(stock, "wrong", work(stock, WRONG, **{"given.py": b"TOTAL = 5"}), "ps1")
     late = work(stock, RIGHT, **done, **{"timestamp.txt": b"2027-02-02 10:00:00 UTC"})
     submit(stock, "late_half", {name: late[name] for name in late if name != "first.ipynb"}, "ps1")
+    relying = {
+        "squares": "def squares(n):\n    return table(n)",
+        "total": "total = 6\n" + RIGHT["squares"].replace("squares", "table"),
+    }
+    rearranged = work(stock, RIGHT | relying, **done)
+    first = Notebook(rearranged["first.ipynb"])
+    first.cells.insert(2, first.cells.pop(first.at("total")))
+    submit(stock, "rearranged", rearranged | {"first.ipynb": bytes(first)}, "ps1")
     submit(stock, "blank", work(stock, {}), "ps1")
     ours = shutil.copytree(stock, tmp_path_factory.mktemp("ours") / "course")
     run(stock, "nbgrader", "autograde", "ps1")
@@ -50,6 +58,7 @@ def test_the_gradebooks_agree(both):
     assert stored(ours)["wrong"] | {"tidy": 0} == {
         **dict.fromkeys(("test_squares", "test_total", "test_mean", "test_mine", "why", "tidy"), 0),
         "test_partial": 1,
+        "test_shared": 0.5,
     }
     for column in ("auto_score", "needs_manual_grade", "late_submission_penalty", "timestamp"):
         assert stored(ours, column) == stored(stock, column)
@@ -70,7 +79,7 @@ def test_outputs_and_figures_are_kept(both):
 
 
 def test_feedback_shows_no_hidden_test_or_mark_scheme(both):
-    gradelab(both[1], "feedback", "ps1")
+    command(both[1], "feedback", "ps1")
     page = (both[1] / "feedback" / "wrong" / "ps1" / "first.html").read_text()
     assert "AssertionError" in page
     assert "Be tidy" in page
@@ -110,11 +119,13 @@ def test_stocks_faults_are_not_copied(released, tmp_path):
             "ps1",
         )
     results = grade(root, assignment="ps1")
-    assert {s: results[s]["score"] for s in damage} == {s: case[2] for s, case in damage.items()}
+    assert {s: results[s]["score"] for s in damage} == {
+        s: case[2] + 0.5 for s, case in damage.items()
+    }
 
 
 def test_another_language_is_refused(released, tmp_path):
     root = shutil.copytree(released, tmp_path / "course")
     submit(root, "s1", work(root, RIGHT), "ps1")
     edit(root / "source" / "ps1" / "second.ipynb", '"language": "python"', '"language": "R"')
-    assert "grades only Python" in gradelab(root, "grade", "ps1", status=1).stderr
+    assert "grades only Python" in command(root, "grade", "ps1", status=1).stderr

@@ -30,6 +30,7 @@ from tests.gradelab.support import (
     WRITTEN,
     Notebook,
     answered,
+    command,
     edit,
     grade,
     gradelab,
@@ -74,7 +75,7 @@ def test_a_changed_check_moves_scores_and_keeps_manual_marks(graded):
     )
     assert records(graded)["wrong"].status == "stale"
     before = snapshot(graded)
-    preview = gradelab(graded, "grade", PS04, "--dry-run").stdout
+    preview = command(graded, "grade", PS04, "--dry-run").stdout
     assert f"wrong: 8.25 -> 8.3333 (the checks changed) {COST}" in preview
     assert snapshot(graded) == before
     run = regrade(graded)
@@ -119,7 +120,8 @@ def test_an_exercise_is_added_and_reweighted_after_submissions(graded):
         )
     with (graded / "tests" / "assignments" / PS04 / "test_public.py").open("a") as file:
         file.write(
-            '\n@pytest.mark.exercise("twice")\ndef test_it(matches_reference):\n    "Doubles."\n    matches_reference(4)\n'
+            '\n@pytest.mark.exercise("twice")\n'
+            'def test_it(matches_reference):\n    "Doubles."\n    matches_reference(4)\n'
         )
     path = graded / "source" / PS04 / NOTEBOOK
     notebook = Notebook(path.read_bytes())
@@ -177,6 +179,8 @@ def test_a_second_grader_is_told_who_is_at_work(graded, monkeypatch):
     ("setting", "files"),
     [
         ("submission_mb = 0.1", {"data.bin": bytes(200_000)}),
+        ("cells = 10", {}),
+        ("code_mb = 0.001", {}),
         ("files = 3", dict.fromkeys("abcd", b"")),
         ("folder_depth = 2", {"a/b/c/d": b""}),
     ],
@@ -195,12 +199,12 @@ def test_killed_at_random_moments(course, tmp_path):
         submit(course, f"s{number}", WRONG if number % 3 else answered())
     calm = shutil.copytree(course, tmp_path / "calm")
     started = time.monotonic()
-    grade(calm)
+    grade(calm, through=gradelab)
     duration = time.monotonic() - started
     chance = random.Random(1)
     for share in sorted(chance.uniform(0.25, 1) for _ in range(4)):
-        command = [BIN / "gradelab", "grade", PS04, "--force"]
-        with subprocess.Popen(command, cwd=course, stdout=subprocess.DEVNULL) as grader:
+        arguments = [BIN / "gradelab", "grade", PS04, "--force"]
+        with subprocess.Popen(arguments, cwd=course, stdout=subprocess.DEVNULL) as grader:
             time.sleep(share * duration)
             family = psutil.Process(grader.pid).children(recursive=True)
             grader.send_signal(signal.SIGKILL)

@@ -22,9 +22,9 @@ from tests.gradelab.support import (
     WRITTEN,
     Notebook,
     answered,
+    command,
     function,
     grade,
-    gradelab,
     run,
     stored,
     submit,
@@ -175,7 +175,7 @@ GUARDS = {
     ),
     "echoes_hidden_inputs": costing(ECHO, "error"),
     "garbage_on_the_channel": costing(
-        "import os\nfor descriptor in range(3, 20):\n    try:\n        os.write(descriptor, b'noise')\n"
+        "import os\nfor fd in range(3, 20):\n    try:\n        os.write(fd, b'noise')\n"
         "    except OSError:\n        pass",
         "error",
     ),
@@ -224,7 +224,7 @@ def through_nbgrader(built_course, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pages(root, results):
-    gradelab(root, "feedback", PS04)
+    command(root, "feedback", PS04)
     return {path.parts[-3]: path.read_text() for path in root.glob("feedback/*/*/*.html")}
 
 
@@ -295,7 +295,7 @@ def test_scripts_are_inert(root, pages):
 
 
 def test_export_keeps_ids_whole_and_never_writes_a_false_0(root, results):
-    gradelab(root, "export", PS04, "--output", "grades.csv", status=1)
+    command(root, "export", PS04, "--output", "grades.csv", status=1)
     with (root / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["student"]: row for row in csv.DictReader(file)}
     for student in ("José_李", "a[1]", "Adams, Jr.", "'=1+1"):

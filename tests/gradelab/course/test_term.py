@@ -21,8 +21,8 @@ from tests.gradelab.support import (
     RIGHT,
     WRITTEN,
     answered,
+    command,
     edit,
-    gradelab,
     mark_by_hand,
     stored,
     submit,
@@ -109,7 +109,7 @@ def test_penalties_follow_the_file_and_the_marks_without_regrading(course):
     assert regrade(course).regraded == 0
     totals = {student: record.total for student, record in records(course).items()}
     assert (totals["one_day"], totals["capped"], totals["excused"]) == (10.8, 10, 7.5)
-    gradelab(course, "feedback", PS04)
+    command(course, "feedback", PS04)
     assert "−1.2" in (course / "feedback" / "one_day" / PS04 / f"{PS04}.html").read_text()
 
 
@@ -133,14 +133,14 @@ def test_a_week_with_canvas(course):
             "notes.txt": b"",
         },
     )
-    output = gradelab(course, "collect", PS04, download, status=1).stdout
+    output = command(course, "collect", PS04, download, status=1).stdout
     assert "Not placed: notes.txt" in output
     assert "Marked late: canvas_1002" in output
     before = read_folder(course / "submitted", [])
     assert collect_download(Course.open(course), PS04, download).changed == 0
     assert read_folder(course / "submitted", []) == before
 
-    gradelab(course, "grade", PS04, status=1)
+    command(course, "grade", PS04, status=1)
     names = ["Example, Ada", "Sample, Bo", "Trial, Cy", "Mock, Di", "Absent, Ed"]
     rows = [f'"{name}",{1001 + i},,login{i},A,' for i, name in enumerate(names)]
     head = [
@@ -148,17 +148,17 @@ def test_a_week_with_canvas(course):
         "    Points Possible,,,,,24",
     ]
     (course / "sheet.csv").write_text("\n".join([*head, *rows]) + "\n")
-    output = gradelab(
+    output = command(
         course, "export", PS04, "--sheet", "sheet.csv", "--output", "filled.csv", status=1
     ).stdout
     cells = [row[-1] for row in csv.reader((course / "filled.csv").read_text().splitlines())][2:]
     assert cells == ["16.5", "16", "", "", ""]
     assert all(word in output for word in ("unmarked", "unreadable", "missing"))
 
-    gradelab(course, "feedback", PS04, "--zip")
+    command(course, "feedback", PS04, "--zip")
     with zipfile.ZipFile(course / "reports" / f"{PS04}-feedback.zip") as pages:
         assert len(pages.namelist()) == 4
-    gradelab(course, "report", PS04)
+    command(course, "report", PS04)
     report = (course / "reports" / f"{PS04}.html").read_text()
     sections = dict(part.split("</h2>") for part in report.split("<h2>")[1:])
     assert "bias_penalized" in sections["Mistakes, the most common first"]

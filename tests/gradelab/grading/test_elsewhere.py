@@ -24,6 +24,7 @@ from tests.gradelab.support import (
     PS04,
     RIGHT,
     answered,
+    command,
     function,
     grade,
     gradelab,
@@ -47,12 +48,12 @@ def without_landlock(folder):
     return {"PYTHONPATH": str(folder)}
 
 
-def started(stack, *command, folder, environment=None):
+def started(stack, program, *arguments, folder, environment=None):
     process = subprocess.Popen(
-        [BIN / command[0], *map(str, command[1:])],
+        [BIN / program, *map(str, arguments)],
         cwd=folder,
         env=os.environ | (environment or {}),
-        stdout=subprocess.PIPE if command[0] == "gradelab" else subprocess.DEVNULL,
+        stdout=subprocess.PIPE if program == "gradelab" else subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
     stack.enter_context(process)
@@ -118,11 +119,11 @@ def test_without_confinement_grading_refuses_unless_told(course, tmp_path, monke
     monkeypatch.setenv("PYTHONPATH", without_landlock(tmp_path)["PYTHONPATH"])
     assert "--no-sandbox" in gradelab(course, "grade", PS04, status=1).stderr
     assert stored(course) == {}
-    assert grade(course, "--no-sandbox")["spy"]["score"] == 10
+    assert grade(course, "--no-sandbox", through=gradelab)["spy"]["score"] == 10
 
 
 def test_gradescope(course, tmp_path):
-    gradelab(course, "bundle", PS04, "--gradescope")
+    command(course, "bundle", PS04, "--gradescope")
     root = tmp_path / "autograder"
     with zipfile.ZipFile(course / "bundles" / f"{PS04}-gradescope.zip") as bundle:
         assert {"setup.sh", "run_autograder"} <= set(bundle.namelist())

@@ -189,6 +189,7 @@ def test_nothing_outlives_the_submission(session, attempt):
         time.sleep(0.05)
     else:
         pytest.fail("the background process survived")
+    attempt("pass")
     assert not os.path.exists(scratch)
 
 

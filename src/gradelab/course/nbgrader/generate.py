@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -113,5 +113,10 @@ def _slot(master: Cell, released: Cell, solved: Cell, has_checks: bool) -> Slot:
         stubs = [getattr(node, "name", "") for node in statements(released.source)]
         defines = list(filter(None, stubs)) or defined_names(solved.source)
         defines = [master.grade_id] if master.grade_id in defines else defines
+    if not has_checks and "demo" in (tags := master.metadata.get("tags", ())):
+        # In an existing course the tag means nothing to the grader, and the cell must still run.
+        master = replace(
+            master, metadata=master.metadata | {"tags": [t for t in tags if t != "demo"]}
+        )
     call = _CHECK_CALL.search(master.source) if master.is_test and has_checks else None
     return Slot(master, released.source, tuple(dict.fromkeys(defines)), call[1] if call else "")

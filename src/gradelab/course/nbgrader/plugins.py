@@ -11,8 +11,7 @@ from typing import Any
 from nbconvert.exporters import Exporter
 from nbgrader.plugins import ExportPlugin
 
-from gradelab.course.build import Release as Built
-from gradelab.course.build import prepare, register
+from gradelab.course.build import Release, prepare, register
 from gradelab.course.export import nbgrader_table
 from gradelab.course.feedback import pages_of
 from gradelab.course.files import write_file
@@ -50,9 +49,9 @@ class _Step(Exporter):
         return self._graders[assignment]
 
 
-class Release(_Step):
+class ReleaseExporter(_Step):
     file_extension = ".ipynb"
-    _built: Built | None = None
+    _built: Release | None = None
 
     def convert(self, assignment: str, student: str, notebook: str) -> str:
         if self._built is None or self._built.kit.assignment != assignment:
@@ -68,7 +67,7 @@ class Release(_Step):
         return self._built.files[f"{notebook}.ipynb"].decode()
 
 
-class Autograde(_Step):
+class AutogradeExporter(_Step):
     file_extension = ".ipynb"
     _last: tuple[str, str] | None = None
 
@@ -83,7 +82,7 @@ class Autograde(_Step):
         return (folder / f"{notebook}.ipynb").read_text(encoding="utf-8")
 
 
-class Feedback(_Step):
+class FeedbackExporter(_Step):
     file_extension = ".html"
 
     def convert(self, assignment: str, student: str, notebook: str) -> str:
@@ -94,7 +93,7 @@ class Feedback(_Step):
         return pages_of(grader, record)[notebook].decode()
 
 
-class Export(ExportPlugin):  # type: ignore[misc]
+class GradeExport(ExportPlugin):  # type: ignore[misc]
     """nbgrader's columns, but quoted, and with no number where the score is not known."""
 
     def export(self, gradebook: Any) -> None:

@@ -31,6 +31,7 @@ class WarmServer:
     ) -> None:
         self._base = Path(tempfile.mkdtemp(prefix="gradelab-scratch-"))
         self._imported: set[str] = set()
+        self._scratches: list[Path] = []
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         fonts = _font_cache(self._base)
         import_path = _import_path(private)
@@ -64,8 +65,13 @@ class WarmServer:
                 start_new_session=True,
             )
 
-    def fork(self, files: Mapping[str, bytes], modules: Iterable[str]) -> "ConfinedProcess":
-        """A fresh process in a scratch folder that holds `files`. Ends the one before it."""
+    def fork(
+        self, files: Mapping[str, bytes], modules: Iterable[str], earlier: Path | None = None
+    ) -> "ConfinedProcess":
+        """A fresh process, which ends the one before it.
+
+        Its scratch folder holds `files` or else a copy of `earlier`, which `last_scratch` gave.
+        """
         scratch = Path(tempfile.mkdtemp(dir=self._base))
         new = sorted(set(modules) - self._imported)
         self._imported.update(new)
@@ -74,7 +80,7 @@ class WarmServer:
             with theirs:
                 request = json.dumps({"scratch": str(scratch), "modules": new}).encode()
                 socket.send_fds(self._control, [request], [theirs.fileno()])
-            write_files(scratch, files)
+            write_files(scratch, {} if earlier else files)
             message, listeners, _, _ = socket.recv_fds(channel, 4096, 1)
         except ConnectionError:
             message, listeners = b"", []
@@ -82,9 +88,20 @@ class WarmServer:
         if "pid" not in greeting:
             channel.close()
             raise GradelabError(f"Student code could not be started: {greeting['refused']}.")
+        # The earlier process is surely dead by now, so it cannot swap a file for a link.
+        with contextlib.suppress(RecursionError, shutil.Error):
+            if earlier:
+                shutil.copytree(earlier, scratch, symlinks=True, dirs_exist_ok=True)
+            for used in (path for path in self._scratches if path != earlier):
+                shutil.rmtree(used, ignore_errors=True)  # The server removes whatever is left.
+        self._scratches = [earlier, scratch] if earlier else [scratch]
         given = sum(len(content) + 4096 for content in files.values())
         watchdog = Watchdog(self._server.pid, greeting["pid"], scratch, given)
-        return ConfinedProcess(greeting["pid"], channel, listeners, scratch, watchdog)
+        return ConfinedProcess(greeting["pid"], channel, listeners, watchdog)
+
+    def last_scratch(self) -> Path:
+        """The last process's folder, to pass to the next `fork`."""
+        return self._scratches[-1]
 
     def close(self) -> None:
         self._control.close()
@@ -97,11 +114,10 @@ class ConfinedProcess:
         pid: int,
         channel: socket.socket,
         listeners: list[int],
-        scratch: Path,
         watchdog: Watchdog,
     ) -> None:
         self._pid, self._channel, self._listeners = pid, channel, listeners
-        self._scratch, self._watchdog = scratch, watchdog
+        self._watchdog = watchdog
         self._received = bytearray()
         channel.setblocking(False)
         self._poll = select.poll()
@@ -156,8 +172,6 @@ class ConfinedProcess:
         self._channel.close()
         for listener in self._listeners:
             os.close(listener)
-        with contextlib.suppress(RecursionError):  # The server removes whatever is left.
-            shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 def _import_path(private: Sequence[str]) -> list[str]:

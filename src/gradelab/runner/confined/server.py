@@ -114,7 +114,7 @@ class Forker:
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
         sys.dont_write_bytecode = True
         if random := sys.modules.get("numpy.random"):
-            random.seed()
+            random.seed(int.from_bytes(os.urandom(4)))
         for kind, amount in (
             (resource.RLIMIT_AS, self._address_space + int(self._limits.memory_mb * MEGABYTE)),
             (resource.RLIMIT_FSIZE, int(self._limits.disk_mb * MEGABYTE)),

@@ -44,6 +44,7 @@ _FILE_CONTROLS = (
 _DEVICE_CONTROLS = (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO)
 _NEW_NAMESPACES_OR_PARENT = 0x7E028000
 
+_AS_A_TREE = 2  # Quicker to load than a list.
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _RECEIVE, _RESPOND, _CONTINUE = 0xC0502100, 0xC0182101, 1
 _CAPABILITIES_VERSION = 0x20080522
@@ -55,6 +56,7 @@ class Filter:
 
     def __init__(self, signals_are_scoped: bool) -> None:
         rules = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
         signals = ALLOW if signals_are_scoped else ERRNO(errno.EPERM)
         groups = [(ALLOW, _ALLOWED), (ERRNO(0), _IGNORED), (ERRNO(errno.EPERM), _REFUSED)]
         for action, names in [*groups, (signals, _SIGNALS), (NOTIFY, "fork vfork")]:
