@@ -117,13 +117,14 @@ def test_from_fetching_to_feedback(course, lab, browser):
     page = browser.new_page()
     page.goto(f"{address}/lab?token={token}")
     open_assignment_list(page)
-    page.get_by_role("button", name="Fetch", exact=True).click()
-    expect(page.get_by_role("button", name="Submit")).to_be_visible()
+    # nbgrader draws its list twice when two refreshes overlap, hence `first`.
+    page.get_by_role("button", name="Fetch", exact=True).first.click()
+    expect(page.get_by_role("button", name="Submit").first).to_be_visible()
     picture(page, "1-fetched")
 
     answer_in_the_notebook(browser.new_page(), address, course / PS04 / NOTEBOOK)
     page.locator("#fetched_assignments_list").get_by_text(PS04).first.click()
-    page.get_by_role("button", name="Validate").click()
+    page.get_by_role("button", name="Validate").first.click()
     expect(page.get_by_text("also penalises b").first).to_be_visible()
     picture(page, "4-validate")
     page.get_by_role("button", name="OK").click()
@@ -133,12 +134,12 @@ def test_from_fetching_to_feedback(course, lab, browser):
         {"output_type": "display_data", "data": {"text/html": ATTACK}, "metadata": {}}
     ]
     (course / PS04 / NOTEBOOK).write_bytes(bytes(saved))
-    page.get_by_role("button", name="Submit").click()
-    expect(page.get_by_role("button", name="Fetch Feedback")).to_be_visible()
+    page.get_by_role("button", name="Submit").first.click()
+    expect(page.get_by_role("button", name="Fetch Feedback").first).to_be_visible()
 
     mark_in_formgrader(browser.new_page(), address, course)
-    page.get_by_role("button", name="Fetch Feedback").click()
-    expect(page.get_by_text("view feedback")).to_be_visible()
+    page.get_by_role("button", name="Fetch Feedback").first.click()
+    expect(page.get_by_text("view feedback").first).to_be_visible()
     picture(page, "7-feedback-fetched")
     page.goto(next(course.glob(f"{PS04}/feedback/*/*.html")).as_uri())
     expect(page.locator(".score")).to_have_text("1.75 / 12")

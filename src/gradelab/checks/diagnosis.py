@@ -15,6 +15,7 @@ from gradelab.checks.compare import Tolerance, alike, as_numbers
 from gradelab.notebooks.code import Program
 from gradelab.runner.invoke import Reply
 
+CALLS_TO_TELL_A_CONSTANT = 3
 _LOOSELY = Tolerance(1e-3, 1e-9)
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _FORM_HINTS = {
@@ -50,7 +51,9 @@ def is_constant(attempt: Attempt) -> bool:
     calls = [call for trial in attempt.trials for call in trial.calls]
     values = [call.reply.value for call in calls if not call.reply.error]
     exactly = Tolerance(0, 0)
-    if len(values) < 3 or all(call.packed == calls[0].packed for call in calls):
+    if len(values) < CALLS_TO_TELL_A_CONSTANT or all(
+        call.packed == calls[0].packed for call in calls
+    ):
         return False
     if all(alike(value, values[0], exactly) for value in values):
         return True

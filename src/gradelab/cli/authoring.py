@@ -81,7 +81,7 @@ def verify(
         counts.append(counted(findings.right_answers, "other right answer"))
         counts += [f"{mutations.killed} of {mutations.total} mutants killed"] * mutate
         print(f"{name}: {'FAILED' if problems else 'verified'} ({', '.join(counts)})")
-        print("".join(f"  {problem}\n" for problem in problems), end="")
+        print("".join(f"  {problem}\n" for problem in problems + findings.advice), end="")
         failed |= bool(problems)
         killed, total = killed + mutations.killed, total + mutations.total
         equivalent += len(mutations.equivalents)

@@ -1,5 +1,6 @@
 """What every command shares."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +25,8 @@ def open_course(no_sandbox: bool = False) -> "Course":
     from gradelab.course.layout import Course
 
     course = Course.open(Path.cwd())
+    if course.setting("CourseDirectory", "groupshared", False):
+        os.umask(0o007)  # The other instructors must be able to replace what we write.
     if no_sandbox:
         course.config.Gradelab.sandbox = False
     return course

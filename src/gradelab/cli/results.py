@@ -114,10 +114,12 @@ def summary(run: Run, dry_run: bool) -> str:
         f"{run.regraded} graded, {unchanged} unchanged, {counted(len(run.moves), 'score')} moved."
     )
     lines += [*run.notices, counts + " A dry run: nothing was written." * dry_run]
+    if any(
+        len(e.result.notes) > len(e.result.doubts) for e in run.entries.values() if e.result.marks
+    ):
+        lines.append("The notes stand in --json, in formgrader and in the feedback.")
     waiting = sum(any(m.score is None for m in e.result.marks) for e in run.entries.values())
     if waiting:
         by_hand = run.kit.points - run.kit.automatic_points
-        lines.append(
-            f"These are the automatic scores. Another {by_hand:g} are marked in formgrader."
-        )
+        lines.append(f"These are the automatic scores. Formgrader awards {by_hand:g} more points.")
     return "\n".join(lines)

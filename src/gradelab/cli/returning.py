@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 def _records(assignment: str) -> tuple["Grader", list["Record"]]:
     course = open_course()
     name = course.assignment(assignment)
+    from gradelab.course.deadlines import Deadline
     from gradelab.course.grade import Grader, students_to_grade
 
     students_to_grade(course, name, [])
@@ -26,7 +27,10 @@ def _records(assignment: str) -> tuple["Grader", list["Record"]]:
     from gradelab.course.nbgrader.records import current_records
 
     grader = Grader(course, name)
-    return grader, current_records(grader)
+    records = current_records(grader)
+    for notice in Deadline.load(course, name).unknown_students([r.student for r in records]):
+        print(notice)
+    return grader, records
 
 
 def _list(heading: str, records: Iterable["Record"]) -> None:
@@ -59,15 +63,13 @@ def feedback(
     folder = near(course.path("feedback", name, "<student>"))
     print(f"Feedback for {counted(written, 'student')}: {folder}")
     if release and (returned := pages.return_feedback(grader, records)):
-        print(
-            f"Released to {counted(returned, 'student')}, who run: nbgrader fetch_feedback {name}"
-        )
+        print(f"Released to {counted(returned, 'student')}. To read it: nbgrader fetch_feedback")
     if zipped:
         target = course.root / "reports" / f"{name}-feedback.zip"
         write_file(target, pages.zipped_feedback(grader, records))
         print(f"For upload: {near(target)}")
     if unmarked := sum(record.status == "unmarked" for record in records):
-        print(f"{unmarked} still wait for marks in formgrader. Run this again after marking.")
+        print(f"Not marked in formgrader yet: {unmarked}. Run this again after marking.")
     skipped = [r for r in records if not pages.has_page(r) and r.status != "missing"]
     _list("No page", skipped)
     finish(skipped)
@@ -119,7 +121,7 @@ def export(
         print(f"Wrote {output}: {counted(filled.written, 'grade')} in {place}")
         for heading, lines in (
             ("Look at", filled.left_empty),
-            ("Not in the sheet", filled.not_in_sheet),
+            ("Left out", filled.not_in_sheet),
         ):
             for line in lines:
                 print(printable(f"{heading}: {line}"))

@@ -59,6 +59,14 @@ class Deadline:
             raise GradelabError(f"{DEADLINES_FILE}: {assignment} has extensions, but no due date.")
         return cls(due, extensions, **{key: rules[key] for key in _SHARED if key in rules})
 
+    def unknown_students(self, students: list[str]) -> list[str]:
+        """A notice for each extension that may be misspelt, or may only be early."""
+        return [
+            f"{DEADLINES_FILE} has an extension for {student}, who is not in the gradebook yet."
+            + did_you_mean(student, students)
+            for student in sorted(self.extensions.keys() - students)
+        ]
+
     def share_lost(self, seconds_late: float) -> float:
         """Past the grace period, every day that has begun since the due time counts."""
         if seconds_late <= self.grace_minutes * 60:
@@ -88,8 +96,8 @@ def _moment(value: Any, zone: ZoneInfo | None, key: str) -> datetime:
         moment = value if isinstance(value, datetime) else datetime.combine(value, time.max)
     except (ValueError, TypeError) as error:
         raise GradelabError(
-            f'{DEADLINES_FILE}: {key} must be a time such as "2027-02-01 23:59". '
-            "Put quotes around a student id that has a dot in it."
+            f'{DEADLINES_FILE}: {key} must be a time such as "2027-02-01 23:59", not {value!r}.'
+            + " Put quotes around a student id that has a dot in it." * isinstance(value, dict)
         ) from error
     if not moment.tzinfo and not zone:
         raise GradelabError(

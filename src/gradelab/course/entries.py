@@ -12,6 +12,7 @@ from gradelab.course.timestamps import instant
 from gradelab.folders import digest
 from gradelab.grading.kit import Kit
 from gradelab.grading.result import Result
+from gradelab.lms.people import MOODLE
 
 
 @dataclass
@@ -48,10 +49,17 @@ def date_entries(course: Course, assignment: str, entries: Sequence[Entry]) -> D
             entry.submitted = instant(entry.timestamp, zones) if entry.timestamp else None
         except ValueError as error:
             entry.date_problem = f"timestamp.txt cannot be read: {error}."
-        if handin.get("late") and not entry.timestamp and student not in deadline.extensions:
+        if entry.timestamp or student in deadline.extensions:
+            continue
+        if handin.get("late"):
             entry.date_problem = (
                 "The platform marked this late, but gave no time. For a penalty, write the time in "
                 f"timestamp.txt; for none, grant an extension in {DEADLINES_FILE}."
+            )
+        elif entry.person.get("platform") == MOODLE and deadline.due and deadline.percent_per_day:
+            entry.date_problem = (
+                "Moodle's download does not say who was late. Write the time in timestamp.txt, or "
+                f"set percent_per_day = 0 in {DEADLINES_FILE} and leave lateness to Moodle."
             )
     return deadline
 

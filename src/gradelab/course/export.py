@@ -29,7 +29,10 @@ def grade_table(grader: Grader, records: Sequence[Record]) -> str:
         ]
     ]
     for record in records:
-        notes = [record.reason, *(record.result.doubts if record.result else ())]
+        notes = [
+            record.reason,
+            *(record.result.notes if record.result and record.has_marks else ()),
+        ]
         rows.append(
             [
                 *(record.student, record.name, record.status, record.total, kit.points),

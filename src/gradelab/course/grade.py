@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from gradelab.course.deadlines import DEADLINES_FILE, Deadline
+from gradelab.course.deadlines import Deadline
 from gradelab.course.entries import Entry, date_entries, enter
 from gradelab.course.kits import fingerprint, load_kit
 from gradelab.course.layout import Course
@@ -91,11 +91,7 @@ class Grader:
             else:
                 roster = enter(self.course, self.kit, entries).roster
         run.missing = sorted(set(roster) - set(students))
-        run.notices = [
-            f"{DEADLINES_FILE} has an extension for {student}, who is not in the gradebook yet."
-            + did_you_mean(student, roster)
-            for student in sorted(deadline.extensions.keys() - {*roster, *students})
-        ]
+        run.notices = deadline.unknown_students([*roster, *students])
         return run
 
     def _outdated(

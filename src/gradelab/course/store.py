@@ -1,7 +1,6 @@
 """An assignment's stored results. The gradebook's automatic scores are derived from these."""
 
 import contextlib
-import getpass
 import json
 import mimetypes
 import os
@@ -28,12 +27,13 @@ class Store:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
+        import psutil
         from filelock import FileLock, Timeout
 
         self._folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self._folder / "lock", timeout=_SECONDS_TO_WAIT):
-                self.write("holder", {"user": getpass.getuser(), "process": os.getpid()})
+                self.write("holder", {"user": psutil.Process().username(), "process": os.getpid()})
                 yield
         except Timeout as error:
             holder = self.read("holder")

@@ -42,6 +42,6 @@ def _in_zone(time: datetime, name: str, course_zones: Sequence[str]) -> datetime
             if (local := time.replace(tzinfo=zone, fold=fold)).tzname() == name:
                 return local
     raise ValueError(
-        f"the zone {name} is ambiguous: write an offset such as -0800, or set the "
-        "course's timezone in deadlines.toml"
+        f"the zone {name} is ambiguous: write an offset such as -0800, or a "
+        "name such as America/Chicago"
     )

@@ -92,7 +92,11 @@ class Bench:
         result.notes += notes
         result.doubts += choice.doubts
         result.files[name] = choice.file
-        answers = (part for part in notebook.parts if part.cell.is_answer and not part.attempted)
+        answers = (
+            part
+            for part in notebook.parts
+            if part.cell.is_answer and not (part.attempted or part.answered_nearby)
+        )
         result.unanswered += [[name, part.cell.grade_id] for part in answers]
         graded.notebooks[name] = autograded_notebook(loaded, marks, notes, self.kit.limits)
 

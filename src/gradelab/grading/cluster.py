@@ -48,7 +48,7 @@ class Cluster:
         try:
             self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise GradelabError(f"No Dask scheduler answers at {address}: {error}") from error
+            raise GradelabError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
         try:
             self._client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
             self._client.register_plugin(_Equipment(kit), name=self._name)

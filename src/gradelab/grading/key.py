@@ -1,9 +1,11 @@
 """The instructor's side of the checks: seeds, references and known mistakes."""
 
+import ast
 import hashlib
 import importlib
 import importlib.util
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +18,7 @@ from gradelab.checks.attempt import Attempt, Call, Check, KnownMistake, Subject,
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
 from gradelab.checks.suite import Suite
 from gradelab.errors import GradelabError, did_you_mean
+from gradelab.notebooks.code import statements
 from gradelab.runner.invoke import Reply, invoke
 from gradelab.runner.wire import pack, unpack
 
@@ -37,7 +40,8 @@ class Authored:
     def __init__(self, root: Path, assignment: str) -> None:
         sys.path.insert(0, str(root))
         package = f"tests.assignments.{assignment}"
-        self.suite = Suite(root / "tests" / "assignments" / assignment, root)
+        self._folder = root / "tests" / "assignments" / assignment
+        self.suite = Suite(self._folder, root)
         self.references = vars(_module(f"solutions.{assignment}") or ModuleType("none"))
         self.mistakes = answers_in(_module(f"{package}.mistakes"))
         self.right_answers = answers_in(_module(f"{package}.right_answers"))
@@ -51,11 +55,22 @@ class Authored:
 
     def slips(self, exercises: Sequence[str]) -> Iterator[str]:
         """Where these files disagree with the notebooks, whose exercises are given."""
-        samples = [answer.exercise for answer in (*self.mistakes, *self.right_answers)]
-        for name in (*self.suite.exercises, *samples):
-            if name not in exercises:
-                hint = did_you_mean(name, exercises)
-                yield f"A check or a sample answer names {name}, which is no exercise.{hint}"
+        for path in sorted(self._folder.glob("*.py")):
+            body = statements(path.read_text(encoding="utf-8-sig"))
+            names = Counter(node.name for node in body if isinstance(node, ast.FunctionDef))
+            for name in (name for name, count in names.items() if count > 1):
+                yield f"{path.name} defines {name} twice, so the first is lost. Rename one."
+        named = dict.fromkeys(self.suite.exercises, "A check")
+        named |= {
+            answer.exercise: answer.function.__name__
+            for answer in (*self.mistakes, *self.right_answers)
+            if answer.exercise not in named
+        }
+        for name in (name for name in named if name not in exercises):
+            if name in self.references:
+                yield f"{name} needs its answer cell and its test cell in the notebook."
+            hint = did_you_mean(name, exercises)
+            yield f"{named[name]} names {name}, which is no exercise.{hint}"
         for name in exercises:
             if name not in self.references:
                 yield f"{name} has no reference in solutions/."
@@ -79,12 +94,14 @@ class LiveKey:
         self._results: dict[tuple[str, int], tuple[str, list[Any], Any]] = {}
         self._mistakes: dict[str, list[KnownMistake]] = {}
 
-    def prove(self, exercise: str) -> None:
+    def prove(self, exercise: str) -> list[Trial]:
         """A check that the reference fails is broken, and must not cost a student anything."""
         attempt = Attempt(exercise, in_process(self.authored.references), self)
         for trial in self.authored.suite.run(attempt).trials:
             if not trial.passed:
-                raise GradelabError(f"The reference fails {trial.check.id}: {why_failed(trial)}")
+                cause = why_failed(trial)
+                raise GradelabError(f"{trial.check.id} fails on the reference. Fix either: {cause}")
+        return attempt.trials
 
     def rng(self, check: Check) -> Any:
         secret = self.authored.seed if check.hidden else "public"

@@ -21,7 +21,9 @@ def mark_plain_cells(loaded: Loaded, handed_in: bool) -> Iterator[Mark]:
         if not cell.is_test:
             mark.manual = True
             # An answer whose cell is gone may stand anywhere in the notebook: a person must look.
-            if handed_in and (part.attempted or cell.is_task or not part.found):
+            if handed_in and (
+                part.attempted or cell.is_task or part.answered_nearby or not part.found
+            ):
                 mark.score, mark.outcome = None, "to_mark"
         elif index in loaded.runs:
             _mark_assert_cell(mark, loaded.runs[index], part, loaded)

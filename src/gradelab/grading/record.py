@@ -57,7 +57,11 @@ def record(kit: Kit, live: LiveKey) -> dict[str, Any]:
         checks = live.authored.suite.checks(exercise)
         public = [check.id for check in checks if not check.hidden]
         key.tapes |= {id_: {"draws": [], "results": []} for id_ in public}
-        key.prove(exercise)
+        for first, second in zip(live.prove(exercise), key.prove(exercise), strict=True):
+            if str([c.packed for c in first.calls]) != str([c.packed for c in second.calls]):
+                raise GradelabError(
+                    f"{first.check.id} has other inputs in each run. Draw them from `rng`."
+                )
         mistakes = []
         for known in live.mistakes(exercise):
             failures = {

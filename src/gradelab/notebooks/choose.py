@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 from gradelab.errors import Unreadable
 from gradelab.notebooks.cells import Cell, Template
 from gradelab.notebooks.code import defined_names
-from gradelab.notebooks.read import read_notebook, read_script
+from gradelab.notebooks.read import read_notebook
 from gradelab.notebooks.repair import Rebuilt, rebuild
+from gradelab.notebooks.script import read_script
 
 
 @dataclass
@@ -45,7 +46,7 @@ def choose(
     notebooks = {name: content for name, content in files.items() if is_notebook(name)}
     found, damaged = _candidates(templates, notebooks, read)
     if not all(any(c.notebook.attempts for c in candidates) for candidates in found):
-        scripts = {name: content for name, content in files.items() if name.endswith(".py")}
+        scripts = {name: content for name, content in files.items() if name.lower().endswith(".py")}
         exported, _ = _candidates(templates, scripts, read)
         for candidates, more in zip(found, exported, strict=True):
             candidates += [choice for choice in more if _answers_by_name(choice.notebook)]

@@ -97,7 +97,10 @@ class Program:
         return any(pattern.search(source) for source in self.sources)
 
     def is_blank(self, name: str) -> bool:
-        return name in self.bindings and is_stub(self.bindings[name])
+        """Not if `from helpers import *` may have replaced the stub since."""
+        order = list(self.bindings)
+        replaced = "*" in order and name in order and order.index("*") > order.index(name)
+        return name in self.bindings and is_stub(self.bindings[name]) and not replaced
 
     def parameters(self, name: str) -> list[str]:
         function = self.bindings.get(name)

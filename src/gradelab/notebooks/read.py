@@ -1,16 +1,10 @@
 """Turn a saved notebook, or a script exported from one, into cells."""
 
 import json
-import re
-from importlib.util import decode_source
 from typing import Any
 
 from gradelab.errors import Unreadable
 from gradelab.notebooks.cells import Cell
-
-_SCRIPT_MARKER = re.compile(r"^# ?(?:In ?\[.*\]:?|%%.*)[ \t]*$", re.MULTILINE)
-# A blank line, then something that starts a cell: a comment, Colab's quoted prose, a definition.
-_SCRIPT_BREAK = re.compile(r'\n\n+(?=#|"""|def |class |@)')
 
 
 def read_notebook(name: str, content: bytes) -> list[Cell]:
@@ -41,23 +35,3 @@ def _cell(data: dict[str, Any]) -> Cell:
         metadata=metadata if isinstance(metadata, dict) else {},
         attachments=attachments if isinstance(attachments, dict) else {},
     )
-
-
-def read_script(name: str, content: bytes) -> list[Cell]:
-    try:
-        text = decode_source(content)
-    except (SyntaxError, ValueError) as error:
-        raise Unreadable(f"{name} is not saved as UTF-8") from error
-    pieces = [
-        piece.strip("\n")
-        for chunk in _SCRIPT_MARKER.split(text)
-        for piece in _SCRIPT_BREAK.split(chunk)
-        if piece.strip()
-    ]
-    return [_script_cell(piece) for piece in pieces]
-
-
-def _script_cell(piece: str) -> Cell:
-    if all(line.startswith("#") for line in piece.splitlines()):
-        return Cell("markdown", re.sub(r"(?m)^# ?", "", piece))
-    return Cell("code", piece)

@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
 
 from gradelab.notebooks.cells import Cell, Slot, Template
@@ -19,10 +20,17 @@ class Part:
     slot: Slot | None = None
     attempted: bool = False
     found: bool = True
+    answered_nearby: bool = False
+    """The cell is untouched, but the student wrote something next to it."""
 
     @property
     def is_students(self) -> bool:
         return self.slot is None or not self.slot.cell.is_locked
+
+    @property
+    def is_written_by_student(self) -> bool:
+        given = self.slot.cell.source if self.slot else ""
+        return not same_text(self.cell.source, given)
 
     @property
     def runs(self) -> bool:
@@ -77,7 +85,7 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
             layout.after[previous] += [*added, Part(own, label, slot)]
             layout.left_in_place.add(place)
         elif slot.cell.is_answer and _is_above_an_earlier_test(template, place, places[number:]):
-            layout.after[previous] += [*added, *_definitions(cell.source, set(), label)]
+            layout.after[previous] += [*added, *_definitions(cell.source, label)]
         else:
             # Cells just above an answer are its helpers, and move with it.
             leads_in = slot.cell.is_answer and not layout.versions[place]
@@ -105,6 +113,18 @@ def rebuild(template: Template, cells: list[Cell]) -> Rebuilt:
             for repair in _repairs(slot, versions):
                 repairs[repair].append(slot.cell.grade_id or label)
     rebuilt.parts = _without_overriding_stubs(rebuilt.parts)
+    for position, part in enumerate(rebuilt.parts):
+        neighbours = rebuilt.parts[max(position - 1, 0) : position + 2]
+        if (
+            part.cell.is_answer
+            and part.cell.is_graded
+            and not part.attempted
+            and any(
+                other.is_written_by_student and not other.cell.is_answer for other in neighbours
+            )
+        ):
+            rebuilt.parts[position] = replace(part, answered_nearby=True)
+            repairs["The answer may be in the cell beside its own"].append(part.cell.grade_id)
     rebuilt.notes = [f"{repair}: {', '.join(names)}." for repair, names in repairs.items()]
     order = [p for p in dict.fromkeys(places) if p is not None and template.slots[p].cell.grade_id]
     if order != sorted(order):
@@ -132,13 +152,11 @@ def _last_attempt(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
 def _restore(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
     """The instructor's text, below whatever the student defined in a cell that is not theirs."""
     edited = [c.source for c in versions if not same_text(c.source, slot.released)]
-    kept = [
-        part
-        for source in edited * (slot.cell.kind == "code")
-        for part in _definitions(
-            source, set(defined_names(slot.cell.source)), f"the code added to {label}"
-        )
-    ]
+    known, where = set(defined_names(slot.cell.source)), f"the code added to {label}"
+    # A demo cell's assignments may be whole experiments.
+    kinds = DEFINITIONS if slot.cell.is_demo else (*DEFINITIONS, ast.Assign, ast.AnnAssign)
+    code = edited if slot.cell.kind == "code" else []
+    kept = [part for source in code for part in _definitions(source, where, kinds, known)]
     return [*kept, Part(slot.cell, label, slot, found=bool(versions))]
 
 
@@ -148,12 +166,14 @@ def _is_above_an_earlier_test(template: Template, place: int, below: list[int | 
     return any(slot.cell.is_test and not slot.exercise for slot in tests)
 
 
-def _definitions(source: str, unwanted: set[str], label: str) -> list[Part]:
-    """The source's imports, functions and classes, as a cell of the student's own."""
+def _definitions(
+    source: str, label: str, kinds: tuple[type, ...] = DEFINITIONS, known: Set[str] = frozenset()
+) -> list[Part]:
+    """The statements of these kinds that bind a new name, as a cell of the student's own."""
     texts = [
         ast.unparse(node)
         for node in statements(source)
-        if isinstance(node, DEFINITIONS) and not set(bound_names(node)) <= unwanted
+        if isinstance(node, kinds) and not set(bound_names(node)) <= known
     ]
     return [_own(Cell("code", "\n\n".join(texts)), label)] if texts else []
 

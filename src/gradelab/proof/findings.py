@@ -9,6 +9,7 @@ class Findings:
     mistakes: int = 0
     right_answers: int = 0
     problems: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -13,6 +13,7 @@ import numpy as np
 
 from gradelab.checks.answers import Answer
 from gradelab.checks.attempt import Attempt, Subject
+from gradelab.checks.diagnosis import CALLS_TO_TELL_A_CONSTANT
 from gradelab.checks.recording import RECORDING_FILE, Recording
 from gradelab.checks.verdict import Verdict, judge
 from gradelab.folders import write_files
@@ -24,6 +25,8 @@ from gradelab.notebooks.code import Program, statements
 from gradelab.proof.findings import Findings
 from gradelab.runner.invoke import Raised
 from gradelab.runner.process import RUNNING
+
+_REPEATING = "repeating one right result"
 
 
 class _Sample:
@@ -65,6 +68,10 @@ def verify(
             for exercise in choice.notebook.template.exercises:
                 problems = _exercise(bench, exercise, code, namespace, keys, recording)
                 findings.problems += [f"{exercise}: {text}" for text in dict.fromkeys(problems)]
+                if not _is_varied(bench.key, exercise):
+                    findings.advice.append(
+                        f"{exercise}: its few inputs could be hard-coded. Add hidden checks."
+                    )
     return findings
 
 
@@ -109,11 +116,18 @@ def _exercise(
                     Attempt(exercise, sample.subject(), recording), hidden=False
                 )
                 yield from _misjudged_at_home(answer, verdict, judge(at_home, sample))
-    for name, constant in _constants(authored.references[exercise]).items():
+    constants = _constants(authored.references[exercise])
+    if not _is_varied(bench.key, exercise):
+        del constants[_REPEATING]
+    for name, constant in constants.items():
         sample = _Sample(code, namespace, "")
         sample.namespace[exercise] = constant
         if any(examine(exercise, sample.subject, sample, key, limits).credit for key in keys[:2]):
             yield f"{name} earns marks. Give its checks more varied inputs."
+
+
+def _is_varied(key: LiveKey, exercise: str) -> bool:
+    return sum(len(trial.calls) for trial in key.prove(exercise)) >= CALLS_TO_TELL_A_CONSTANT
 
 
 def _misjudged(answer: Answer, verdict: Verdict) -> str | None:
@@ -162,5 +176,5 @@ def _constants(reference: Any) -> dict[str, Any]:
         "returning 1": lambda *_: 1,
         "returning an empty array": lambda *_: np.array([]),
         "returning zeros of the right shape": lambda *arguments: zeroed(reference(*arguments)),
-        "repeating one right result": first_answer,
+        _REPEATING: first_answer,
     }

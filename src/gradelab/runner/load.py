@@ -78,7 +78,11 @@ def load(session: Session, notebook: Rebuilt) -> Loaded:
         strict = part.cell.is_test
         secrets_seen |= part.slot is not None and strict and part.slot.released != part.cell.source
         run = loaded.runs[index] = session.run_cell(
-            file, part.cell.source, strict=strict, limits=limits if not strict else session.limits
+            file,
+            part.cell.source,
+            strict=strict,
+            limits=session.limits if strict else limits,
+            students=part.is_written_by_student,
         )
         run.is_public = not secrets_seen
         if strict:

@@ -44,8 +44,11 @@ class Session:
             self._process.close()
             self._process = None
 
-    def run_cell(self, file: str, source: str, *, strict: bool, limits: Limits) -> CellRun:
+    def run_cell(
+        self, file: str, source: str, *, strict: bool, limits: Limits, students: bool = True
+    ) -> CellRun:
         request: dict[str, Any] = {"file": file, "source": source, "strict": strict, "skip": []}
+        request["students"] = students
         run = CellRun()
         while len(run.stops) <= _STOPS_PER_CELL:
             spent = self.seconds_used > self.limits.notebook_seconds

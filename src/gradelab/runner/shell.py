@@ -3,12 +3,14 @@
 import ast
 import asyncio
 import base64
+import contextlib
 import inspect
 import io
 import json
 import linecache
 import subprocess
 import sys
+import traceback
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +19,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from gradelab.notebooks.code import DEFINITIONS
+from gradelab.notebooks.code import DEFINITIONS, statements
 from gradelab.runner.invoke import describe, limit_behind
 from gradelab.runner.limits import MEGABYTE, Limits
 
@@ -69,6 +71,9 @@ class _Stream(io.TextIOBase):
         self._write(text)
         return len(text)
 
+    def fileno(self) -> int:
+        return 1  # Leads nowhere, but lets the stream be handed to a subprocess.
+
 
 class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
@@ -85,7 +90,8 @@ class Shell(InteractiveShell):
     outputs: Outputs
     errors: list[dict[str, Any]]
     complained: bool
-    """Whether the running cell's own code wrote to stderr, which fails a test cell in nbgrader."""
+    """Whether the instructor's code wrote to stderr, which fails a test cell in nbgrader."""
+    _students_files: set[str]
     _file: str
 
     @classmethod
@@ -93,6 +99,7 @@ class Shell(InteractiveShell):
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(config=config, display_pub_class=_Publisher, colors="nocolor")
         shell.limits, shell.outputs, shell._file = limits, Outputs(limits), ""
+        shell._students_files = set()
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
         sys.stdout = _Stream(lambda text: shell.outputs.write("stdout", text))
         sys.stderr = _Stream(shell._write_error)
@@ -105,14 +112,22 @@ class Shell(InteractiveShell):
         """Run a cell. Unless it is strict, a statement that fails does not stop those after it."""
         self.outputs, self.errors, self.complained = Outputs(self.limits), [], False
         self._file = file
+        self._students_files |= {file} if request["students"] else set()
+        self.user_ns["_i"] = self.user_ns["In"][-1]
+        self.user_ns["In"].append(source)
         self.events.trigger("pre_execute")
-        body = self._parse(source)
-        for node in body:
+        python, body = self._parse(source)
+        shown = body[-1] if body and not _ends_in_semicolon(python, body[-1]) else None
+        # %%time runs its cell as one statement, so a failure there would stop the definitions.
+        timed = source.lstrip().startswith("%%time\n") and not request["strict"]
+        for node in [*body, *(n for n in statements(source) * timed if isinstance(n, DEFINITIONS))]:
+            if node not in body and not self.errors:
+                break
             wanted = isinstance(node, DEFINITIONS) or not request["definitions_only"]
             if wanted and node.lineno not in request["skip"]:
                 announce(node.lineno)
                 try:
-                    self._execute(node, shown=node is body[-1] and source.rstrip()[-1:] != ";")
+                    self._execute(node, shown=node is shown)
                 except BaseException as error:
                     if limit := limit_behind(error):
                         return {"limit": limit}
@@ -125,21 +140,23 @@ class Shell(InteractiveShell):
     def _place(self, error: BaseException, node: ast.stmt) -> dict[str, Any]:
         return {"file": self._file, "line": node.lineno} if isinstance(error, SyntaxError) else {}
 
-    def _parse(self, source: str) -> list[ast.stmt]:
+    def _parse(self, source: str) -> tuple[str, list[ast.stmt]]:
+        """The cell as plain Python, and its statements."""
         linecache.cache[self._file] = (len(source), None, source.splitlines(True), self._file)
         try:
-            try:
-                return ast.parse(source, self._file).body
-            except SyntaxError:
-                # IPython's tokeniser is slow, and plain Python does not need it. It drops
-                # leading blank lines, which would shift the line numbers.
-                blank = source[: len(source) - len(source.lstrip())].count("\n")
-                python: str = self.transform_cell(source)  # type: ignore[no-untyped-call]
-                return ast.parse("\n" * blank + python, self._file).body
+            # IPython's tokeniser is slow, and plain Python does not need it. A lone word may
+            # be a magic, such as `pwd`.
+            with contextlib.suppress(SyntaxError):
+                if not source.strip().isidentifier():
+                    return source, ast.parse(source, self._file).body
+            # It drops leading blank lines, which would shift the line numbers.
+            python = "\n" * source[: len(source) - len(source.lstrip())].count("\n")
+            python += self.transform_cell(source)  # type: ignore[no-untyped-call]
+            return python, ast.parse(python, self._file).body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             place = {"file": self._file, "line": getattr(error, "lineno", None) or 0}
             self.errors.append(describe(error, self.user_ns) | place)
-            return []
+            return source, []
 
     def _execute(self, node: ast.stmt, shown: bool) -> None:
         tree: ast.mod = ast.Module([node], [])
@@ -158,10 +175,8 @@ class Shell(InteractiveShell):
             self.outputs.show("result", self.display_formatter.format(value)[0])
 
     def _write_error(self, text: str) -> None:
-        frame = inspect.currentframe()
-        while frame and frame.f_globals is not self.user_ns:
-            frame = frame.f_back
-        self.complained |= bool(text and frame and frame.f_code.co_filename == self._file)
+        files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(None))
+        self.complained |= bool(text) and self._students_files.isdisjoint(files)
         self.outputs.write("stderr", text)
 
     def _warn(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
@@ -187,3 +202,8 @@ class Shell(InteractiveShell):
 
     def init_virtualenv(self) -> None:
         """Keep the import path that the grader chose."""
+
+
+def _ends_in_semicolon(python: str, last: ast.stmt) -> bool:
+    line = python.encode().splitlines()[(last.end_lineno or 1) - 1]
+    return line[last.end_col_offset :].lstrip().startswith(b";")

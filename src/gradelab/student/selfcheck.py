@@ -40,6 +40,7 @@ class SelfCheck(ChecksPlugin):
         self._checks: dict[str, list[Check]] = defaultdict(list)
         self._attempts: dict[str, Attempt] = {}
         self._settled: dict[str, Verdict] = {}
+        self._chosen = bool(config.option.keyword)
         self._verbose = config.option.verbose > 0
         if config.option.verbose == 0:
             config.option.verbose = -1
@@ -77,14 +78,21 @@ class SelfCheck(ChecksPlugin):
         return (report.outcome, "", "") if quiet else None
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        recording = self._work.recording
         standings: dict[str, Standing] = {}
         for name, attempt in self._attempts.items():
             standings[name] = self._work.standing(self._settled.get(name, attempt), standings)
         if not standings:
+            terminalreporter.write_line(f"The exercises are: {', '.join(recording.exercises)}")
             return
         shown = list(standings.values())
-        hidden = sum(map(self._work.recording.hidden_checks, standings))
+        ran = sum(len(attempt.trials) for attempt in self._attempts.values())
+        hidden = sum(map(recording.hidden_checks, standings))
         footer = hidden_footer(shown, hidden)
+        if ran < sum(
+            len(self._checks[name]) for name in (standings if self._chosen else self._checks)
+        ):
+            footer = "Only some checks ran. Plain `pytest` runs them all."
         if sum(standing.state == "not yet" for standing in shown) > 1 and not self._verbose:
             footer += " `pytest -v` explains every problem."
         text = as_text(shown, footer, every_problem=self._verbose)

@@ -98,6 +98,27 @@ ACCIDENTS = {
     "import_in_a_locked_cell": Case(
         answered(**{"setup": "import math", CHOICE: RIGHT[CHOICE].replace("float(", "math.fabs(")})
     ),
+    "constant_in_a_locked_cell": Case(
+        answered(**{"setup": "TWO = 2", COST: RIGHT[COST].replace("(2 * m)", "(TWO * m)")})
+    ),
+    "answer_in_a_module": Case(
+        {
+            NOTEBOOK: Notebook(answered(**{COST: STUB})).add("from mine import *", after=COST),
+            "mine.py": f"import numpy as np\n{RIGHT[COST]}".encode(),
+        }
+    ),
+    "timed_with_a_failing_line": Case(above("%%time\nimport nothing_of_that_name")),
+    "essay_beside_its_cell": Case(
+        Notebook(answered(**{WRITTEN: "YOUR ANSWER HERE"})).add("It overfits", after=WRITTEN),
+        note="beside",
+    ),
+    "script_with_a_comment": Case(
+        {
+            "work.py": Notebook(
+                answered(**{COST: RIGHT[COST].replace("    return", "\n# done\n    return")})
+            ).as_script()
+        }
+    ),
     "renamed": Case({f"{PS04} (1).ipynb": right()}, note="(1).ipynb"),
     "in_a_folder": Case({f"Downloads/{NOTEBOOK}.json": right(), ".DS_Store": b"\0"}),
     "blank_beside_copy": Case({NOTEBOOK: BLANK, f"{PS04}-Copy1.ipynb": right()}, note="Copy1"),
@@ -248,7 +269,7 @@ def test_a_clean_notebook_has_no_notes(results):
     assert results["clean"]["notes"] == []
 
 
-@pytest.mark.parametrize("student", ["clean", "metadata_lost", "script"])
+@pytest.mark.parametrize("student", ["clean", "metadata_lost", "script", "essay_beside_its_cell"])
 def test_the_written_answer_is_found_and_waits_for_a_person(root, pages, student):
     assert stored(root)[student][WRITTEN] is None
     assert "It overfits" in pages[student]

@@ -180,3 +180,12 @@ def test_platform_times_are_local_and_an_older_download_loses_nothing(course):
     assert (
         course / "submitted" / "ada" / PS04 / "timestamp.txt"
     ).read_text() == "2027-02-02 09:00:00 UTC"
+
+
+def test_a_penalty_that_moodle_cannot_support_is_not_passed_over(course):
+    files = {f"Ada Example_501_assignsubmission_file/{NOTEBOOK}": UNWRITTEN}
+    collect_download(Course.open(course), PS04, zipped(course / "all.zip", files))
+    regrade(course)
+    assert [record.total for record in records(course).values()] == [10]
+    (course / "deadlines.toml").write_text(DEADLINES)
+    assert [record.status for record in records(course).values()] == ["undated"]

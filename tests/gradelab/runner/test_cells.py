@@ -43,7 +43,8 @@ def test_an_endless_statement_is_stopped_and_the_rest_runs(cell):
     ("source", "expected"),
     [
         ("import helper\nhelper.VALUE", "7"),
-        ("1 + 1;", ""),
+        ("1 + 1;  # quiet", ""),
+        ("'history' in In[-1]", "True"),
         ("word = 'hi'\n!echo {word}", "hi\n"),
         ("%%capture\nprint('quiet')", ""),
         ("display('a')\nprint('b')", "'a'b\n"),
@@ -88,3 +89,13 @@ def test_a_borrowed_function_answers_only_during_the_call(session, cell):
     assert (reply.value, reply.changed) == (8, (0,))
     assert session.call("outer", [pack([4])], {"inner": lambda: 1}).error.kind == "ValueError"
     assert session.call("outer", [pack([4])], {}).value == 0
+
+
+def test_only_the_instructors_stderr_is_a_complaint(cell, session):
+    def instructors(source):
+        return session.run_cell("<cell 2>", source, strict=True, limits=LIMITS, students=False)
+
+    instructors("import sys\ndef report(): print('wrong', file=sys.stderr)")
+    cell("def answer(): print('debugging', file=sys.stderr)")
+    assert instructors("%%time\nreport()").complained
+    assert not instructors("answer()").complained

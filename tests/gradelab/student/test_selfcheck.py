@@ -77,7 +77,9 @@ def test_the_first_problem_is_explained(folder):
 def test_pytests_options(folder):
     assert "1 failed, 1 passed" in self_check(folder, WRONG, "-x")
     assert "1 failed, 9 passed" in self_check(folder)
-    assert "passed" not in self_check(folder, None, "--lf")
+    assert "Only some checks ran. Plain `pytest` runs them all. 1 failed" in self_check(
+        folder, None, "--lf"
+    )
     assert "2 passed, 8 deselected" in self_check(folder, None, "-k", GRADIENT, status=0)
     assert "4 passed" in self_check(folder, None, "-k", "logistic_reg", status=0)
 

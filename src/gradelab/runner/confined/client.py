@@ -162,7 +162,7 @@ class ConfinedProcess:
 
                     self._watchdog.count_start()
                     permit_start(listener)
-            self._watchdog.look()
+            self._watchdog.look(silent=not ready)
             if self._channel.fileno() in ready:
                 return
 

@@ -46,10 +46,11 @@ class Forker:
             self._restrict_files = partial(files.enforce, rules)
             self._filter = syscalls.Filter(signals_are_scoped=get_abi_version() >= 6)
         self._shell = Shell.start(self._limits)
-        request = {"strict": True, "skip": [], "definitions_only": False}
+        request = {"strict": True, "students": False, "skip": [], "definitions_only": False}
         self._shell.run("<warm-up>", _WARM_UP, request, lambda line: None)
         for name in ("math", "f", "_"):
             del self._shell.user_ns[name]
+        del self._shell.user_ns["In"][1:]
         self._child = 0
         self._address_space = 0
 

@@ -33,7 +33,8 @@ class Watchdog:
     def seconds_used(self) -> float:
         return self._cpu + self._waited
 
-    def look(self) -> None:
+    def look(self, silent: bool) -> None:
+        """Unless the code has been `silent` for an interval, it may be waiting for the grader."""
         now = time.monotonic()
         if now - self._looked < INTERVAL:
             return
@@ -50,7 +51,7 @@ class Watchdog:
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
         self._cpu = max(self._cpu, cpu - self._cpu_at_start, (now - self._started) * _LEAST_SHARE)
-        self._waited += 0 if busy else min(now - self._looked, 2 * INTERVAL)
+        self._waited += INTERVAL if silent and not busy else 0
         self._looked = now
         for name, used in (
             ("cpu_seconds", self._cpu),
