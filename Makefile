@@ -20,7 +20,7 @@ demo: $(READY)
 	$(BIN)/gradelab demo
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadfile $(PYTEST_FLAGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(PYTEST_FLAGS)
 
 coverage: $(READY)
 	$(MAKE) test PYTEST_FLAGS='--cov --cov-report=term:skip-covered'

@@ -79,8 +79,12 @@ class Bench:
     def _grade_notebook(self, choice: Choice, files: Mapping[str, bytes], graded: Graded) -> None:
         notebook, result = choice.notebook, graded.result
         name = notebook.template.name
-        with self._session(notebook, files, follows=bool(graded.notebooks)) as session:
-            loaded = load(session, notebook) if choice.file else Loaded(notebook)
+        follows = bool(graded.notebooks)
+        with self._session(notebook, files, follows) as session:
+            # An earlier notebook may have left its hidden tests in a file.
+            loaded = (
+                load(session, notebook, secrets_seen=follows) if choice.file else Loaded(notebook)
+            )
             marks = list(mark_plain_cells(loaded, handed_in=bool(choice.file)))
             if notebook.template.exercises:
                 from gradelab.grading.exercises import mark_exercises

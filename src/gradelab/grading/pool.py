@@ -24,8 +24,8 @@ def cores() -> int:
 class Worker:
     """Starts with its first task, and again after one that killed it."""
 
-    def __init__(self, kit: Kit) -> None:
-        self._kit = kit
+    def __init__(self, kit: Kit, core: int | None = None) -> None:
+        self._kit, self._core = kit, core
         self._process: subprocess.Popen[bytes] | None = None
 
     def run(self, task: str, *arguments: Any) -> Any:
@@ -41,6 +41,8 @@ class Worker:
                 stdout=subprocess.PIPE,
                 start_new_session=True,  # Ctrl-C is for the parent, which ends us in good order.
             )
+            if self._core is not None:
+                os.sched_setaffinity(self._process.pid, [self._core])
         process = self._process
         assert process.stdin
         assert process.stdout
@@ -79,7 +81,11 @@ class Worker:
 class Pool:
     def __init__(self, kit: Kit, size: int) -> None:
         self.size = size
-        self._workers = [Worker(kit) for _ in range(size)]
+        # A worker and its student take turns, which is quickest when they share one core.
+        pinned = sys.platform == "linux" and size == cores()
+        self._workers = [
+            Worker(kit, core) for core in (os.sched_getaffinity(0) if pinned else [None] * size)
+        ]
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         for worker in self._workers:
             self._idle.put(worker)

@@ -65,6 +65,7 @@ def _limit_memory(megabytes: float) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    gc.set_threshold(20_000)
     # The one exception that pytest does not take for a failed check.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (

@@ -67,10 +67,10 @@ class Loaded:
         return f"{text} in {place}" if place else text
 
 
-def load(session: Session, notebook: Rebuilt) -> Loaded:
+def load(session: Session, notebook: Rebuilt, secrets_seen: bool = False) -> Loaded:
+    """`secrets_seen` says that the notebook may already know something hidden."""
     loaded = Loaded(notebook, notes=_rebound_modules(notebook))
     limits = session.limits
-    secrets_seen = False
     for index, part in enumerate(notebook.parts):
         if not part.runs or not part.cell.source.strip():
             continue

@@ -231,18 +231,17 @@ def test_an_ordinary_user_with_python_inside_the_course(public_course):
         for path in course.parent.rglob("*"):
             os.chown(path, nobody.pw_uid, nobody.pw_gid)
     python = python_inside(course / ".venv")
-    done = subprocess.run(
-        [python, "-c", "from gradelab.cli.main import main; main()", "grade", PS04, "--json"],
-        cwd=course,
-        env={
-            "HOME": str(home),
-            "PATH": os.defpath,
-            "GRADER_TOKEN": "x",
-            "LD_LIBRARY_PATH": str(course / ".venv" / "lib"),
-        },
-        capture_output=True,
-        text=True,
-        **as_user,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert [entry["score"] for entry in json.loads(done.stdout)] == [10] + [8] * len(attempts)
+    environment = {"HOME": str(home), "PATH": os.defpath, "GRADER_TOKEN": "x"}
+    environment["LD_LIBRARY_PATH"] = str(course / ".venv" / "lib")
+
+    def run_python(*arguments):
+        options = {"cwd": course, "env": environment, "capture_output": True, "text": True}
+        done = subprocess.run([python, *arguments], **options, **as_user)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    output = run_python("-c", "from gradelab.cli.main import main; main()", "grade", PS04, "--json")
+    assert [entry["score"] for entry in json.loads(output)] == [10] + [8] * len(attempts)
+    if as_user:
+        promises = shutil.copy(Path(__file__).parents[1] / "runner" / "test_confinement.py", home)
+        assert " passed" in run_python("-m", "pytest", "-q", "--disable-plugin-autoload", promises)

@@ -72,7 +72,7 @@ def denied(run):
 
 def test_ordinary_work_is_allowed(attempt, course):
     code = f"""
-import asyncio, shutil, sqlite3, tempfile, threading, numpy, scipy.linalg
+import asyncio, shutil, sqlite3, tempfile, threading, numpy.polynomial
 os.mkdir("out"); shutil.copy2("given.txt", "out/copy.txt"); os.rename("out/copy.txt", "copy.txt")
 with tempfile.NamedTemporaryFile() as file: sqlite3.connect(file.name).execute("create table t (x)")
 thread = threading.Thread(target=print); thread.start(); thread.join()

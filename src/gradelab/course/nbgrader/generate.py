@@ -67,9 +67,11 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
     for cell in solved.cells:
         cell.source = without_markers(cell.source)
     has_checks = course.checks(assignment).is_dir()
-    triples = zip(cells_of(master), cells_of(notebook), cells_of(solved), strict=True)
-    slots = tuple(_slot(*cells, has_checks) for cells in triples)
-    template = Template(path.stem, json.loads(json.dumps(notebook.metadata)), slots)
+    # As plain data: a worker that unpickled nbformat's nodes would spend seconds importing it.
+    plain = json.loads(json.dumps([master, notebook, solved]))
+    triples = zip(*map(cells_of, plain), strict=True)
+    slots = tuple(_slot(kept, given, answered, has_checks) for kept, given, answered in triples)
+    template = Template(path.stem, plain[1]["metadata"], slots)
     return Generated(template, nbformat.writes(notebook) + "\n", nbformat.writes(solved) + "\n")
 
 
