@@ -5,10 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from gradelab.authoring.leaks import secrets_in
 from gradelab.course.files import read_folder
-from gradelab.course.kits import load_kit
 from gradelab.course.layout import Course
-from gradelab.course.leaks import secrets_in
+from gradelab.course.specs import load_spec
 
 
 def found_in(archive: str, course: Course) -> list[str]:
@@ -18,7 +18,7 @@ def found_in(archive: str, course: Course) -> list[str]:
     assignments = course.assignments()
     found = [name for name in files if any(assignment in name for assignment in assignments)]
     for assignment in assignments:
-        found += secrets_in(load_kit(course, assignment, remember=False), files)
+        found += secrets_in(load_spec(course, assignment, remember=False), files)
     return found
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from benchmarks.timing import timed
-from gradelab.course.build import Release, build
-from gradelab.course.classroom import Classroom, with_answers
+from gradelab.authoring.build import Release, build
 from gradelab.course.layout import Course
+from gradelab.demo.classroom import Classroom, with_answers
 from gradelab.folders import write_files
 from gradelab.notebooks.expand import definition, without_markers
 from gradelab.notebooks.read import read_notebook
@@ -54,7 +54,7 @@ def submit(root: Path, assignment: str, number: int, files: dict[str, bytes]) ->
 def fill(root: Path, release: Release, count: int) -> None:
     classroom = Classroom(release)
     for number in range(count):
-        submit(root, release.kit.assignment, number, student_work(classroom, number))
+        submit(root, release.spec.assignment, number, student_work(classroom, number))
 
 
 def ordinary_course(root: Path, classroom: Classroom, count: int) -> Path:

@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks import courses
 from benchmarks.courses import ORDINARY, PS04, REPOSITORY
 from benchmarks.timing import timed
-from gradelab.course.classroom import Classroom
 from gradelab.course.layout import Course
+from gradelab.demo.classroom import Classroom
 from gradelab.folders import write_files
 
 Row = tuple[str, str, str, str, str]

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gradelab.course.kits import load_kit
 from gradelab.course.layout import Course
+from gradelab.course.specs import load_spec
 from gradelab.grading.pool import Worker
 from tests.gradelab.support import NOTEBOOK, PS04, copy_of_ps04
 
@@ -30,7 +30,7 @@ def _own_jupyter_folders(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def built_course(tmp_path_factory, _own_jupyter_folders):
-    from gradelab.course.build import build
+    from gradelab.authoring.build import build
 
     root = copy_of_ps04(tmp_path_factory.mktemp("built") / "course")
     build(Course.open(root), PS04)
@@ -44,14 +44,14 @@ def course(built_course, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def ps04_kit(built_course):
-    return load_kit(Course.open(built_course), PS04)
+def ps04_spec(built_course):
+    return load_spec(Course.open(built_course), PS04)
 
 
 @pytest.fixture(scope="session")
-def marked(ps04_kit):
+def marked(ps04_spec):
     """Grades one ps04 notebook with the real, confined engine, and returns its marks by name."""
-    with closing(Worker(ps04_kit)) as worker:
+    with closing(Worker(ps04_spec)) as worker:
 
         def marks(notebook):
             result = worker.grade("student", {NOTEBOOK: bytes(notebook)}).result

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from gradelab.cli.main import main
-from gradelab.course.classroom import with_answers
+from gradelab.demo.classroom import with_answers
 from gradelab.folders import write_files
 from gradelab.notebooks.expand import definition, without_markers
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from gradelab.checks.compare import Tolerance, difference
+from gradelab.model.limits import Stopped
 from gradelab.runner.invoke import Reply
-from gradelab.runner.limits import Stopped
 from gradelab.runner.wire import pack, unpack
 
 Subject = Callable[[str, list[Any]], Reply]

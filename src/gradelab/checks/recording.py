@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from gradelab.checks.attempt import Call, Check, KnownMistake
 from gradelab.errors import GradelabError
+from gradelab.model.limits import Limits
 from gradelab.notebooks.cells import Template
 from gradelab.runner.invoke import Reply
-from gradelab.runner.limits import Limits
 from gradelab.runner.wire import unpack
 
 RECORDING_FILE = "checks.json"

@@ -20,7 +20,7 @@ from gradelab.cli.common import (
 def new(assignment: Assignment) -> None:
     """Add an assignment that already builds and verifies."""
     course = open_course()
-    from gradelab.course.scaffold import add_assignment
+    from gradelab.authoring.scaffold import add_assignment
 
     for path in add_assignment(course, assignment):
         print(near(path))
@@ -39,7 +39,7 @@ def build(
     """Make release/ from source/, solutions/ and the public checks."""
     course = open_course()
     names = chosen(course, assignments)
-    from gradelab.course import build as building
+    from gradelab.authoring import build as building
 
     stale = False
     for name in names:
@@ -54,7 +54,7 @@ def build(
         release = building.build(course, name)
         print(f"Built {folder}")
         if solutions:
-            from gradelab.course.worked import write_worked
+            from gradelab.authoring.worked import write_worked
 
             print(f"Worked answers, for after the deadline: {near(write_worked(course, release))}")
     finish(stale)
@@ -71,7 +71,7 @@ def verify(
     """Prove that the checks accept every right answer and name every known mistake."""
     course = open_course(no_sandbox)
     names = chosen(course, assignments)
-    from gradelab.course.verify import verify as prove
+    from gradelab.authoring.verify import verify as prove
 
     failed, killed, equivalent, total = False, 0, 0, 0
     for name, findings, mutations in prove(course, names, seeds, mutate):
@@ -104,13 +104,13 @@ def bundle(
     """Write a zip for students who have no JupyterHub, or for Gradescope."""
     course = open_course(no_sandbox)
     name = course.assignment(assignment)
-    from gradelab.course.build import prepare
-    from gradelab.course.bundle import gradescope_bundle, student_bundle
+    from gradelab.authoring.build import prepare
+    from gradelab.authoring.bundle import gradescope_bundle, student_bundle
     from gradelab.course.files import write_file
 
     release = prepare(course, name)
     output = output or course.root / "bundles" / f"{name}{'-gradescope' * gradescope}.zip"
-    write_file(output, gradescope_bundle(release.kit) if gradescope else student_bundle(release))
+    write_file(output, gradescope_bundle(release.spec) if gradescope else student_bundle(release))
     advice = (
         "It holds the answers: upload it only as the autograder."
         if gradescope

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from gradelab.cli.common import counted
-from gradelab.course.entries import Entry
-from gradelab.course.grade import Run
-from gradelab.grading.result import Mark, Result
+from gradelab.gradebook.sync import GradebookUpdate
+from gradelab.model.results import CellScore, Result
+from gradelab.teaching.grade import Run
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -17,8 +17,8 @@ def printable(text: str) -> str:
     return _CONTROL.sub("?", text)
 
 
-def _entries(run: Run) -> list[Entry]:
-    missing = [Entry(Result(student, "missing")) for student in run.missing]
+def _entries(run: Run) -> list[GradebookUpdate]:
+    missing = [GradebookUpdate(Result(student, "missing")) for student in run.missing]
     return sorted([*run.entries.values(), *missing], key=lambda entry: entry.result.student)
 
 
@@ -30,7 +30,7 @@ def needs_attention(run: Run) -> bool:
 
 
 def as_json(run: Run) -> str:
-    def exercise(mark: Mark) -> dict[str, Any]:
+    def exercise(mark: CellScore) -> dict[str, Any]:
         return {name: getattr(mark, name) for name in ("outcome", "score", "max_score", "mistake")}
 
     return json.dumps(
@@ -39,10 +39,10 @@ def as_json(run: Run) -> str:
                 "student": entry.result.student,
                 "status": entry.result.status,
                 "score": entry.result.score,
-                "max_score": run.kit.automatic_points,
+                "max_score": run.spec.automatic_points,
                 "notes": entry.result.notes + [entry.date_problem] * bool(entry.date_problem),
                 "exercises": {
-                    run.kit.titles[m.notebook, m.cell]: exercise(m) for m in entry.result.automatic
+                    run.spec.titles[m.notebook, m.cell]: exercise(m) for m in entry.result.automatic
                 },
             }
             for entry in _entries(run)
@@ -52,8 +52,8 @@ def as_json(run: Run) -> str:
 
 def as_table(run: Run) -> str:
     titles = [
-        run.kit.titles[t.name, s.cell.grade_id]
-        for t in run.kit.templates
+        run.spec.titles[t.name, s.cell.grade_id]
+        for t in run.spec.templates
         for s in t.slots
         if s.cell.is_test
     ]
@@ -63,7 +63,7 @@ def as_table(run: Run) -> str:
         score = (
             result.status
             if result.score is None
-            else f"{round(result.score, 2):g}/{run.kit.automatic_points:g}"
+            else f"{round(result.score, 2):g}/{run.spec.automatic_points:g}"
         )
         marks = [f"{round(mark.score or 0, 2):g}" for mark in result.automatic] or [""] * len(
             titles
@@ -80,7 +80,7 @@ def as_table(run: Run) -> str:
     return "\n".join([*lines, "", *key])
 
 
-def _remarks(entry: Entry) -> str:
+def _remarks(entry: GradebookUpdate) -> str:
     result = entry.result
     if result.status != "graded":
         return printable(" ".join(result.notes))
@@ -120,6 +120,6 @@ def summary(run: Run, dry_run: bool) -> str:
         lines.append("The notes stand in --json, in formgrader and in the feedback.")
     waiting = sum(any(m.score is None for m in e.result.marks) for e in run.entries.values())
     if waiting:
-        by_hand = run.kit.points - run.kit.automatic_points
+        by_hand = run.spec.points - run.spec.automatic_points
         lines.append(f"These are the automatic scores. Formgrader awards {by_hand:g} more points.")
     return "\n".join(lines)

@@ -11,29 +11,29 @@ from gradelab.cli.common import Assignment, Output, counted, finish, near, open_
 from gradelab.errors import GradelabError, WrongCall
 
 if TYPE_CHECKING:
-    from gradelab.course.grade import Grader
-    from gradelab.reports.record import Record
+    from gradelab.model.grades import StudentGrade
+    from gradelab.teaching.grade import AssignmentGrader
 
 
-def _records(assignment: str) -> tuple["Grader", list["Record"]]:
+def _records(assignment: str) -> tuple["AssignmentGrader", list["StudentGrade"]]:
     course = open_course()
     name = course.assignment(assignment)
-    from gradelab.course.deadlines import Deadline
-    from gradelab.course.grade import Grader, students_to_grade
+    from gradelab.gradebook.deadlines import Deadline
+    from gradelab.teaching.grade import AssignmentGrader, students_to_grade
 
     students_to_grade(course, name, [])
     if not (course.state(name) / "results").exists():
         raise GradelabError(f"Nothing is graded for {name}. Run: gradelab grade {name}")
-    from gradelab.course.nbgrader.records import current_records
+    from gradelab.teaching.grades import current_records
 
-    grader = Grader(course, name)
+    grader = AssignmentGrader(course, name)
     records = current_records(grader)
     for notice in Deadline.load(course, name).unknown_students([r.student for r in records]):
         print(notice)
     return grader, records
 
 
-def _list(heading: str, records: Iterable["Record"]) -> None:
+def _list(heading: str, records: Iterable["StudentGrade"]) -> None:
     from gradelab.cli.results import printable
 
     students = defaultdict(list)
@@ -54,10 +54,10 @@ def feedback(
 ) -> None:
     """Write each student's feedback page and return it to them."""
     grader, records = _records(assignment)
-    from gradelab.course import feedback as pages
     from gradelab.course.files import write_file
+    from gradelab.teaching import feedback as pages
 
-    course, name = grader.course, grader.kit.assignment
+    course, name = grader.course, grader.spec.assignment
     pages.write_feedback(grader, records)
     written = sum(map(pages.has_page, records))
     folder = near(course.path("feedback", name, "<student>"))
@@ -81,13 +81,15 @@ def report(assignment: Assignment, output: Output = None) -> None:
     print(f"Wrote {near(write_report(grader, records, output))}")
 
 
-def write_report(grader: "Grader", records: list["Record"], output: Path | None = None) -> Path:
+def write_report(
+    grader: "AssignmentGrader", records: list["StudentGrade"], output: Path | None = None
+) -> Path:
     from gradelab.course.files import write_file
     from gradelab.reports.overview import class_report
 
-    kit = grader.kit
-    output = output or grader.course.root / "reports" / f"{kit.assignment}.html"
-    write_file(output, class_report(kit.assignment, kit.titles, kit.automatic_points, records))
+    spec = grader.spec
+    output = output or grader.course.root / "reports" / f"{spec.assignment}.html"
+    write_file(output, class_report(spec.assignment, spec.titles, spec.automatic_points, records))
     return output
 
 
@@ -110,10 +112,10 @@ def export(
         raise WrongCall("--output would overwrite the downloaded sheet. Name another file.")
     grader, records = _records(assignment)
     from gradelab.cli.results import printable
-    from gradelab.course.export import grade_table, platform_sheet
     from gradelab.course.files import write_file
+    from gradelab.teaching.export import grade_table, platform_sheet
 
-    output = output or Path(f"grades-{grader.kit.assignment}.csv")
+    output = output or Path(f"grades-{grader.spec.assignment}.csv")
     if sheet:
         filled = platform_sheet(grader, records, sheet.read_bytes(), column)
         write_file(output, filled.content)

@@ -23,7 +23,7 @@ def _course_if_any() -> "Course | None":
 
 def init(directory: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Start a course, with a small example assignment."""
-    from gradelab.course.scaffold import EXAMPLE, add_assignment, start_course
+    from gradelab.authoring.scaffold import EXAMPLE, add_assignment, start_course
 
     add_assignment(start_course(directory), EXAMPLE)
     print(f"Started a course in {directory}. Next, in that folder: gradelab build {EXAMPLE}")
@@ -32,7 +32,7 @@ def init(directory: Annotated[Path, typer.Argument(help="A new or empty folder."
 def doctor() -> None:
     """Say what this machine can enforce, and check the exchange, gradebook and kernel."""
     course = _course_if_any()
-    from gradelab.course.doctor import examine
+    from gradelab.teaching.doctor import examine
 
     findings = list(examine(course))
     for name, in_order, details in findings:
@@ -52,18 +52,18 @@ def demo(
     real = open_course() if assignment else _course_if_any()
     name = real.assignment(assignment) if real and assignment else None
     from gradelab.cli import results
-    from gradelab.course import demo as simulation
-    from gradelab.course.feedback import return_feedback, write_feedback
-    from gradelab.course.grade import Grader
-    from gradelab.course.nbgrader.exchange import collect
-    from gradelab.course.nbgrader.records import current_records
+    from gradelab.demo import scratch as simulation
+    from gradelab.teaching.exchange import collect
+    from gradelab.teaching.feedback import return_feedback, write_feedback
+    from gradelab.teaching.grade import AssignmentGrader
+    from gradelab.teaching.grades import current_records
 
     course, name = simulation.scratch_course(real, name)
     course.config.Gradelab.sandbox = not no_sandbox
     print(f"Releasing {name} to a simulated class, who fetch it and submit ...", flush=True)
     students = simulation.teach(course, name)
     collect(course, name)
-    grader = Grader(course, name)
+    grader = AssignmentGrader(course, name)
     run = grade_with_progress(grader, course.students(name))
     print(f"\n{results.as_table(run)}\n\n{results.summary(run, dry_run=False)}\n")
     records = current_records(grader)

@@ -11,7 +11,7 @@ from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, op
 from gradelab.errors import WrongCall
 
 if TYPE_CHECKING:
-    from gradelab.course.grade import Grader, Run
+    from gradelab.teaching.grade import AssignmentGrader, Run
 
 Students = Annotated[
     list[str] | None,
@@ -23,8 +23,8 @@ def release(assignment: Assignment) -> None:
     """Build an assignment and put it in the exchange, for students to fetch."""
     course = open_course()
     name = course.assignment(assignment)
-    from gradelab.course.build import build
-    from gradelab.course.nbgrader.exchange import run_exchange
+    from gradelab.authoring.build import build
+    from gradelab.teaching.exchange import run_exchange
 
     # A plain nbgrader assignment is released as its instructor generated it.
     if course.checks(name).is_dir() or not course.path("release", name).is_dir():
@@ -52,7 +52,7 @@ def collect(
     if download and not download.exists():
         raise WrongCall(f"There is no {download}. Give the zip or folder that you downloaded.")
     if download:
-        from gradelab.course.platforms import collect_download
+        from gradelab.teaching.collect import collect_download
 
         got = collect_download(course, name, download)
         problems = [f"Not placed: {file}" for file in got.unplaced]
@@ -60,7 +60,7 @@ def collect(
         notes = [f"Marked late: {student}" for student in got.late]
         notes += [f"Kept the newer work already collected from {student}" for student in got.kept]
     else:
-        from gradelab.course.nbgrader import exchange
+        from gradelab.teaching import exchange
 
         messages = exchange.collect(course, name)
         problems = [message for message in messages if "was not collected" in message]
@@ -92,11 +92,11 @@ def grade(
     course = open_course(no_sandbox)
     name = course.assignment(assignment)
     from gradelab.cli import results
-    from gradelab.course.grade import Grader, students_to_grade
+    from gradelab.teaching.grade import AssignmentGrader, students_to_grade
 
     students = students_to_grade(course, name, student or [])
     run = grade_with_progress(
-        Grader(course, name, dry_run=dry_run, scheduler=scheduler), students, force
+        AssignmentGrader(course, name, dry_run=dry_run, scheduler=scheduler), students, force
     )
     run.missing = [] if student else run.missing
     print(results.as_json(run) if as_json else results.as_table(run) + "\n")
@@ -104,7 +104,9 @@ def grade(
     finish(results.needs_attention(run))
 
 
-def grade_with_progress(grader: "Grader", students: list[str], force: bool = False) -> "Run":
+def grade_with_progress(
+    grader: "AssignmentGrader", students: list[str], force: bool = False
+) -> "Run":
     bar = typer.progressbar(
         length=len(students),
         label="Grading",

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gradelab.errors import Unreadable
 from gradelab.folders import write_files
-from gradelab.runner.limits import MEGABYTE, Limits
+from gradelab.model.limits import MEGABYTE, Limits
 
 _LITTER = (
     ".DS_Store ._* .git .*_cache .ipynb_checkpoints __MACOSX __pycache__ Thumbs.db desktop.ini"

@@ -11,7 +11,7 @@ from jupyter_core.paths import jupyter_config_path
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
-from gradelab.runner.limits import Limits
+from gradelab.model.limits import Limits
 
 CONFIG_FILE = "nbgrader_config.py"
 _LIMITS = [field.name for field in fields(Limits)]

@@ -6,7 +6,7 @@ from gradelab.course.files import read_folder
 from gradelab.course.layout import Course
 from gradelab.errors import Unreadable
 from gradelab.folders import digest
-from gradelab.grading.kit import Kit
+from gradelab.grading.spec import GradingSpec
 
 TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 
@@ -28,10 +28,10 @@ class Submission:
         return self.receipts.get(TIMESTAMP_FILE, b"").decode("utf-8-sig", "replace").strip()
 
 
-def read_submission(course: Course, kit: Kit, student: str) -> Submission:
-    folder = course.path("submitted", kit.assignment, student)
+def read_submission(course: Course, spec: GradingSpec, student: str) -> Submission:
+    folder = course.path("submitted", spec.assignment, student)
     try:
-        files = read_folder(folder, course.ignored, kit.limits)
+        files = read_folder(folder, course.ignored, spec.limits)
     except Unreadable as error:
         return Submission(student, refusal=f"{error}.")
     except OSError as error:

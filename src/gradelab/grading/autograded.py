@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 import nh3
 
-from gradelab.grading.result import Mark
-from gradelab.notebooks.repair import Part
-from gradelab.runner.limits import MEGABYTE, Limits
-from gradelab.runner.load import Loaded
+from gradelab.model.limits import MEGABYTE, Limits
+from gradelab.model.results import CellScore
+from gradelab.notebooks.repair import RebuiltCell
+from gradelab.runner.load import ExecutedNotebook
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 # A space after each of these keeps the text readable, and stops it being a tag or a link.
@@ -23,7 +23,7 @@ def inert_markdown(text: str) -> str:
 
 
 def autograded_notebook(
-    loaded: Loaded, marks: Sequence[Mark], notes: Sequence[str], limits: Limits
+    loaded: ExecutedNotebook, marks: Sequence[CellScore], notes: Sequence[str], limits: Limits
 ) -> str:
     by_cell = {mark.cell: mark for mark in marks if not mark.manual}
     room = limits.result_mb * MEGABYTE
@@ -48,7 +48,7 @@ def _notes_cell(notes: Sequence[str]) -> dict[str, Any]:
     return {"cell_type": "markdown", "id": "grader-notes", "metadata": {}, "source": source}
 
 
-def _cell(part: Part, index: int) -> dict[str, Any]:
+def _cell(part: RebuiltCell, index: int) -> dict[str, Any]:
     cell = part.cell
     data = {"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source}
     data["id"] = cell.id or f"added-{index}"
@@ -64,7 +64,7 @@ def _cell(part: Part, index: int) -> dict[str, Any]:
     return data
 
 
-def _outputs(loaded: Loaded, index: int, limits: Limits) -> list[dict[str, Any]]:
+def _outputs(loaded: ExecutedNotebook, index: int, limits: Limits) -> list[dict[str, Any]]:
     if (run := loaded.runs.get(index)) is None:
         return []
     outputs = []
@@ -85,7 +85,7 @@ def _outputs(loaded: Loaded, index: int, limits: Limits) -> list[dict[str, Any]]
     return outputs
 
 
-def _scored(outputs: list[dict[str, Any]], mark: Mark) -> list[dict[str, Any]]:
+def _scored(outputs: list[dict[str, Any]], mark: CellScore) -> list[dict[str, Any]]:
     """Outputs from which nbgrader itself would infer exactly this mark."""
     shown = [
         output | {"name": "stdout"} if "name" in output else output

@@ -10,9 +10,9 @@ from distributed import Client, WorkerPlugin, get_worker
 
 from gradelab import __version__
 from gradelab.errors import GradelabError
-from gradelab.grading.kit import Kit
 from gradelab.grading.pool import Pool
-from gradelab.grading.result import Graded
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.results import Graded
 from gradelab.runner.confined.support import landlock_version
 
 _SECONDS_TO_CONNECT = 10
@@ -21,15 +21,15 @@ _SECONDS_TO_CONNECT = 10
 class _Equipment(WorkerPlugin):
     """Dask sends this once to every worker, also to those that join later."""
 
-    def __init__(self, kit: Kit) -> None:
-        self._kit, self._version = kit, __version__
+    def __init__(self, spec: GradingSpec) -> None:
+        self._spec, self._version = spec, __version__
 
     def setup(self, worker: Any) -> None:
         if self._version != __version__:
             raise GradelabError(f"It has gradelab {__version__}, not {self._version}.")
-        if self._kit.sandbox:
+        if self._spec.sandbox:
             landlock_version()
-        self.pool = Pool(self._kit, worker.state.nthreads)
+        self.pool = Pool(self._spec, worker.state.nthreads)
 
     def teardown(self, worker: Any) -> None:
         if hasattr(self, "pool"):
@@ -43,7 +43,7 @@ def _grade(equipment: str, student: str, files: Mapping[str, bytes]) -> Graded:
 
 
 class Cluster:
-    def __init__(self, kit: Kit, address: str) -> None:
+    def __init__(self, spec: GradingSpec, address: str) -> None:
         self._name = f"gradelab-{uuid.uuid4().hex}"
         try:
             self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
@@ -51,7 +51,7 @@ class Cluster:
             raise GradelabError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
         try:
             self._client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
-            self._client.register_plugin(_Equipment(kit), name=self._name)
+            self._client.register_plugin(_Equipment(spec), name=self._name)
         except Exception as error:
             self.close()
             raise GradelabError(f"A worker of the cluster cannot grade. {error}") from error

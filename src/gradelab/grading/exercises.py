@@ -12,11 +12,11 @@ from gradelab.checks.attempt import Attempt, Subject
 from gradelab.checks.compare import show
 from gradelab.checks.verdict import SLIP_CREDIT, Verdict, Work, judge, judge_unrun
 from gradelab.grading.key import LiveKey
-from gradelab.grading.result import Mark
-from gradelab.notebooks.cells import Slot
+from gradelab.model.limits import Limits
+from gradelab.model.results import CellScore
+from gradelab.notebooks.cells import TemplateCell
 from gradelab.runner.invoke import Reply
-from gradelab.runner.limits import Limits
-from gradelab.runner.load import Loaded
+from gradelab.runner.load import ExecutedNotebook
 from gradelab.runner.session import Helpers, Session
 
 
@@ -66,7 +66,7 @@ def _swapping(subject: Subject, exercise: str, function: str, arguments: list[An
     return replace(reply, value=reply.value[::-1]) if swap else reply
 
 
-def mark_exercises(session: Session, loaded: Loaded, key: LiveKey) -> Iterator[Mark]:
+def mark_exercises(session: Session, loaded: ExecutedNotebook, key: LiveKey) -> Iterator[CellScore]:
     def start(helpers: Helpers) -> Subject:
         session.begin(session.limits)
         return partial(session.call, helpers=helpers)
@@ -92,12 +92,12 @@ def mark_exercises(session: Session, loaded: Loaded, key: LiveKey) -> Iterator[M
         yield _mark(template.name, slot, verdict)
 
 
-def _mark(notebook: str, slot: Slot, verdict: Verdict) -> Mark:
+def _mark(notebook: str, slot: TemplateCell, verdict: Verdict) -> CellScore:
     failed = [trial for trial in verdict.trials if not trial.passed]
     replies = [call.reply for trial in failed for call in trial.calls[-1:]]
     results = [reply.error.kind if reply.error else show(reply.value) for reply in replies]
     points = slot.cell.points
-    return Mark(
+    return CellScore(
         notebook=notebook,
         cell=slot.cell.grade_id,
         name=slot.exercise,

@@ -34,7 +34,7 @@ def in_process(namespace: Mapping[str, Any]) -> Subject:
     return call
 
 
-class Authored:
+class AssignmentCode:
     """An assignment's references, checks and sample answers, imported from a course folder."""
 
     def __init__(self, root: Path, assignment: str) -> None:
@@ -87,7 +87,7 @@ def _module(name: str) -> ModuleType | None:
 
 
 class LiveKey:
-    def __init__(self, authored: Authored, variation: int = 0) -> None:
+    def __init__(self, authored: AssignmentCode, variation: int = 0) -> None:
         """Grading uses variation 0; others give every check new inputs."""
         self.authored, self._variation = authored, variation
         self.scripts: dict[str, list[Call]] = {}

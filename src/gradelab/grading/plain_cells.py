@@ -4,20 +4,22 @@ import contextlib
 from collections.abc import Iterator
 
 from gradelab.errors import GradelabError
-from gradelab.grading.result import Mark
-from gradelab.notebooks.repair import Part
-from gradelab.runner.load import Loaded
+from gradelab.model.results import CellScore
+from gradelab.notebooks.repair import RebuiltCell
+from gradelab.runner.load import ExecutedNotebook
 from gradelab.runner.session import CellRun
 
 _ROUNDING = 1e-9
 
 
-def mark_plain_cells(loaded: Loaded, handed_in: bool) -> Iterator[Mark]:
+def mark_plain_cells(loaded: ExecutedNotebook, handed_in: bool) -> Iterator[CellScore]:
     for index, part in enumerate(loaded.notebook.parts):
         if not part.slot or not part.cell.is_graded or part.slot.exercise:
             continue
         cell, name = part.cell, part.cell.grade_id
-        mark = Mark(loaded.notebook.template.name, name, name, cell.points, 0.0, "not_attempted")
+        mark = CellScore(
+            loaded.notebook.template.name, name, name, cell.points, 0.0, "not_attempted"
+        )
         if not cell.is_test:
             mark.manual = True
             # An answer whose cell is gone may stand anywhere in the notebook: a person must look.
@@ -30,7 +32,9 @@ def mark_plain_cells(loaded: Loaded, handed_in: bool) -> Iterator[Mark]:
         yield mark
 
 
-def _mark_assert_cell(mark: Mark, run: CellRun, part: Part, loaded: Loaded) -> None:
+def _mark_assert_cell(
+    mark: CellScore, run: CellRun, part: RebuiltCell, loaded: ExecutedNotebook
+) -> None:
     if run.stops:
         stop = run.stops[0][1]
         mark.outcome, mark.hint = stop.outcome, f"This test {stop.reason}."
@@ -45,7 +49,7 @@ def _mark_assert_cell(mark: Mark, run: CellRun, part: Part, loaded: Loaded) -> N
         mark.outcome = "passed" if mark.score == mark.max_score else "failed"
 
 
-def _partial_credit(run: CellRun, part: Part) -> float:
+def _partial_credit(run: CellRun, part: RebuiltCell) -> float:
     """As in nbgrader, a last line that shows as a number from 0 up is the score."""
     points = value = part.cell.points
     for output in run.outputs:

@@ -11,8 +11,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from gradelab.errors import GradelabError
-from gradelab.grading.kit import Kit
-from gradelab.grading.result import Graded, Result
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.results import Graded, Result
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -24,15 +24,15 @@ def cores() -> int:
 class Worker:
     """Starts with its first task, and again after one that killed it."""
 
-    def __init__(self, kit: Kit, core: int | None = None) -> None:
-        self._kit, self._core = kit, core
+    def __init__(self, spec: GradingSpec, core: int | None = None) -> None:
+        self._spec, self._core = spec, core
         self._process: subprocess.Popen[bytes] | None = None
 
     def run(self, task: str, *arguments: Any) -> Any:
-        """Run `module:function` on the worker's Bench, or a method of it named `:method`."""
+        """Run `module:function` on the worker's grader, or a method of it named `:method`."""
         messages: list[Any] = [(task, arguments)]
         if self._process is None:
-            messages.insert(0, self._kit)
+            messages.insert(0, self._spec)
             environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "gradelab.grading.worker"],
@@ -79,12 +79,12 @@ class Worker:
 
 
 class Pool:
-    def __init__(self, kit: Kit, size: int) -> None:
+    def __init__(self, spec: GradingSpec, size: int) -> None:
         self.size = size
         # A worker and its student take turns, which is quickest when they share one core.
         pinned = sys.platform == "linux" and size == cores()
         self._workers = [
-            Worker(kit, core) for core in (os.sched_getaffinity(0) if pinned else [None] * size)
+            Worker(spec, core) for core in (os.sched_getaffinity(0) if pinned else [None] * size)
         ]
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         for worker in self._workers:

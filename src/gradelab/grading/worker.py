@@ -17,34 +17,36 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from gradelab.errors import GradelabError
-from gradelab.grading.bench import Bench
-from gradelab.runner.limits import MEGABYTE
+from gradelab.grading.submission import SubmissionGrader
+from gradelab.model.limits import MEGABYTE
 
 _OWN_MEMORY_MB = 4096
 
 
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    kit = pickle.load(requests)
-    _limit_memory(kit.limits.memory_mb + _OWN_MEMORY_MB)
+    spec = pickle.load(requests)
+    _limit_memory(spec.limits.memory_mb + _OWN_MEMORY_MB)
     with (
         tempfile.TemporaryDirectory(prefix="gradelab-kit-") as folder,
-        contextlib.closing(Bench(kit, Path(folder))) as bench,
+        contextlib.closing(SubmissionGrader(spec, Path(folder))) as grader,
     ):
         for served in range(sys.maxsize):
             task, arguments = pickle.load(requests)
-            replies.write(pickle.dumps(_run(bench, task, arguments)))
+            replies.write(pickle.dumps(_run(grader, task, arguments)))
             replies.flush()
             if not served:
                 gc.freeze()  # pytest's many objects are here to stay.
 
 
-def _run(bench: Bench, task: str, arguments: tuple[Any, ...]) -> Any:
+def _run(grader: SubmissionGrader, task: str, arguments: tuple[Any, ...]) -> Any:
     module, _, name = task.partition(":")
     try:
         function = (
-            getattr(importlib.import_module(module), name) if module else getattr(Bench, name)
+            getattr(importlib.import_module(module), name)
+            if module
+            else getattr(SubmissionGrader, name)
         )
-        return function(bench, *arguments)
+        return function(grader, *arguments)
     except GradelabError as error:
         return error
     except Exception as error:

@@ -51,7 +51,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Slot:
+class TemplateCell:
     """One of the instructor's cells, with stubs for answers and with any hidden tests."""
 
     cell: Cell
@@ -67,7 +67,7 @@ class Slot:
 class Template:
     name: str
     metadata: dict[str, Any]
-    slots: tuple[Slot, ...]
+    slots: tuple[TemplateCell, ...]
 
     @property
     def exercises(self) -> list[str]:
@@ -76,7 +76,9 @@ class Template:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         slots = (
-            Slot(Cell(**slot["cell"]), slot["released"], tuple(slot["defines"]), slot["exercise"])
+            TemplateCell(
+                Cell(**slot["cell"]), slot["released"], tuple(slot["defines"]), slot["exercise"]
+            )
             for slot in data["slots"]
         )
         return cls(data["name"], data["metadata"], tuple(slots))

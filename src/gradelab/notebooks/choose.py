@@ -9,7 +9,7 @@ from gradelab.errors import Unreadable
 from gradelab.notebooks.cells import Cell, Template
 from gradelab.notebooks.code import defined_names
 from gradelab.notebooks.read import read_notebook
-from gradelab.notebooks.repair import Rebuilt, rebuild
+from gradelab.notebooks.repair import RebuiltNotebook, rebuild
 from gradelab.notebooks.script import read_script
 
 
@@ -17,7 +17,7 @@ from gradelab.notebooks.script import read_script
 class Choice:
     file: str
     """Empty when this notebook was not handed in."""
-    notebook: Rebuilt
+    notebook: RebuiltNotebook
     doubts: list[str] = field(default_factory=list)
     """What a person should look at."""
 
@@ -79,7 +79,7 @@ def _candidates(
     return found, damaged
 
 
-def _answers_by_name(notebook: Rebuilt) -> bool:
+def _answers_by_name(notebook: RebuiltNotebook) -> bool:
     return any(
         set(part.slot.defines) & set(defined_names(part.cell.source))
         for part in notebook.parts
@@ -87,7 +87,7 @@ def _answers_by_name(notebook: Rebuilt) -> bool:
     )
 
 
-def _fit(name: str, notebook: Rebuilt) -> float:
+def _fit(name: str, notebook: RebuiltNotebook) -> float:
     """How surely the file belongs to this notebook; 0 when nothing but chance links them."""
     if not _answers_by_name(notebook) and notebook.likeness <= 0.5:
         return 0

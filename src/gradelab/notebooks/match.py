@@ -1,6 +1,6 @@
 """Work out which of the instructor's cells each submitted cell stands for."""
 
-from gradelab.notebooks.cells import Cell, Slot, Template
+from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.code import defined_names, is_stub, statements
 
 
@@ -8,7 +8,7 @@ def same_text(first: str, second: str) -> bool:
     return first == second or first.split() == second.split()
 
 
-def is_attempt(cell: Cell, slot: Slot) -> bool:
+def is_attempt(cell: Cell, slot: TemplateCell) -> bool:
     """Whether the cell holds anything of the student's own."""
     if not cell.source.strip() or same_text(cell.source, slot.released):
         return False
@@ -28,13 +28,13 @@ def match_cells(template: Template, cells: list[Cell]) -> list[int | None]:
     return places
 
 
-def _by_marks(slots: tuple[Slot, ...], cells: list[Cell]) -> list[int | None]:
+def _by_marks(slots: tuple[TemplateCell, ...], cells: list[Cell]) -> list[int | None]:
     by_grade_id = {slot.cell.grade_id: i for i, slot in enumerate(slots) if slot.cell.grade_id}
     by_id = {slot.cell.id: i for i, slot in enumerate(slots) if slot.cell.id}
     return [by_grade_id.get(cell.grade_id, by_id.get(cell.id)) for cell in cells]
 
 
-def _by_text(slots: tuple[Slot, ...], cells: list[Cell], places: list[int | None]) -> None:
+def _by_text(slots: tuple[TemplateCell, ...], cells: list[Cell], places: list[int | None]) -> None:
     previous = -1
     texts: list[list[str]] = []
     for position, cell in enumerate(cells):
@@ -50,7 +50,7 @@ def _by_text(slots: tuple[Slot, ...], cells: list[Cell], places: list[int | None
             previous = place
 
 
-def _by_name(slots: tuple[Slot, ...], cells: list[Cell], places: list[int | None]) -> None:
+def _by_name(slots: tuple[TemplateCell, ...], cells: list[Cell], places: list[int | None]) -> None:
     for index, slot in enumerate(slots):
         held = (cell for cell, place in zip(cells, places, strict=True) if place == index)
         if not slot.defines or any(is_attempt(cell, slot) for cell in held):
@@ -60,7 +60,9 @@ def _by_name(slots: tuple[Slot, ...], cells: list[Cell], places: list[int | None
                 places[position] = index
 
 
-def _by_position(slots: tuple[Slot, ...], cells: list[Cell], places: list[int | None]) -> None:
+def _by_position(
+    slots: tuple[TemplateCell, ...], cells: list[Cell], places: list[int | None]
+) -> None:
     """Give each editable slot that is still empty a cell from the gap where it should stand."""
     taken = set(places)
     previous = -1

@@ -5,19 +5,19 @@ from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field, replace
 
-from gradelab.notebooks.cells import Cell, Slot, Template
+from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.code import DEFINITIONS, bound_names, defined_names, statements
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
 
 
 @dataclass(frozen=True)
-class Part:
+class RebuiltCell:
     """A cell of the rebuilt notebook."""
 
     cell: Cell
     label: str
     """How a message names the cell."""
-    slot: Slot | None = None
+    slot: TemplateCell | None = None
     attempted: bool = False
     found: bool = True
     answered_nearby: bool = False
@@ -40,9 +40,9 @@ class Part:
 
 
 @dataclass
-class Rebuilt:
+class RebuiltNotebook:
     template: Template
-    parts: list[Part] = field(default_factory=list)
+    parts: list[RebuiltCell] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -65,14 +65,14 @@ class _Layout:
     """The submitted cells, sorted around the template's slots."""
 
     versions: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
-    before: dict[int, list[Part]] = field(default_factory=lambda: defaultdict(list))
-    after: dict[int, list[Part]] = field(default_factory=lambda: defaultdict(list))
+    before: dict[int, list[RebuiltCell]] = field(default_factory=lambda: defaultdict(list))
+    after: dict[int, list[RebuiltCell]] = field(default_factory=lambda: defaultdict(list))
     left_in_place: set[int] = field(default_factory=set)
 
 
 def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) -> _Layout:
     layout, previous = _Layout(), -1
-    added: list[Part] = []
+    added: list[RebuiltCell] = []
     for number, (cell, place) in enumerate(zip(cells, places, strict=True), start=1):
         label = f"cell {number}"
         if place is None:
@@ -82,7 +82,7 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
         if slot.cell.kind == "code" and not slot.cell.is_answer and not slot.cell.is_locked:
             # An ordinary code cell is the student's to edit and to move.
             own = replace(slot.cell, source=cell.source, id=f"cell-{number}")
-            layout.after[previous] += [*added, Part(own, label, slot)]
+            layout.after[previous] += [*added, RebuiltCell(own, label, slot)]
             layout.left_in_place.add(place)
         elif slot.cell.is_answer and _is_above_an_earlier_test(template, place, places[number:]):
             layout.after[previous] += [*added, *_definitions(cell.source, label)]
@@ -97,10 +97,10 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
     return layout
 
 
-def rebuild(template: Template, cells: list[Cell]) -> Rebuilt:
+def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
     places = match_cells(template, cells)
     layout = _lay_out(template, cells, places)
-    rebuilt = Rebuilt(template, parts=layout.after[-1])
+    rebuilt = RebuiltNotebook(template, parts=layout.after[-1])
     repairs: dict[str, list[str]] = defaultdict(list)
     for index, slot in enumerate(template.slots):
         if index in layout.left_in_place:
@@ -132,24 +132,24 @@ def rebuild(template: Template, cells: list[Cell]) -> Rebuilt:
     return rebuilt
 
 
-def _own(cell: Cell, label: str) -> Part:
+def _own(cell: Cell, label: str) -> RebuiltCell:
     """A student's cell, without the tags and marks that only the instructor may set."""
     kind = "code" if cell.kind == "code" else "markdown"
-    return Part(Cell(kind, cell.source, attachments=cell.attachments), label)
+    return RebuiltCell(Cell(kind, cell.source, attachments=cell.attachments), label)
 
 
-def _last_attempt(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
+def _last_attempt(slot: TemplateCell, versions: list[Cell], label: str) -> list[RebuiltCell]:
     attempts = [cell for cell in versions if is_attempt(cell, slot)]
     if not attempts:
-        return [Part(slot.cell, label, slot, found=bool(versions))]
+        return [RebuiltCell(slot.cell, label, slot, found=bool(versions))]
     *earlier, last = attempts
     # Earlier attempts stay above the last, which may need their helpers.
     kept = [_own(replace(cell, kind=slot.cell.kind), f"a copy of {label}") for cell in earlier]
     cell = replace(slot.cell, source=last.source, attachments=last.attachments)
-    return [*kept, Part(cell, label, slot, attempted=slot.cell.is_answer)]
+    return [*kept, RebuiltCell(cell, label, slot, attempted=slot.cell.is_answer)]
 
 
-def _restore(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
+def _restore(slot: TemplateCell, versions: list[Cell], label: str) -> list[RebuiltCell]:
     """The instructor's text, below whatever the student defined in a cell that is not theirs."""
     edited = [c.source for c in versions if not same_text(c.source, slot.released)]
     known, where = set(defined_names(slot.cell.source)), f"the code added to {label}"
@@ -157,7 +157,7 @@ def _restore(slot: Slot, versions: list[Cell], label: str) -> list[Part]:
     kinds = DEFINITIONS if slot.cell.is_demo else (*DEFINITIONS, ast.Assign, ast.AnnAssign)
     code = edited if slot.cell.kind == "code" else []
     kept = [part for source in code for part in _definitions(source, where, kinds, known)]
-    return [*kept, Part(slot.cell, label, slot, found=bool(versions))]
+    return [*kept, RebuiltCell(slot.cell, label, slot, found=bool(versions))]
 
 
 def _is_above_an_earlier_test(template: Template, place: int, below: list[int | None]) -> bool:
@@ -168,7 +168,7 @@ def _is_above_an_earlier_test(template: Template, place: int, below: list[int | 
 
 def _definitions(
     source: str, label: str, kinds: tuple[type, ...] = DEFINITIONS, known: Set[str] = frozenset()
-) -> list[Part]:
+) -> list[RebuiltCell]:
     """The statements of these kinds that bind a new name, as a cell of the student's own."""
     texts = [
         ast.unparse(node)
@@ -178,7 +178,7 @@ def _definitions(
     return [_own(Cell("code", "\n\n".join(texts)), label)] if texts else []
 
 
-def _without_overriding_stubs(parts: list[Part]) -> list[Part]:
+def _without_overriding_stubs(parts: list[RebuiltCell]) -> list[RebuiltCell]:
     """Empty each stub whose function the student wrote somewhere else."""
     written = {
         name
@@ -197,7 +197,7 @@ def _without_overriding_stubs(parts: list[Part]) -> list[Part]:
     ]
 
 
-def _repairs(slot: Slot, versions: list[Cell]) -> list[str]:
+def _repairs(slot: TemplateCell, versions: list[Cell]) -> list[str]:
     if not versions:
         return ["Missing cells were put back"]
     repairs = []

@@ -6,15 +6,15 @@ It shows no cell output: code that has seen hidden inputs could print them.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gradelab.grading.result import Mark
+from gradelab.model.grades import StudentGrade
+from gradelab.model.results import CellScore
 from gradelab.notebooks.cells import Cell, Template
 from gradelab.reports.markup import render
-from gradelab.reports.record import Record
 
 
 @dataclass
 class Scored:
-    mark: Mark
+    mark: CellScore
     score: float | None
     test: str
     """An assert cell as students were given it."""
@@ -40,7 +40,7 @@ class Section:
         return None if None in scores else sum(filter(None, scores))
 
 
-def feedback_page(template: Template, record: Record, cells: Sequence[Cell]) -> bytes:
+def feedback_page(template: Template, record: StudentGrade, cells: Sequence[Cell]) -> bytes:
     sections = _sections(template, record, cells) if record.has_marks else []
     penalty = record.penalties.get(template.name, 0)
     added = [c.source for c in cells if c.id.startswith("added-") and c.kind == "code"]
@@ -58,7 +58,7 @@ def feedback_page(template: Template, record: Record, cells: Sequence[Cell]) -> 
     )
 
 
-def _sections(template: Template, record: Record, cells: Sequence[Cell]) -> list[Section]:
+def _sections(template: Template, record: StudentGrade, cells: Sequence[Cell]) -> list[Section]:
     assert record.result
     answers = {cell.grade_id: cell for cell in cells if cell.is_answer}
     marks = {mark.cell: mark for mark in record.result.marks if mark.notebook == template.name}

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean, median
 
-from gradelab.grading.result import Mark
+from gradelab.model.grades import CellKey, StudentGrade
+from gradelab.model.results import CellScore
 from gradelab.reports.markup import render
-from gradelab.reports.record import CellKey, Record
 
 _BINS = 10
 _ALMOST_EVERYONE = 0.8
@@ -18,16 +18,16 @@ class Group:
     """Students whose answers to one exercise went wrong in the same way."""
 
     exercise: str
-    mark: Mark
+    mark: CellScore
     students: list[str]
 
 
 def class_report(
-    assignment: str, titles: Mapping[CellKey, str], points: float, records: Sequence[Record]
+    assignment: str, titles: Mapping[CellKey, str], points: float, records: Sequence[StudentGrade]
 ) -> bytes:
     """`points` is what the automatic checks are worth."""
     results = [record.result for record in records if record.result and record.has_marks]
-    by_exercise: dict[str, list[tuple[str, Mark]]] = {}
+    by_exercise: dict[str, list[tuple[str, CellScore]]] = {}
     for result in results:
         for mark in result.automatic:
             by_exercise.setdefault(titles[mark.notebook, mark.cell], []).append(
@@ -56,7 +56,7 @@ def class_report(
     )
 
 
-def _groups(by_exercise: Mapping[str, list[tuple[str, Mark]]]) -> list[Group]:
+def _groups(by_exercise: Mapping[str, list[tuple[str, CellScore]]]) -> list[Group]:
     groups: dict[tuple[str, str], Group] = {}
     for exercise, marks in by_exercise.items():
         for student, mark in marks:
@@ -68,7 +68,7 @@ def _groups(by_exercise: Mapping[str, list[tuple[str, Mark]]]) -> list[Group]:
 
 
 def _hard_checks(
-    by_exercise: Mapping[str, list[tuple[str, Mark]]],
+    by_exercise: Mapping[str, list[tuple[str, CellScore]]],
 ) -> list[tuple[str, str, str, int, int]]:
     """Among those who tried the exercise. An assert cell counts as one check."""
     found = []
@@ -87,7 +87,7 @@ def _hard_checks(
     return found
 
 
-def _attention(records: Sequence[Record]) -> dict[str, list[str]]:
+def _attention(records: Sequence[StudentGrade]) -> dict[str, list[str]]:
     """The students for each reason."""
     reasons = defaultdict(list)
     for record in records:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from gradelab.notebooks.code import Program, bound_names, defined_names, statements
-from gradelab.notebooks.repair import Rebuilt
+from gradelab.notebooks.repair import RebuiltNotebook
 from gradelab.runner.invoke import Raised
 from gradelab.runner.session import CellRun, Session
 
@@ -17,8 +17,8 @@ _KNOWN_ERRORS = {*dir(builtins), "LinAlgError", "AxisError", "UFuncTypeError"}
 
 
 @dataclass
-class Loaded:
-    notebook: Rebuilt
+class ExecutedNotebook:
+    notebook: RebuiltNotebook
     runs: dict[int, CellRun] = field(default_factory=dict)
     """By position in the notebook's parts."""
     notes: list[str] = field(default_factory=list)
@@ -67,9 +67,11 @@ class Loaded:
         return f"{text} in {place}" if place else text
 
 
-def load(session: Session, notebook: Rebuilt, secrets_seen: bool = False) -> Loaded:
+def load(
+    session: Session, notebook: RebuiltNotebook, secrets_seen: bool = False
+) -> ExecutedNotebook:
     """`secrets_seen` says that the notebook may already know something hidden."""
-    loaded = Loaded(notebook, notes=_rebound_modules(notebook))
+    loaded = ExecutedNotebook(notebook, notes=_rebound_modules(notebook))
     limits = session.limits
     for index, part in enumerate(notebook.parts):
         if not part.runs or not part.cell.source.strip():
@@ -102,7 +104,7 @@ def load(session: Session, notebook: Rebuilt, secrets_seen: bool = False) -> Loa
     return loaded
 
 
-def _rebound_modules(notebook: Rebuilt) -> list[str]:
+def _rebound_modules(notebook: RebuiltNotebook) -> list[str]:
     modules: set[str] = set()
     notes = []
     for part in (part for part in notebook.parts if part.runs):

@@ -13,7 +13,7 @@ from typing import Protocol
 
 import gradelab
 from gradelab.errors import GradelabError
-from gradelab.runner.limits import Limits
+from gradelab.model.limits import Limits
 from gradelab.runner.wire import read_frame
 
 RUNNING = "GRADELAB_RUNNING"

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
+from gradelab.model.limits import Limits
 from gradelab.runner.invoke import invoke
-from gradelab.runner.limits import Limits
 from gradelab.runner.shell import Outputs, Shell
 from gradelab.runner.wire import frame, pack, read_frame, unpack
 

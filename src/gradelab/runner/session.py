@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from gradelab.model.limits import MEGABYTE, Limits, Stopped, crashed, garbled
 from gradelab.runner.invoke import Raised, Reply
-from gradelab.runner.limits import MEGABYTE, Limits, Stopped, crashed, garbled
 from gradelab.runner.process import Process
 from gradelab.runner.wire import Garbage, TooLarge, frame, pack, read_frame, unpack
 

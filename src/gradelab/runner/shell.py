@@ -19,9 +19,9 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from gradelab.model.limits import MEGABYTE, Limits
 from gradelab.notebooks.code import DEFINITIONS, statements
 from gradelab.runner.invoke import describe, limit_behind
-from gradelab.runner.limits import MEGABYTE, Limits
 
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 

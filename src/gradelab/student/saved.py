@@ -7,7 +7,7 @@ from gradelab.checks.attempt import Attempt, Check
 from gradelab.checks.recording import Recording
 from gradelab.checks.verdict import Verdict, judge, judge_unrun
 from gradelab.notebooks.choose import choose, is_notebook
-from gradelab.runner.load import Loaded, load
+from gradelab.runner.load import ExecutedNotebook, load
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.session import Session
 from gradelab.student.standing import Standing, standing_of
@@ -24,7 +24,7 @@ class SavedWork:
         self._sessions = [Session(launch, recording.limits) for _ in self._choices]
 
     @cached_property
-    def _loaded(self) -> list[Loaded]:
+    def _loaded(self) -> list[ExecutedNotebook]:
         return [load(s, c.notebook) for s, c in zip(self._sessions, self._choices, strict=True)]
 
     @property
@@ -32,7 +32,7 @@ class SavedWork:
         repairs = [note for c in self._choices for note in (*c.doubts, *c.notebook.notes)]
         return repairs + [note for loaded in self._loaded for note in loaded.notes]
 
-    def _home_of(self, exercise: str) -> tuple[Session, Loaded]:
+    def _home_of(self, exercise: str) -> tuple[Session, ExecutedNotebook]:
         pairs = zip(self._sessions, self._loaded, strict=True)
         return next(pair for pair in pairs if exercise in pair[1].notebook.template.exercises)
 

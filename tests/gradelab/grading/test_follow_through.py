@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from gradelab.course.build import prepare
-from gradelab.course.classroom import with_answers
-from gradelab.course.scaffold import EXAMPLE, add_assignment, start_course
+from gradelab.authoring.build import prepare
+from gradelab.authoring.scaffold import EXAMPLE, add_assignment, start_course
+from gradelab.demo.classroom import with_answers
 from gradelab.grading.pool import Worker
 
 HELPER, USER = "mean_squared_error", "typical_error"
@@ -20,7 +20,7 @@ def scores(tmp_path_factory):
     add_assignment(course, EXAMPLE)
     course.config.Gradelab.cpu_seconds = 1
     release = prepare(course, EXAMPLE)
-    with closing(Worker(release.kit)) as worker:
+    with closing(Worker(release.spec)) as worker:
 
         def earned(answers):
             notebook = with_answers(release.notebooks[0].released, answers)

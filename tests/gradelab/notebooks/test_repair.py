@@ -25,7 +25,7 @@ def is_answer(cell):
 
 @settings(max_examples=60)
 @given(st.randoms(use_true_random=True))
-def test_answers_survive_any_mix_of_accidents(ps04_kit, chance):
+def test_answers_survive_any_mix_of_accidents(ps04_spec, chance):
     notebook = Notebook(answered())
     cells = notebook.cells
     for _ in range(chance.randrange(12)):
@@ -43,7 +43,7 @@ def test_answers_survive_any_mix_of_accidents(ps04_kit, chance):
                 cells[index] = cells[index] | {"cell_type": chance.choice(["raw", "markdown"])}
             case 5 if chance.random() < 0.3:
                 notebook.without_metadata()
-    [choice] = choose(ps04_kit.templates, {NOTEBOOK: bytes(notebook)})
+    [choice] = choose(ps04_spec.templates, {NOTEBOOK: bytes(notebook)})
     rebuilt = choice.notebook
     assert tuple(part.slot for part in rebuilt.parts if part.slot) == rebuilt.template.slots
     assert all(RIGHT[name] in rebuilt.code for name in EXERCISES)
@@ -56,26 +56,26 @@ def test_answers_survive_any_mix_of_accidents(ps04_kit, chance):
     st.sampled_from(["cell_type", "source", "metadata", "id", "attachments"]),
     JSON,
 )
-def test_no_field_can_break_the_repair(ps04_kit, index, field, value):
+def test_no_field_can_break_the_repair(ps04_spec, index, field, value):
     notebook = Notebook(answered())
     notebook.cells[index][field] = value
-    [choice] = choose(ps04_kit.templates, {NOTEBOOK: bytes(notebook)})
+    [choice] = choose(ps04_spec.templates, {NOTEBOOK: bytes(notebook)})
     assert len(choice.notebook.attempts) >= len(RIGHT) - 1
 
 
 @given(st.binary(max_size=30) | JSON.map(lambda value: json.dumps({"cells": value}).encode()))
-def test_anything_else_is_unreadable(ps04_kit, content):
+def test_anything_else_is_unreadable(ps04_spec, content):
     chosen = None
     with suppress(Unreadable):
-        chosen = choose(ps04_kit.templates, {NOTEBOOK: content})
+        chosen = choose(ps04_spec.templates, {NOTEBOOK: content})
     assert chosen is None
 
 
-def test_added_cells_keep_their_places(ps04_kit):
+def test_added_cells_keep_their_places(ps04_spec):
     notebook = (
         Notebook(answered()).add("first = 1", after="setup").add("last = 2", after=EXERCISES[-1])
     )
-    [choice] = choose(ps04_kit.templates, {NOTEBOOK: bytes(notebook)})
+    [choice] = choose(ps04_spec.templates, {NOTEBOOK: bytes(notebook)})
     assert [part.cell.source for part in choice.notebook.parts] == [
         "".join(c["source"]) for c in notebook.cells
     ]

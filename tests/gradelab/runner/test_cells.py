@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from gradelab.runner.limits import Limits
+from gradelab.model.limits import Limits
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.session import Session
 from gradelab.runner.wire import pack

@@ -12,9 +12,9 @@ from functools import partial
 import psutil
 import pytest
 
+from gradelab.model.limits import Limits
 from gradelab.runner.confined.client import WarmServer
 from gradelab.runner.confined.files import without
-from gradelab.runner.limits import Limits
 from gradelab.runner.session import Session
 
 LIMITS = Limits(cpu_seconds=2, wall_seconds=1, memory_mb=300, disk_mb=8, processes=12, result_mb=1)

@@ -1,1 +1,1 @@
-"""nbgrader's own preprocessors, gradebook and exchange, put to work."""
+"""The hooks that nbgrader_config.py names. They sit above the rest of the package."""

@@ -11,14 +11,14 @@ from typing import Any
 from nbconvert.exporters import Exporter
 from nbgrader.plugins import ExportPlugin
 
-from gradelab.course.build import Release, prepare, register
-from gradelab.course.export import nbgrader_table
-from gradelab.course.feedback import pages_of
+from gradelab.authoring.build import Release, prepare, register
 from gradelab.course.files import write_file
-from gradelab.course.grade import Grader
 from gradelab.course.layout import Course
-from gradelab.course.nbgrader.records import current_records
 from gradelab.errors import GradelabError
+from gradelab.teaching.export import nbgrader_table
+from gradelab.teaching.feedback import pages_of
+from gradelab.teaching.grade import AssignmentGrader
+from gradelab.teaching.grades import current_records
 
 
 def _course_of(app: Any) -> Course:
@@ -29,7 +29,7 @@ class _Step(Exporter):
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)  # type: ignore[no-untyped-call]
         self.course = _course_of(self.parent)
-        self._graders: dict[str, Grader] = {}
+        self._graders: dict[str, AssignmentGrader] = {}
 
     def register_preprocessor(self, preprocessor: Any, enabled: bool = False) -> None:
         """The engine stands in for them. For a release, it runs the configured ones itself."""
@@ -42,9 +42,9 @@ class _Step(Exporter):
     def convert(self, assignment: str, student: str, notebook: str) -> str:
         raise NotImplementedError
 
-    def grader(self, assignment: str) -> Grader:
+    def grader(self, assignment: str) -> AssignmentGrader:
         if assignment not in self._graders:
-            self._graders[assignment] = Grader(self.course, assignment)
+            self._graders[assignment] = AssignmentGrader(self.course, assignment)
             weakref.finalize(self, self._graders[assignment].close)
         return self._graders[assignment]
 
@@ -54,12 +54,12 @@ class ReleaseExporter(_Step):
     _built: Release | None = None
 
     def convert(self, assignment: str, student: str, notebook: str) -> str:
-        if self._built is None or self._built.kit.assignment != assignment:
+        if self._built is None or self._built.spec.assignment != assignment:
             self._built = prepare(self.course, assignment)
             if not getattr(self.parent, "no_database", False):
-                register(self.course, self._built.kit)
+                register(self.course, self._built.spec)
             # nbgrader has copied the support files, and writes the notebooks itself.
-            for name in self._built.files.keys() - self._built.kit.support.keys():
+            for name in self._built.files.keys() - self._built.spec.support.keys():
                 if not name.endswith(".ipynb"):
                     write_file(
                         self.course.path("release", assignment) / name, self._built.files[name]

@@ -17,8 +17,8 @@ from pathlib import Path
 import gradelab
 from gradelab.errors import GradelabError
 from gradelab.folders import write_files
+from gradelab.model.limits import Limits
 from gradelab.runner.confined.watchdog import INTERVAL, Watchdog
-from gradelab.runner.limits import Limits
 from gradelab.runner.process import SETTINGS
 
 # These choose how libraries load and compute, and hold nothing secret.

@@ -22,7 +22,7 @@ from typing import Any, NoReturn
 
 import psutil
 
-from gradelab.runner.limits import MEGABYTE, Limits
+from gradelab.model.limits import MEGABYTE, Limits
 from gradelab.runner.serve import Server, detach_standard_streams
 from gradelab.runner.shell import Shell
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from gradelab.runner.limits import MEGABYTE, Limits, crashed
+from gradelab.model.limits import MEGABYTE, Limits, crashed
 
 INTERVAL = 0.1
 # Children that come and go between two looks are still paid for, as this share of the clock.

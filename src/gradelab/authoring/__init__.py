@@ -1,0 +1,1 @@
+"""Write assignments: scaffold, build, bundle, and prove the checks."""

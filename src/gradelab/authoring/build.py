@@ -1,0 +1,111 @@
+"""Make an assignment's release folder."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gradelab.authoring.leaks import leaks
+from gradelab.course.files import read_folder, replace_folder
+from gradelab.course.generate import Generated, generate
+from gradelab.course.layout import Course
+from gradelab.course.specs import make_spec, remember_templates
+from gradelab.errors import GradelabError
+from gradelab.gradebook.cells import record_cells
+from gradelab.gradebook.database import open_gradebook
+from gradelab.grading.pool import Worker
+from gradelab.grading.spec import GradingSpec
+
+_CONFTEST = b'''\
+"""Makes `pytest` check the notebook in this folder."""
+
+from gradelab.student import selfcheck
+
+
+def pytest_configure(config):
+    selfcheck.start(config, __file__)
+'''
+_PYTEST_INI = b"""\
+[pytest]
+minversion = 8.4
+testpaths = test_public.py
+addopts = --disable-plugin-autoload --assert=plain --no-header --tb=no -rN -p no:warnings
+console_output_style = classic
+"""
+
+
+@dataclass(frozen=True)
+class Release:
+    spec: GradingSpec
+    notebooks: Sequence[Generated]
+    files: dict[str, bytes]
+
+    @property
+    def solved_files(self) -> dict[str, bytes]:
+        return self.files | {f"{n.template.name}.ipynb": n.solved.encode() for n in self.notebooks}
+
+
+def prepare(course: Course, assignment: str, notebooks: Sequence[Generated] = ()) -> Release:
+    """The release as it should be. Nothing is written."""
+    notebooks = notebooks or generate(course, assignment)
+    spec = make_spec(course, assignment, [notebook.template for notebook in notebooks])
+    files = spec.support | {f"{n.template.name}.ipynb": n.released.encode() for n in notebooks}
+    if course.checks(assignment).is_dir():
+        for slip in _slips_in_cells(spec):
+            raise GradelabError(f"{assignment}: {slip}")
+        files |= self_check_files(course, spec)
+        for leak in leaks(spec, files):
+            raise GradelabError(f"{assignment} was not built: {leak}. Take that out of source/.")
+    return Release(spec, notebooks, files)
+
+
+def self_check_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
+    recorded = course.path("release", spec.assignment) / "checks.json"
+    public = spec.secrets.get(f"tests/assignments/{spec.assignment}/test_public.py", b"")
+    with contextlib.closing(Worker(spec)) as worker:
+        try:
+            existing = recorded.read_bytes() if recorded.is_file() else None
+            recording: Any = worker.run("gradelab.authoring.recorder:recording_text", existing)
+        except GradelabError as error:
+            raise GradelabError(f"{spec.assignment}: {error}") from error
+    files = {"conftest.py": _CONFTEST, "pytest.ini": _PYTEST_INI, "test_public.py": public}
+    return files | {"checks.json": recording}
+
+
+def _slips_in_cells(spec: GradingSpec) -> Iterator[str]:
+    slots = [slot for template in spec.templates for slot in template.slots]
+    answers = {slot.cell.grade_id: slot for slot in slots if slot.cell.is_answer}
+    for slot in slots:
+        name, grade_id = slot.exercise, slot.cell.grade_id
+        if name and grade_id != f"test_{name}":
+            yield f'the cell {grade_id} calls check("{name}"), so its id must be test_{name}.'
+        if name and (name not in answers or name not in answers[name].defines):
+            yield f"{grade_id} needs an answer cell that has the id {name} and defines {name}."
+        if not name and slot.cell.kind == "code" and slot.cell.source.startswith("check("):
+            yield f"the cell with {slot.cell.source.splitlines()[0]} must be marked as a test."
+    for grade_id, slot in answers.items():
+        tested = any(s.cell.is_test and s.cell.grade_id == f"test_{grade_id}" for s in slots)
+        if grade_id in slot.defines and not slot.cell.is_graded and not tested:
+            yield f'{grade_id} needs a test cell, test_{grade_id}, with check("{grade_id}").'
+    if not spec.exercises:
+        yield 'it has checks, but no test cell calls check("<function>").'
+
+
+def is_fresh(course: Course, release: Release) -> bool:
+    folder = course.path("release", release.spec.assignment)
+    return folder.is_dir() and read_folder(folder, []) == release.files
+
+
+def register(course: Course, spec: GradingSpec) -> None:
+    """Tell the gradebook about the assignment's cells, as nbgrader's own commands expect."""
+    with open_gradebook(course) as gradebook:
+        record_cells(gradebook, spec.assignment, spec.templates)
+    remember_templates(course, spec.assignment, spec.templates)
+
+
+def build(course: Course, assignment: str) -> Release:
+    release = prepare(course, assignment)
+    register(course, release.spec)
+    if not is_fresh(course, release):
+        replace_folder(course.path("release", assignment), release.files)
+    return release

@@ -1,0 +1,45 @@
+"""Worked notebooks for after the deadline: the instructor's answers, run in a real kernel."""
+
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from gradelab.authoring.build import Release
+from gradelab.course.files import replace_folder
+from gradelab.course.layout import Course
+from gradelab.errors import GradelabError
+from gradelab.folders import write_files
+
+_SECONDS_PER_CELL = 600
+
+
+def write_worked(course: Course, release: Release) -> Path:
+    files = dict(release.files)
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), release.solved_files)
+        for generated in release.notebooks:
+            name = f"{generated.template.name}.ipynb"
+            notebook = nbformat.reads(generated.solved, as_version=4)
+            # Answers are for everyone after the deadline, hidden tests are not.
+            for cell, slot in zip(notebook.cells, generated.template.slots, strict=True):
+                cell.source = cell.source if slot.cell.is_answer else slot.released
+            NotebookClient(
+                notebook,
+                kernel_name="python3",
+                timeout=_SECONDS_PER_CELL,
+                allow_errors=True,
+                record_timing=False,
+                extra_arguments=["--log-level=ERROR"],
+                resources={"metadata": {"path": folder}},
+            ).execute()
+            for number, cell in enumerate(notebook.cells, start=1):
+                for error in (o for o in cell.get("outputs", ()) if o.output_type == "error"):
+                    raise GradelabError(
+                        f"Solved, cell {number} of {name} raises {error.ename}: {error.evalue}"
+                    )
+            files[name] = nbformat.writes(notebook).encode()
+    target = course.root / "worked" / release.spec.assignment
+    replace_folder(target, files)
+    return target

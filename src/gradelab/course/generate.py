@@ -1,0 +1,126 @@
+"""Run nbgrader's own preprocessors on the source notebooks, without touching the gradebook."""
+
+import contextlib
+import hashlib
+import json
+import re
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import ClearSolutions, SaveCells
+from traitlets.utils.importstring import import_item
+
+from gradelab.course.layout import Course
+from gradelab.course.nbgrader_app import application
+from gradelab.errors import GradelabError, Unreadable
+from gradelab.notebooks.cells import Cell, Template, TemplateCell
+from gradelab.notebooks.code import defined_names, statements
+from gradelab.notebooks.expand import expand, without_markers
+from gradelab.notebooks.read import cells_of, read_notebook
+
+_CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Generated:
+    template: Template
+    released: str
+    """The text of the students' notebook."""
+    solved: str
+    """The same notebook with the instructor's answers."""
+
+
+def generate(course: Course, assignment: str) -> list[Generated]:
+    return [_generate(course, assignment, path) for path in course.notebooks(assignment)]
+
+
+def _generate(course: Course, assignment: str, path: Path) -> Generated:
+    notebook = _expanded(course, assignment, path)
+    app, messages = application(course, assignment)
+    names = {"assignment": assignment, "notebook": path.stem, "student": "."}
+    resources = {"nbgrader": names, "metadata": {"path": str(path.parent), "name": path.stem}}
+    stock = GenerateAssignment.preprocessors.default()
+    solved = master = notebook
+    try:
+        with contextlib.chdir(course.root):
+            for entry in course.setting("GenerateAssignment", "preprocessors", stock):
+                kind = import_item(entry) if isinstance(entry, str) else entry
+                if issubclass(kind, ClearSolutions):
+                    _give_ids(notebook)
+                    solved = deepcopy(notebook)
+                if issubclass(kind, SaveCells):
+                    master = deepcopy(notebook)
+                elif (preprocessor := kind(parent=app)).enabled:
+                    notebook, resources = preprocessor.preprocess(notebook, resources)
+    except Exception as error:
+        # nbgrader logs the telling error and raises a general one.
+        logged = [r.getMessage() for r in messages.records if "Traceback" in r.getMessage()]
+        found = re.findall(r"^\S+Error: (.*)", logged[0], re.MULTILINE) if logged else []
+        cause = (found[-1] if found else str(error)).splitlines()[0].rstrip(".")
+        raise GradelabError(
+            f"nbgrader rejects {path.relative_to(course.root)}: {cause}."
+        ) from error
+    for cell in solved.cells:
+        cell.source = without_markers(cell.source)
+    has_checks = course.checks(assignment).is_dir()
+    # As plain data: a worker that unpickled nbformat's nodes would spend seconds importing it.
+    plain = json.loads(json.dumps([master, notebook, solved]))
+    triples = zip(*map(cells_of, plain), strict=True)
+    slots = tuple(_slot(kept, given, answered, has_checks) for kept, given, answered in triples)
+    template = Template(path.stem, plain[1]["metadata"], slots)
+    return Generated(template, nbformat.writes(notebook) + "\n", nbformat.writes(solved) + "\n")
+
+
+def _expanded(course: Course, assignment: str, path: Path) -> Any:
+    try:
+        read_notebook(path.name, path.read_bytes())
+    except Unreadable as error:
+        raise GradelabError(
+            f"The source notebook {error}. Restore it, then build again."
+        ) from error
+    notebook = nbformat.v4.to_notebook(json.loads(path.read_bytes()))
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise GradelabError(
+            f"{path.name} is a notebook in {language}, and gradelab grades only Python. "
+            "Use nbgrader itself for this assignment."
+        )
+    notebook.cells = [c for c in notebook.cells if "instructor" not in c.metadata.get("tags", ())]
+    for node, cell in zip(notebook.cells, cells_of(notebook), strict=True):
+        node.source = expand(cell, assignment, course.root / "solutions")
+        node.metadata.pop("execution", None)
+    notebook.metadata.pop("widgets", None)  # Their state can hold the answers' outputs.
+    return notebook
+
+
+def _give_ids(notebook: Any) -> None:
+    """nbformat would make up missing ids at random, and the release must not vary."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    taken: set[str] = set()
+    for cell in notebook.cells:
+        seed = cell.metadata.get("nbgrader", {}).get("grade_id") or cell.source
+        while "id" not in cell or cell.id in taken:
+            seed = cell.id = hashlib.sha256(seed.encode()).hexdigest()[:8]
+        taken.add(cell.id)
+
+
+def _slot(master: Cell, released: Cell, solved: Cell, has_checks: bool) -> TemplateCell:
+    defines: list[str] = []
+    if master.is_answer and master.kind == "code":
+        # A stub names what is wanted. Without one, any name in the instructor's answer may be.
+        stubs = [getattr(node, "name", "") for node in statements(released.source)]
+        defines = list(filter(None, stubs)) or defined_names(solved.source)
+        defines = [master.grade_id] if master.grade_id in defines else defines
+    if not has_checks and "demo" in (tags := master.metadata.get("tags", ())):
+        # In an existing course the tag means nothing to the grader, and the cell must still run.
+        master = replace(
+            master, metadata=master.metadata | {"tags": [t for t in tags if t != "demo"]}
+        )
+    call = _CHECK_CALL.search(master.source) if master.is_test and has_checks else None
+    return TemplateCell(
+        master, released.source, tuple(dict.fromkeys(defines)), call[1] if call else ""
+    )

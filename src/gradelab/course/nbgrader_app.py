@@ -1,0 +1,45 @@
+"""nbgrader's objects, set up as its own commands would set them up for a course."""
+
+import logging
+from copy import deepcopy
+from typing import Any
+
+from nbgrader.apps.baseapp import NbGrader
+from nbgrader.coursedir import CourseDirectory
+
+from gradelab.course.layout import Course
+
+_SECONDS_TO_WAIT_FOR_SQLITE = 30
+
+
+class Messages(logging.Handler):
+    """Keeps what nbgrader logs, which is often the only place where it gives a cause."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.records: list[logging.LogRecord] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.records.append(record)
+
+
+def application(course: Course, assignment: str = "") -> tuple[Any, Messages]:
+    """A parent for nbgrader's classes that logs quietly. It also translates outdated settings."""
+    log, messages = logging.Logger("nbgrader"), Messages()
+    log.addHandler(messages)
+    app = NbGrader(log=log)
+    config = deepcopy(course.config)
+    config.CourseDirectory.root = str(course.root)
+    config.CourseDirectory.db_url = db_url(course)
+    app.update_config(config)
+    app.config = config
+    app.coursedir = CourseDirectory(parent=app)
+    app.coursedir.assignment_id = assignment
+    messages.records.clear()
+    return app, messages
+
+
+def db_url(course: Course) -> str:
+    if course.db_file and "?" not in course.db_url:
+        return f"sqlite:///{course.db_file}?timeout={_SECONDS_TO_WAIT_FOR_SQLITE}"
+    return course.db_url

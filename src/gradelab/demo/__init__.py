@@ -1,0 +1,1 @@
+"""A simulated class, for the demo and the benchmarks."""

@@ -1,0 +1,55 @@
+"""Simulated students, whose answers are the assignment's own samples."""
+
+import contextlib
+import json
+import random
+from collections.abc import Mapping
+
+from gradelab.authoring.build import Release
+from gradelab.grading.pool import Worker
+from gradelab.notebooks.read import cells_of
+
+_SLIP_CHANCE = 0.4
+
+
+def with_answers(notebook: str | bytes, answers: Mapping[str, str]) -> bytes:
+    """The notebook with the text of these cells replaced, by grade id."""
+    data = json.loads(notebook)
+    for cell in data["cells"]:
+        grade_id = cell["metadata"].get("nbgrader", {}).get("grade_id")
+        cell["source"] = answers.get(grade_id, cell["source"])
+    return json.dumps(data, indent=1).encode()
+
+
+class Classroom:
+    def __init__(self, release: Release) -> None:
+        self._release = release
+        self._chance = random.Random(0)
+        cells = [cell for n in release.notebooks for cell in cells_of(json.loads(n.solved))]
+        self._solved = {cell.grade_id: cell.source for cell in cells if cell.is_answer}
+        with contextlib.closing(Worker(release.spec)) as worker:
+            self._samples = worker.run("gradelab.demo.samples:sample_cells")
+
+    def notebooks(self, kind: str) -> dict[str, bytes]:
+        """The work of a new student, who is `right`, `wrong`, `looping` or `blank`."""
+        answers = {} if kind == "blank" else self._answers(kind)
+        return {
+            f"{n.template.name}.ipynb": with_answers(n.released, answers)
+            for n in self._release.notebooks
+        }
+
+    def _answers(self, kind: str) -> dict[str, str]:
+        chance, answers = self._chance, dict(self._solved)
+        unlucky = chance.choice(list(self._samples))
+        for name, samples in self._samples.items():
+            answers[name] = chance.choice([answers[name], *samples["right"]])
+            if (
+                kind == "wrong"
+                and samples["wrong"]
+                and (name == unlucky or chance.random() < _SLIP_CHANCE)
+            ):
+                answers[name] = chance.choice(samples["wrong"])
+            if kind == "looping" and name == unlucky:
+                answers[name] = f"def {name}(*arguments):\n    while True:\n        pass"
+            answers[name] = f"{answers[name]}\n\n\n# Draft {chance.randrange(10**9)}"
+        return answers

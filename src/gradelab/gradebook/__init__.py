@@ -1,0 +1,1 @@
+"""Stored results, nbgrader's gradebook, and lateness."""

@@ -1,0 +1,47 @@
+"""Open nbgrader's gradebook, and make it if there is none."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook, InvalidEntry
+from sqlalchemy.exc import DBAPIError
+
+from gradelab.course.layout import Course
+from gradelab.course.nbgrader_app import db_url
+from gradelab.errors import GradelabError
+
+
+@contextlib.contextmanager
+def open_gradebook(course: Course) -> Iterator[Any]:
+    """One transaction: committed at the end, and rolled back on any error or kill."""
+    # For a new database nbgrader runs `alembic`, which an environment that is not activated hides.
+    scripts = str(Path(sys.executable).parent)
+    if scripts not in os.environ.get("PATH", "").split(os.pathsep):
+        os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])
+    course_id = course.setting("CourseDirectory", "course_id", "") or "default_course"
+    try:
+        if course.db_file and not course.db_file.exists():
+            _create(course.db_file, course_id)
+        with Gradebook(db_url(course), course_id) as gradebook:
+            yield gradebook
+            gradebook.db.commit()
+    except (DBAPIError, InvalidEntry) as error:
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        step = "Close the program that holds it" if "locked" in cause else "See `gradelab doctor`"
+        raise GradelabError(
+            f"The gradebook cannot be used: {cause}. Nothing is lost. {step}, then run this again."
+        ) from error
+
+
+def _create(path: Path, course_id: str) -> None:
+    """nbgrader makes a database in many steps, and cannot open one that it left half made."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    Gradebook(f"sqlite:///{draft}", course_id).close()
+    if path.exists():
+        draft.unlink()
+    else:
+        draft.rename(path)

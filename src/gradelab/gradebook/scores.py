@@ -1,0 +1,160 @@
+"""Write automatic scores to the gradebook, in one transaction.
+
+Manual scores, comments and extra credit are never written here.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook, new_uuid
+from sqlalchemy import insert, select, update
+
+from gradelab.course.layout import Course
+from gradelab.gradebook.cells import record_cells
+from gradelab.gradebook.database import open_gradebook
+from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.lateness import record_lateness
+from gradelab.gradebook.sync import GradebookUpdate
+from gradelab.grading.spec import GradingSpec
+
+_BATCH = 500
+
+
+def record_scores(
+    course: Course, spec: GradingSpec, entries: Sequence[GradebookUpdate], deadline: Deadline
+) -> list[str]:
+    """Returns the ids of the students from whom work is expected."""
+    with open_gradebook(course) as gradebook:
+        db = gradebook.db
+        assignment = record_cells(gradebook, spec.assignment, spec.templates)
+        for start in range(0, len(entries), _BATCH):
+            batch = entries[start : start + _BATCH]
+            _Batch(db, assignment, batch).write()
+            record_lateness(course, db, assignment, deadline, [e.result.student for e in batch])
+        excluded = course.setting("CourseDirectory", "student_id_exclude", "").split(",")
+        # Moodle numbers its students anew for each assignment, so they are missing from no other.
+        return [
+            student
+            for student, known_as in db.execute(select(Student.id, Student.lms_user_id))
+            if student not in excluded and not (known_as or "").lower().startswith("moodle:")
+        ]
+
+
+class _Batch:
+    """nbgrader's helpers commit after every row, which would take longer than the grading."""
+
+    def __init__(self, db: Any, assignment: Any, entries: Sequence[GradebookUpdate]) -> None:
+        self._db, self._assignment, self._entries = db, assignment, entries
+        self._new: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        self._changed: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        students = [entry.result.student for entry in entries]
+        self._students = set(db.scalars(select(Student.id).where(Student.id.in_(students))))
+        self._submissions = self._rows(
+            SubmittedAssignment,
+            "student_id",
+            SubmittedAssignment.assignment_id == assignment.id,
+            SubmittedAssignment.student_id.in_(students),
+        )
+        submissions = [row.id for row in self._submissions.values()]
+        self._notebooks = self._rows(
+            SubmittedNotebook,
+            "assignment_id notebook_id",
+            SubmittedNotebook.notebook_id.in_([n.id for n in assignment.notebooks]),
+            SubmittedNotebook.assignment_id.in_(submissions),
+        )
+        notebooks = [row.id for row in self._notebooks.values()]
+        self._cells = {
+            n.name: (
+                n.id,
+                [(c.name, c.id) for c in (*n.grade_cells, *n.task_cells)],
+                [(c.name, c.id) for c in (*n.solution_cells, *n.task_cells)],
+            )
+            for n in assignment.notebooks
+        }
+        # Naming the cells too lets the database use its one index on these tables.
+        cells = [
+            id_ for _, graded, commented in self._cells.values() for _, id_ in graded + commented
+        ]
+        self._grades, self._comments = (
+            self._rows(
+                table,
+                "notebook_id cell_id",
+                table.cell_id.in_(cells),
+                table.notebook_id.in_(notebooks),
+            )
+            for table in (Grade, Comment)
+        )
+
+    def _rows(self, table: Any, key: str, *conditions: Any) -> dict[tuple[str, ...], Any]:
+        rows = self._db.execute(select(table.__table__).where(*conditions))
+        return {tuple(getattr(row, column) for column in key.split()): row for row in rows}
+
+    def write(self) -> None:
+        for entry in self._entries:
+            self._plan(entry)
+        for table in (Student, SubmittedAssignment, SubmittedNotebook, Grade, Comment):
+            if self._new[table]:
+                self._db.execute(insert(table.__table__), self._new[table])
+            if self._changed[table]:
+                self._db.execute(update(table), self._changed[table])
+
+    def _put(self, table: Any, row: Any, **values: Any) -> str:
+        if row is None:
+            self._new[table].append({"id": new_uuid(), **values})
+            return str(self._new[table][-1]["id"])
+        if any(getattr(row, column) != value for column, value in values.items()):
+            self._changed[table].append({"id": row.id, **values})
+        return str(row.id)
+
+    def _plan(self, entry: GradebookUpdate) -> None:
+        result, student = entry.result, entry.result.student
+        if student not in self._students:
+            known_as = "{platform}:{id}".format_map(entry.person) if entry.person else None
+            name = entry.person.get("name") or None
+            self._put(Student, None, id=student, last_name=name, lms_user_id=known_as)
+        row = self._submissions.get((student,))
+        if row is None and result.status != "graded":
+            return  # A row would read as 0 points.
+        submission = self._put(
+            SubmittedAssignment,
+            row,
+            student_id=student,
+            assignment_id=self._assignment.id,
+            # As in nbgrader, a time entered in the gradebook stands where the files give none.
+            timestamp=entry.submitted if entry.timestamp or not row else row.timestamp,
+        )
+        scores = {(mark.notebook, mark.cell): mark.score for mark in result.marks}
+        for name, (notebook_id, graded, commented) in self._cells.items():
+            row = self._notebooks.get((submission, notebook_id))
+            doubtful = bool(result.doubts) and (row is None or entry.resubmitted)
+            flagged = doubtful or bool(row and row.flagged)
+            notebook = self._put(
+                SubmittedNotebook,
+                row,
+                assignment_id=submission,
+                notebook_id=notebook_id,
+                flagged=flagged,
+            )
+            for cell, cell_id in graded:
+                self._plan_grade(notebook, cell_id, scores.get((name, cell)), entry.resubmitted)
+            for cell, cell_id in commented:
+                text = "No response." if [name, cell] in result.unanswered else None
+                row = self._comments.get((notebook, cell_id))
+                self._put(Comment, row, notebook_id=notebook, cell_id=cell_id, auto_comment=text)
+
+    def _plan_grade(self, notebook: str, cell: str, score: float | None, resubmitted: bool) -> None:
+        row = self._grades.get((notebook, cell))
+        if row is not None and row.auto_score == score and not resubmitted:
+            return
+        needs_person = score is None
+        if row is not None and row.manual_score is not None:
+            needs_person = resubmitted or row.needs_manual_grade
+        self._put(
+            Grade,
+            row,
+            notebook_id=notebook,
+            cell_id=cell,
+            auto_score=score,
+            needs_manual_grade=needs_person,
+        )

@@ -1,0 +1,60 @@
+"""Everything needed to grade an assignment, as data that can travel to another machine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from gradelab.model.limits import Limits
+from gradelab.notebooks.cells import Template
+
+# Released for self-checks, the last in bundles. They come back with the notebook.
+_SELF_CHECK = {"conftest.py", "test_public.py", "checks.json", "pytest.ini", "gradelab"}
+
+
+@dataclass(frozen=True)
+class GradingSpec:
+    assignment: str
+    templates: tuple[Template, ...]
+    secrets: dict[str, bytes] = field(repr=False)
+    """The references and the checks, by their paths in the course."""
+    support: dict[str, bytes] = field(repr=False)
+    """The source folder's other files. They replace a student's files of the same name."""
+    students_own: tuple[str, ...] = ()
+    """Support files that students are meant to edit."""
+    limits: Limits = field(default_factory=Limits)
+    sandbox: bool = True
+    private: tuple[str, ...] = ()
+    """Folders that student code may not read, even inside one that it may."""
+    readable: tuple[str, ...] = ()
+
+    @property
+    def exercises(self) -> list[str]:
+        return [name for template in self.templates for name in template.exercises]
+
+    def own_files(self, submitted: Mapping[str, bytes]) -> dict[str, bytes]:
+        """The submission without the files that the instructor gave, changed or not."""
+        replaced = self.support.keys() - self.students_own
+        unused = _SELF_CHECK if self.exercises else set()
+        return {
+            name: content
+            for name, content in submitted.items()
+            if name not in replaced and name.partition("/")[0] not in unused
+        }
+
+    @cached_property
+    def titles(self) -> dict[tuple[str, str], str]:
+        """What tables call each graded cell, by its notebook and id."""
+        slots = [(t.name, s) for t in self.templates for s in t.slots if s.cell.is_graded]
+        names = [slot.exercise or slot.cell.grade_id for _, slot in slots]
+        return {
+            (notebook, slot.cell.grade_id): name if names.count(name) == 1 else f"{notebook}/{name}"
+            for (notebook, slot), name in zip(slots, names, strict=True)
+        }
+
+    @cached_property
+    def points(self) -> float:
+        return sum(s.cell.points for t in self.templates for s in t.slots if s.cell.is_graded)
+
+    @cached_property
+    def automatic_points(self) -> float:
+        return sum(s.cell.points for t in self.templates for s in t.slots if s.cell.is_test)

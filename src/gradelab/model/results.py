@@ -1,0 +1,69 @@
+"""What grading one submission yields."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+
+@dataclass
+class CellScore:
+    """The automatic mark of one graded cell."""
+
+    notebook: str
+    cell: str
+    name: str
+    """The exercise's function, or the cell's id for any other graded cell."""
+    max_score: float
+    score: float | None
+    """None where a person has to give the mark."""
+    outcome: str
+    manual: bool = False
+    mistake: str | None = None
+    hint: str = ""
+    failed_checks: dict[str, str] = field(default_factory=dict)
+    """What each failed check is about, by its id."""
+    checks_run: int = 0
+    signature: str = ""
+    """The same for wrong answers that gave the same results."""
+
+
+@dataclass
+class Result:
+    student: str
+    status: str
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """The notes that call for a person."""
+    marks: list[CellScore] = field(default_factory=list)
+    unanswered: list[list[str]] = field(default_factory=list)
+    """The notebook and id of each answer cell left as released."""
+    files: dict[str, str] = field(default_factory=dict)
+    """For each notebook, the file that was graded as it."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """Digests of all that the result depends on."""
+
+    @property
+    def automatic(self) -> list[CellScore]:
+        return [mark for mark in self.marks if not mark.manual]
+
+    @property
+    def score(self) -> float | None:
+        total = round(sum(mark.score or 0 for mark in self.automatic), 6)
+        return total if self.status == "graded" else None
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return replace(cls(**data), marks=[CellScore(**mark) for mark in data["marks"]])
+
+    @classmethod
+    def of_failure(cls, student: str, error: BaseException) -> Self:
+        return cls(student, "grader_error", notes=[f"The grader failed: {error}"])
+
+    def to_data(self) -> dict[str, Any]:
+        return vars(self) | {"marks": [vars(mark) for mark in self.marks]}
+
+
+@dataclass
+class Graded:
+    result: Result
+    notebooks: dict[str, str] = field(default_factory=dict)
+    """The text of each autograded notebook, by its name."""

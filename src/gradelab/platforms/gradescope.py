@@ -1,0 +1,77 @@
+"""Grade one submission in Gradescope's folder layout. A bundle's run_autograder starts this."""
+
+import contextlib
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gradelab.course.files import read_folder, write_file
+from gradelab.errors import GradelabError, Unreadable
+from gradelab.grading.pool import Worker
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.limits import Limits
+from gradelab.model.results import CellScore, Result
+from gradelab.notebooks.cells import Template
+from gradelab.runner.confined.support import landlock_version
+
+
+def _spec(root: Path) -> GradingSpec:
+    source = root / "source"
+    stored = GradingSpec(**(data := json.loads((source / "kit.json").read_bytes())["kit"]))
+    files = {
+        n: read_folder(source / n, []) for n in ("secrets", "support") if (source / n).exists()
+    }
+    return replace(
+        stored,
+        templates=tuple(map(Template.from_data, data["templates"])),
+        limits=Limits(**data["limits"]),
+        secrets=files.get("secrets", {}),
+        support=files.get("support", {}),
+        private=(str(root),),
+    )
+
+
+def _test(spec: GradingSpec, mark: CellScore) -> dict[str, Any]:
+    failed = [f"Failed: {text}" for text in dict.fromkeys(mark.failed_checks.values())]
+    return {
+        "name": spec.titles[mark.notebook, mark.cell],
+        "score": mark.score,
+        "max_score": mark.max_score,
+        "output": "\n".join(filter(None, [mark.outcome.replace("_", " "), mark.hint, *failed])),
+        "output_format": "text",
+        # Shown at once, results would let students probe the hidden checks by resubmitting.
+        "visibility": "after_published",
+    }
+
+
+def results(root: Path) -> dict[str, Any]:
+    spec = _spec(root)
+    if spec.sandbox:
+        landlock_version()
+    try:
+        files = read_folder(root / "submission", [], spec.limits)
+        with contextlib.closing(Worker(spec)) as worker:
+            result = worker.grade("student", files).result
+    except Unreadable as error:
+        result = Result("student", "unreadable", [f"{error}."])
+    if result.status == "grader_error":
+        raise GradelabError(" ".join(result.notes))
+    # Gradescope insists on a number, so the student is told at once that it is not a mark.
+    opening = ["NOT GRADED. Please submit again:"] * (result.status == "unreadable")
+    return {
+        "score": result.score or 0,
+        "output": "\n".join([*opening, *result.notes])
+        or "Your notebook was read without problems.",
+        "output_format": "text",
+        "tests": [_test(spec, mark) for mark in result.automatic],
+    }
+
+
+if __name__ == "__main__":
+    try:
+        text = json.dumps(results(Path(sys.argv[1])))
+    except GradelabError as failure:
+        sys.exit(str(failure))  # With no results.json, Gradescope reports the failure and no score.
+    write_file(Path(sys.argv[1], "results", "results.json"), text.encode())

@@ -1,0 +1,1 @@
+"""Run an assignment: collect, grade, return feedback and export."""

@@ -1,0 +1,181 @@
+"""Grade what has changed, store each result as it comes, and enter them in the gradebook."""
+
+import contextlib
+import importlib
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from gradelab.course.layout import Course
+from gradelab.course.specs import fingerprint, load_spec
+from gradelab.course.submissions import Submission, read_submission
+from gradelab.errors import GradelabError, WrongCall, did_you_mean
+from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.store import Store
+from gradelab.gradebook.sync import GradebookUpdate, date_entries, enter
+from gradelab.grading.pool import Pool, cores
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.results import Graded, Result
+from gradelab.runner.confined.support import landlock_version
+
+if TYPE_CHECKING:
+    from gradelab.grading.cluster import Cluster
+
+_QUEUED_PER_WORKER = 3
+
+
+@dataclass(frozen=True)
+class Move:
+    """A score that a regrade changed."""
+
+    before: Result
+    after: Result
+
+    @property
+    def causes(self) -> list[str]:
+        was = self.before.inputs
+        return [name for name, value in self.after.inputs.items() if was.get(name) != value]
+
+
+@dataclass
+class Run:
+    spec: GradingSpec
+    entries: dict[str, GradebookUpdate] = field(default_factory=dict)
+    regraded: int = 0
+    moves: list[Move] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+class AssignmentGrader:
+    """Grades one assignment. Its workers start with the first submission that needs them."""
+
+    def __init__(
+        self, course: Course, assignment: str, *, dry_run: bool = False, scheduler: str = ""
+    ) -> None:
+        self.course, self.store = course, Store(course, assignment)
+        self.spec = load_spec(course, assignment, remember=not dry_run)
+        self._inputs = fingerprint(self.spec)
+        self._dry_run, self._scheduler = dry_run, scheduler
+        self._pool: Pool | Cluster | None = None
+
+    def inputs(self, submission: Submission) -> dict[str, str]:
+        return {"submission": submission.digest} | self._inputs
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def grade(
+        self,
+        students: Sequence[str],
+        *,
+        force: bool = False,
+        advance: Callable[[], object] = lambda: None,
+    ) -> Run:
+        run = Run(self.spec)
+        deadline = Deadline.load(self.course, self.spec.assignment)  # A slip shows before the wait.
+        with contextlib.nullcontext() if self._dry_run else self.store.locked():
+            for submission, graded in self._graded(
+                self._outdated(students, force, run, advance), len(students)
+            ):
+                self._keep(submission, graded, run)
+                advance()
+            entries = [run.entries[student] for student in students]
+            if self._dry_run:
+                date_entries(self.course, self.spec.assignment, entries)
+                roster = self.store.read("register").get("roster", [])
+            else:
+                roster = enter(self.course, self.spec, entries).roster
+        run.missing = sorted(set(roster) - set(students))
+        run.notices = deadline.unknown_students([*roster, *students])
+        return run
+
+    def _outdated(
+        self, students: Sequence[str], force: bool, run: Run, advance: Callable[[], object]
+    ) -> Iterator[Submission]:
+        for student in students:
+            submission = read_submission(self.course, self.spec, student)
+            stored = self.store.result(student)
+            if stored:
+                run.entries[student] = GradebookUpdate(stored, submission.timestamp)
+            if force or not self.store.is_current(stored, self.inputs(submission)):
+                yield submission
+            else:
+                advance()
+
+    def _graded(
+        self, submissions: Iterable[Submission], at_most: int
+    ) -> Iterator[tuple[Submission, Graded]]:
+        """Only a few submissions are in memory at a time, however large the class."""
+        pending: dict[Future[Graded], Submission] = {}
+
+        def finished(room: int) -> Iterator[tuple[Submission, Graded]]:
+            while len(pending) > room:
+                for future in wait(pending, return_when=FIRST_COMPLETED).done:
+                    submission, error = pending.pop(future), future.exception()
+                    yield (
+                        submission,
+                        Graded(Result.of_failure(submission.student, error))
+                        if error
+                        else future.result(),
+                    )
+
+        for submission in submissions:
+            if submission.refusal:
+                yield (
+                    submission,
+                    Graded(Result(submission.student, "unreadable", [submission.refusal])),
+                )
+                continue
+            pool = self._pool = self._pool or self._start(at_most)
+            pending[pool.submit(submission.student, submission.files)] = submission
+            yield from finished(room=pool.size * _QUEUED_PER_WORKER)
+        yield from finished(room=0)
+
+    def _start(self, at_most: int) -> "Pool | Cluster":
+        if self._scheduler:
+            try:
+                from gradelab.grading.cluster import Cluster
+            except ImportError as error:
+                raise GradelabError(
+                    "--scheduler needs Dask: install gradelab's `cluster` extra."
+                ) from error
+            return Cluster(self.spec, self._scheduler)
+        if self.spec.sandbox:
+            landlock_version()
+        if not self._dry_run and "nbgrader" not in sys.modules:
+            _import_nbgrader_meanwhile()
+        return Pool(self.spec, min(cores(), at_most))
+
+    def _keep(self, submission: Submission, graded: Graded, run: Run) -> None:
+        result = graded.result
+        result.inputs = self.inputs(submission)
+        if (before := run.entries.get(result.student)) and before.result.score != result.score:
+            run.moves.append(Move(before.result, result))
+        if not self._dry_run:
+            self.store.save(self.spec, submission, graded)
+        run.entries[result.student] = GradebookUpdate(result, submission.timestamp)
+        run.regraded += 1
+
+
+def _import_nbgrader_meanwhile() -> None:
+    # The import holds the interpreter's lock; short turns let other threads feed the workers.
+    sys.setswitchinterval(0.0002)
+    threading.Thread(target=importlib.import_module, args=["gradelab.gradebook.scores"]).start()
+
+
+def students_to_grade(course: Course, assignment: str, wanted: Sequence[str]) -> list[str]:
+    students = course.students(assignment)
+    if not students:
+        raise GradelabError(
+            f"Nothing is submitted for {assignment}. Run: gradelab collect {assignment}"
+        )
+    for student in wanted:
+        if student not in students:
+            hint = did_you_mean(student, students) or f" Run: gradelab collect {assignment}"
+            raise WrongCall(f"{student} has no submission for {assignment}.{hint}")
+    return list(dict.fromkeys(wanted)) or students
