@@ -25,10 +25,11 @@ def open_course(no_sandbox: bool = False) -> "Course":
     from gradelab.course.layout import Course
 
     course = Course.open(Path.cwd())
-    if course.setting("CourseDirectory", "groupshared", False):
+    if course.settings.groupshared:
         os.umask(0o007)  # The other instructors must be able to replace what we write.
     if no_sandbox:
         course.config.Gradelab.sandbox = False
+        return Course(course.root, course.config)
     return course
 
 

@@ -1,31 +1,31 @@
-"""Where things lie in a course, and its settings, read from nbgrader_config.py."""
+"""Where things lie in a course."""
 
 import glob
 import os
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import unquote
 
-from jupyter_core.paths import jupyter_config_path
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config
 
-from gradelab.errors import GradelabError, WrongCall, did_you_mean
+from gradelab.course.config_files import CONFIG_FILE as CONFIG_FILE
+from gradelab.course.config_files import load_config
+from gradelab.course.settings import Settings, config_value
+from gradelab.errors import WrongCall, did_you_mean
 from gradelab.model.limits import Limits
 
-CONFIG_FILE = "nbgrader_config.py"
-_LIMITS = [field.name for field in fields(Limits)]
-_SETTINGS = [*_LIMITS, "sandbox", "readable"]
-_STEPS = ("source", "release", "submitted", "autograded", "feedback", "solution")
-_NBGRADER_EXCHANGE = "/usr/local/share/nbgrader/exchange"
-_NBGRADER_IGNORE = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
-_NBGRADER_TIMEOUT = 30
 
-
-@dataclass(frozen=True)
+@dataclass
 class Course:
     root: Path
     config: Config
+    """All of the configuration, for nbgrader's classes. gradelab itself reads `settings`."""
+    settings: Settings = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.settings = Settings.from_config(self.config)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -33,36 +33,15 @@ class Course:
             above = next((p for p in folder.parents if (p / CONFIG_FILE).is_file()), None)
             step = f"Go to {above}" if above else "Go to the course's folder"
             raise WrongCall(f"There is no course here. {step}, or start one: gradelab init DIR")
-        config = Config()
-        for place in [*map(Path, reversed(jupyter_config_path())), folder]:
-            config.merge(_read_config(place / CONFIG_FILE))
-        root = (folder / config.CourseDirectory.get("root", ".")).resolve()
-        if root != folder.resolve():
-            config.merge(_read_config(root / CONFIG_FILE))
-        return cls(root, config)
-
-    def __post_init__(self) -> None:
-        for name, value in self.config.Gradelab.items():
-            where = f"c.Gradelab.{name} in {CONFIG_FILE}"
-            if name not in _SETTINGS:
-                raise GradelabError(f"{where} is not a setting.{did_you_mean(name, _SETTINGS)}")
-            if name in _LIMITS and not (isinstance(value, int | float) and 0 < value < 1e9):
-                raise GradelabError(f"{where} must be a number above 0.")
-            if name == "readable" and not isinstance(value, list | tuple):
-                raise GradelabError(f"{where} must be a list of folders.")
+        return cls(*load_config(folder))
 
     def setting(self, section: str, name: str, default: Any) -> Any:
-        value = self.config[section].get(name, default)
-        # `c.Section.name.append(...)` leaves a recipe in place of a value.
-        return value.get_value(default) if hasattr(value, "get_value") else value
+        return config_value(self.config, section, name, default)
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
-        structure = self.setting(
-            "CourseDirectory", "directory_structure", "{nbgrader_step}/{student_id}/{assignment_id}"
-        )
-        folder = self.setting("CourseDirectory", f"{step}_directory", step)
+        folder = self.settings.step_folders[step]
         names = {"nbgrader_step": folder, "student_id": student, "assignment_id": assignment}
-        return self.root / str(structure).format(**names)
+        return self.root / self.settings.directory_structure.format(**names)
 
     def _find(self, pattern: Path) -> list[str]:
         """The names that can stand for the NUL in a path, each giving a folder that exists."""
@@ -89,9 +68,8 @@ class Course:
 
     def students(self, assignment: str) -> list[str]:
         """Those who have handed something in."""
-        excluded = self.setting("CourseDirectory", "student_id_exclude", "").split(",")
         found = self._find(self.path("submitted", assignment, "\0"))
-        return [student for student in found if student not in excluded]
+        return [student for student in found if student not in self.settings.excluded_students]
 
     def checks(self, assignment: str) -> Path:
         return self.root / "tests" / "assignments" / assignment
@@ -102,44 +80,42 @@ class Course:
 
     @property
     def ignored(self) -> list[str]:
-        return list(self.setting("CourseDirectory", "ignore", _NBGRADER_IGNORE))
+        return list(self.settings.ignore)
 
     @property
     def db_url(self) -> str:
-        return str(self.setting("CourseDirectory", "db_url", f"sqlite:///{self.root}/gradebook.db"))
+        return self.settings.db_url or sqlite_url(self.root / "gradebook.db")
 
     @property
     def db_file(self) -> Path | None:
-        match = re.fullmatch(r"sqlite:///([^?]+).*", self.db_url)
-        return self.root / match[1] if match else None
+        path = sqlite_path(self.db_url)
+        return self.root / path if path else None
 
     @property
     def exchange(self) -> Path:
-        return self.root / str(self.setting("Exchange", "root", _NBGRADER_EXCHANGE))
+        return self.root / self.settings.exchange_root
 
     @property
     def private(self) -> tuple[str, ...]:
-        steps = [self.root / self.setting("CourseDirectory", f"{s}_directory", s) for s in _STEPS]
+        steps = [self.root / folder for folder in self.settings.step_folders.values()]
         return tuple(str(p) for p in (self.root, self.exchange, self.db_file, *steps) if p)
 
     def limits(self, has_checks: bool = True) -> Limits:
         limits = Limits()
         if not has_checks:
             # Assert cells keep the time that nbgrader gave them.
-            seconds = self.setting("ExecutePreprocessor", "timeout", _NBGRADER_TIMEOUT)
-            seconds = self.setting("Execute", "timeout", seconds)
+            seconds = self.settings.cell_seconds
             seconds = seconds if seconds and seconds > 0 else limits.notebook_seconds
             total = max(limits.notebook_seconds, 20 * seconds)
             limits = Limits(cpu_seconds=seconds, wall_seconds=seconds, notebook_seconds=total)
-        return replace(limits, **{k: v for k, v in self.config.Gradelab.items() if k in _LIMITS})
+        return replace(limits, **self.settings.limits)
 
 
-def _read_config(path: Path) -> Config:
-    try:
-        return (
-            PyFileConfigLoader(path.name, str(path.parent)).load_config()
-            if path.is_file()
-            else Config()
-        )
-    except Exception as error:
-        raise GradelabError(f"{path} does not load: {type(error).__name__}: {error}") from error
+def sqlite_url(path: Path) -> str:
+    """SQLAlchemy decodes %xx in a URL, and ends the path at a question mark."""
+    return "sqlite:///" + str(path).replace("%", "%25").replace("?", "%3F")
+
+
+def sqlite_path(url: str) -> Path | None:
+    match = re.match(r"sqlite(?:\+\w+)?:///([^?]+)", url)
+    return Path(unquote(match[1])) if match else None

@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 
-from gradelab.course.layout import Course
+from gradelab.course.layout import Course, sqlite_url
 
 _SECONDS_TO_WAIT_FOR_SQLITE = 30
 
@@ -24,7 +24,7 @@ class Messages(logging.Handler):
 
 
 def application(course: Course, assignment: str = "") -> tuple[Any, Messages]:
-    """A parent for nbgrader's classes that logs quietly. It also translates outdated settings."""
+    """A parent for nbgrader's classes that logs quietly."""
     log, messages = logging.Logger("nbgrader"), Messages()
     log.addHandler(messages)
     app = NbGrader(log=log)
@@ -41,5 +41,5 @@ def application(course: Course, assignment: str = "") -> tuple[Any, Messages]:
 
 def db_url(course: Course) -> str:
     if course.db_file and "?" not in course.db_url:
-        return f"sqlite:///{course.db_file}?timeout={_SECONDS_TO_WAIT_FOR_SQLITE}"
+        return f"{sqlite_url(course.db_file)}?timeout={_SECONDS_TO_WAIT_FOR_SQLITE}"
     return course.db_url

@@ -73,12 +73,21 @@ def test_release_to_feedback(tmp_path):
     assert (row["status"], row["score"], row[WRITTEN]) == ("graded", "9.75", "1.5")
 
 
+def split_numbers(content):
+    """JSON without its floats, and the floats."""
+    numbers = []
+    return json.loads(content, parse_float=lambda text: numbers.append(float(text))), numbers
+
+
 def test_nbgraders_own_commands(tmp_path):
     course = copy_of_ps04(tmp_path / "course", settings="")
     run(course, "nbgrader", "generate_assignment", PS04, "--force")
-    assert read_folder(course / "release" / PS04, []) == read_folder(
-        REPOSITORY / "release" / PS04, []
-    )
+    built, committed = (read_folder(root / "release" / PS04, []) for root in (course, REPOSITORY))
+    # The last digits of recorded values depend on the processor.
+    text, numbers = split_numbers(built.pop("checks.json"))
+    committed_text, committed_numbers = split_numbers(committed.pop("checks.json"))
+    assert (built, text) == (committed, committed_text)
+    assert numbers == pytest.approx(committed_numbers, rel=1e-9, abs=1e-12)
     for student in ("Adams, Jr.", "changed"):
         submit(course, student, answered(**{COST: BIAS_PENALIZED}))
     run(course, "nbgrader", "autograde", PS04)
