@@ -31,14 +31,18 @@ class GradingSpec:
     def exercises(self) -> list[str]:
         return [name for template in self.templates for name in template.exercises]
 
+    @cached_property
+    def given_files(self) -> dict[str, bytes]:
+        """The instructor's copy of a file that students edit may be the solution: it stays out."""
+        return {n: content for n, content in self.support.items() if n not in self.students_own}
+
     def own_files(self, submitted: Mapping[str, bytes]) -> dict[str, bytes]:
         """The submission without the files that the instructor gave, changed or not."""
-        replaced = self.support.keys() - self.students_own
         unused = _SELF_CHECK if self.exercises else set()
         return {
             name: content
             for name, content in submitted.items()
-            if name not in replaced and name.partition("/")[0] not in unused
+            if name not in self.given_files and name.partition("/")[0] not in unused
         }
 
     @cached_property

@@ -4,6 +4,7 @@ import contextlib
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,8 @@ from gradelab.folders import write_files
 from gradelab.grading.autograded import autograded_notebook
 from gradelab.grading.plain_cells import mark_plain_cells
 from gradelab.grading.spec import GradingSpec
-from gradelab.model.results import Graded, Result
+from gradelab.model.results import CellScore, Graded, Result
+from gradelab.notebooks.as_written import as_written
 from gradelab.notebooks.choose import Choice, choose
 from gradelab.notebooks.code import imported
 from gradelab.notebooks.repair import RebuiltNotebook
@@ -26,6 +28,24 @@ if TYPE_CHECKING:
     from gradelab.runner.confined.client import WarmServer
 
 _ALWAYS_WARM = ("numpy", "numpy.random", "gradelab.student")
+
+
+@dataclass(frozen=True)
+class NotebookRun:
+    """One arrangement of a notebook, run and scored."""
+
+    loaded: ExecutedNotebook
+    marks: list[CellScore]
+    scratch: Path | None
+    """The files that it left."""
+
+    @property
+    def score(self) -> float:
+        return round(sum(mark.score or 0 for mark in self.marks), 6)
+
+    @property
+    def loses_marks(self) -> bool:
+        return any(not mark.manual and mark.score != mark.max_score for mark in self.marks)
 
 
 class SubmissionGrader:
@@ -72,28 +92,55 @@ class SubmissionGrader:
             choices = choose(self.spec.templates, candidates, limits.cells, limits.code_mb)
         except Unreadable as error:
             return Graded(Result(student, "unreadable", notes=[f"{error}."]))
+        graded.result.notes += [
+            f"{name} was not handed in." for name in self.spec.students_own if name not in own
+        ]
+        if sys.platform == "linux":
+            self._server.drop_scratches()
+        folder, earlier = self.spec.given_files | own, None
         for choice in choices:
-            self._grade_notebook(choice, self.spec.support | own, graded)
+            # An earlier notebook may have left its hidden tests in a file.
+            run = partial(
+                self._run, files=folder, earlier=earlier, secrets_seen=bool(graded.notebooks)
+            )
+            best = run(choice.notebook, handed_in=bool(choice.file))
+            if choice.file and best.loses_marks:
+                # A repair must never cost marks. One whole run counts, not the better of each
+                # cell, or a student could enter two guesses at every question.
+                plain = as_written(choice.notebook, choice.cells)
+                if plain.steps != choice.notebook.steps or best.loaded.went_past_a_failure:
+                    best = max(best, run(plain, handed_in=True), key=lambda each: each.score)
+            self._record(choice, best, graded)
+            earlier = best.scratch
         return graded
 
-    def _grade_notebook(self, choice: Choice, files: Mapping[str, bytes], graded: Graded) -> None:
-        notebook, result = choice.notebook, graded.result
-        name = notebook.template.name
-        follows = bool(graded.notebooks)
-        with self._session(notebook, files, follows) as session:
-            # An earlier notebook may have left its hidden tests in a file.
+    def _run(
+        self,
+        notebook: RebuiltNotebook,
+        *,
+        files: Mapping[str, bytes],
+        earlier: Path | None,
+        secrets_seen: bool,
+        handed_in: bool,
+    ) -> NotebookRun:
+        with self._session(notebook, files, earlier) as session:
             loaded = (
-                load(session, notebook, secrets_seen=follows)
-                if choice.file
-                else ExecutedNotebook(notebook)
+                load(session, notebook, secrets_seen) if handed_in else ExecutedNotebook(notebook)
             )
-            marks = list(mark_plain_cells(loaded, handed_in=bool(choice.file)))
+            marks = list(mark_plain_cells(loaded, handed_in))
             if notebook.template.exercises:
                 from gradelab.grading.exercises import mark_exercises
 
                 marks += mark_exercises(session, loaded, self.key)
+        scratch = self._server.keep_scratch() if sys.platform == "linux" else None
+        return NotebookRun(loaded, marks, scratch)
+
+    def _record(self, choice: Choice, run: NotebookRun, graded: Graded) -> None:
+        loaded, marks, result = run.loaded, run.marks, graded.result
+        notebook = loaded.notebook
+        name = notebook.template.name
         order = [slot.cell.grade_id for slot in notebook.template.slots]
-        notes = [*choice.doubts, *notebook.notes, *loaded.notes]
+        notes = [*choice.doubts, *choice.notes, *notebook.notes, *loaded.notes]
         result.marks += sorted(marks, key=lambda mark: order.index(mark.cell))
         result.notes += notes
         result.doubts += choice.doubts
@@ -108,13 +155,12 @@ class SubmissionGrader:
 
     @contextlib.contextmanager
     def _session(
-        self, notebook: RebuiltNotebook, files: Mapping[str, bytes], follows: bool
+        self, notebook: RebuiltNotebook, files: Mapping[str, bytes], earlier: Path | None
     ) -> Iterator[Session]:
         with contextlib.ExitStack() as stack:
             launch: Callable[[], Process]
             if sys.platform == "linux":
                 # As in nbgrader, a notebook finds the files that the one before it wrote.
-                earlier = self._server.last_scratch() if follows else None
                 launch = partial(self._server.fork, files, self._to_warm(notebook), earlier)
             elif self.spec.sandbox:
                 raise GradelabError("student code can be confined only on Linux")

@@ -41,9 +41,18 @@ class Cell:
         return bool(self._mark("grade")) and self.kind == "code" and not self.is_answer
 
     @property
+    def tags(self) -> list[Any]:
+        tags = self.metadata.get("tags")
+        return tags if isinstance(tags, list) else []
+
+    @property
+    def asks_to_be_skipped(self) -> bool:
+        return "skip-execution" in self.tags
+
+    @property
     def is_demo(self) -> bool:
         """Whether the cell is left out when running for a score, as nbclient's own tag asks too."""
-        return not {"demo", "skip-execution"}.isdisjoint(self.metadata.get("tags", ()))
+        return "demo" in self.tags or self.asks_to_be_skipped
 
     @property
     def is_locked(self) -> bool:

@@ -20,6 +20,9 @@ class Choice:
     notebook: RebuiltNotebook
     doubts: list[str] = field(default_factory=list)
     """What a person should look at."""
+    cells: list[Cell] = field(default_factory=list)
+    """As they were handed in."""
+    notes: list[str] = field(default_factory=list)
 
 
 def is_notebook(name: str) -> bool:
@@ -73,7 +76,7 @@ def _candidates(
         fits = [(_fit(name, rebuilt := rebuild(t, cells)), rebuilt) for t in templates]
         best = max(range(len(fits)), key=lambda index: fits[index][0])
         if fits[best][0] > 0:
-            found[best].append(Choice(name, fits[best][1]))
+            found[best].append(Choice(name, fits[best][1], cells=cells))
         else:
             damaged.append(f"{name} holds none of this assignment's answers")
     return found, damaged
@@ -107,7 +110,7 @@ def _best(template: Template, candidates: list[Choice], damaged: list[str]) -> C
         return Choice("", missing, [f"{expected} was not handed in."])
     best = max(candidates, key=lambda c: (len(c.notebook.attempts), c.file == expected))
     if best.file != expected:
-        best.notebook.notes.insert(0, f"Graded {best.file} as {expected}.")
+        best.notes.append(f"Graded {best.file} as {expected}.")
     rivals = [c.file for c in attempted if c.notebook.attempts != best.notebook.attempts]
     if rivals:
         best.doubts.append(f"Graded {best.file}, but {', '.join(rivals)} holds other answers.")

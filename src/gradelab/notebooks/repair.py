@@ -22,6 +22,7 @@ class RebuiltCell:
     found: bool = True
     answered_nearby: bool = False
     """The cell is untouched, but the student wrote something next to it."""
+    skipped: bool = False
 
     @property
     def is_students(self) -> bool:
@@ -36,7 +37,7 @@ class RebuiltCell:
     def runs(self) -> bool:
         """Whether the cell is run for a score. Pytest checks run outside the notebook."""
         is_check = self.slot is not None and bool(self.slot.exercise)
-        return self.cell.kind == "code" and not self.cell.is_demo and not is_check
+        return self.cell.kind == "code" and not (self.cell.is_demo or is_check or self.skipped)
 
 
 @dataclass
@@ -44,6 +45,8 @@ class RebuiltNotebook:
     template: Template
     parts: list[RebuiltCell] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    stops_at_failures: bool = False
+    """Whether the student's cells too end at a failing statement, as the instructor's do."""
 
     @property
     def attempts(self) -> list[str]:
@@ -58,6 +61,15 @@ class RebuiltNotebook:
     @property
     def code(self) -> list[str]:
         return [part.cell.source for part in self.parts if part.runs]
+
+    @property
+    def steps(self) -> list[tuple[str, str]]:
+        """All that a score depends on: the code that runs, and where each test stands in it."""
+        return [
+            (part.cell.grade_id if part.cell.is_test else "", part.cell.source)
+            for part in self.parts
+            if part.cell.is_test or (part.runs and part.cell.source.strip())
+        ]
 
 
 @dataclass
@@ -76,7 +88,7 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
     for number, (cell, place) in enumerate(zip(cells, places, strict=True), start=1):
         label = f"cell {number}"
         if place is None:
-            added.append(_own(cell, label))
+            added.append(own_cell(cell, label))
             continue
         slot = template.slots[place]
         if slot.cell.kind == "code" and not slot.cell.is_answer and not slot.cell.is_locked:
@@ -106,7 +118,7 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
         if index in layout.left_in_place:
             continue
         label = f"the {slot.cell.grade_id} cell" if slot.cell.grade_id else f"cell {index + 1}"
-        fill = _restore if slot.cell.is_locked else _last_attempt
+        fill = restore if slot.cell.is_locked else _last_attempt
         versions = layout.versions[index]
         rebuilt.parts += [*layout.before[index], *fill(slot, versions, label), *layout.after[index]]
         if slot.cell.is_answer or slot.cell.is_graded or slot.cell.kind == "code":
@@ -132,7 +144,7 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
     return rebuilt
 
 
-def _own(cell: Cell, label: str) -> RebuiltCell:
+def own_cell(cell: Cell, label: str) -> RebuiltCell:
     """A student's cell, without the tags and marks that only the instructor may set."""
     kind = "code" if cell.kind == "code" else "markdown"
     return RebuiltCell(Cell(kind, cell.source, attachments=cell.attachments), label)
@@ -144,12 +156,12 @@ def _last_attempt(slot: TemplateCell, versions: list[Cell], label: str) -> list[
         return [RebuiltCell(slot.cell, label, slot, found=bool(versions))]
     *earlier, last = attempts
     # Earlier attempts stay above the last, which may need their helpers.
-    kept = [_own(replace(cell, kind=slot.cell.kind), f"a copy of {label}") for cell in earlier]
+    kept = [own_cell(replace(cell, kind=slot.cell.kind), f"a copy of {label}") for cell in earlier]
     cell = replace(slot.cell, source=last.source, attachments=last.attachments)
     return [*kept, RebuiltCell(cell, label, slot, attempted=slot.cell.is_answer)]
 
 
-def _restore(slot: TemplateCell, versions: list[Cell], label: str) -> list[RebuiltCell]:
+def restore(slot: TemplateCell, versions: list[Cell], label: str) -> list[RebuiltCell]:
     """The instructor's text, below whatever the student defined in a cell that is not theirs."""
     edited = [c.source for c in versions if not same_text(c.source, slot.released)]
     known, where = set(defined_names(slot.cell.source)), f"the code added to {label}"
@@ -175,7 +187,7 @@ def _definitions(
         for node in statements(source)
         if isinstance(node, kinds) and not set(bound_names(node)) <= known
     ]
-    return [_own(Cell("code", "\n\n".join(texts)), label)] if texts else []
+    return [own_cell(Cell("code", "\n\n".join(texts)), label)] if texts else []
 
 
 def _without_overriding_stubs(parts: list[RebuiltCell]) -> list[RebuiltCell]:

@@ -22,6 +22,8 @@ class ExecutedNotebook:
     runs: dict[int, CellRun] = field(default_factory=dict)
     """By position in the notebook's parts."""
     notes: list[str] = field(default_factory=list)
+    went_past_a_failure: bool = False
+    """Whether statements may have run that Jupyter would not have reached."""
 
     @cached_property
     def program(self) -> Program:
@@ -77,18 +79,22 @@ def load(
         if not part.runs or not part.cell.source.strip():
             continue
         file = f"<cell {index}>"
-        strict = part.cell.is_test
-        secrets_seen |= part.slot is not None and strict and part.slot.released != part.cell.source
+        is_test = part.cell.is_test
+        secrets_seen |= part.slot is not None and is_test and part.slot.released != part.cell.source
+        as_in_jupyter = notebook.stops_at_failures or not part.is_written_by_student
+        # The session cuts a cell down to its definitions only if it is not strict.
+        strict = is_test or (as_in_jupyter and session.seconds_used <= limits.notebook_seconds)
         run = loaded.runs[index] = session.run_cell(
             file,
             part.cell.source,
             strict=strict,
-            limits=session.limits if strict else limits,
+            limits=session.limits if is_test else limits,
             students=part.is_written_by_student,
         )
         run.is_public = not secrets_seen
-        if strict:
+        if is_test:
             continue
+        loaded.went_past_a_failure |= not strict and _failed_early(run, file, part.cell.source)
         for line, stop in run.stops:
             place = loaded.locate(file, line) or part.label
             loaded.notes.append(f"Stopped a statement that {stop.reason}, in {place}")
@@ -102,6 +108,14 @@ def load(
             located = loaded.locate(error.file, error.line)
             loaded.notes.append(text if located else f"{text} in {part.label}")
     return loaded
+
+
+def _failed_early(run: CellRun, file: str, source: str) -> bool:
+    """Whether any statement but the last may have failed."""
+    body = statements(source)
+    places = [(error.file, error.line) for error in run.errors]
+    places += [(file, line) for line, _ in run.stops]
+    return len(body) > 1 and any(at != file or line < body[-1].lineno for at, line in places)
 
 
 def _rebound_modules(notebook: RebuiltNotebook) -> list[str]:

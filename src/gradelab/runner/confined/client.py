@@ -32,6 +32,7 @@ class WarmServer:
         self._base = Path(tempfile.mkdtemp(prefix="gradelab-scratch-"))
         self._imported: set[str] = set()
         self._scratches: list[Path] = []
+        self._kept: set[Path] = set()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         fonts = _font_cache(self._base)
         import_path = _import_path(private)
@@ -70,7 +71,7 @@ class WarmServer:
     ) -> "ConfinedProcess":
         """A fresh process, which ends the one before it.
 
-        Its scratch folder holds `files` or else a copy of `earlier`, which `last_scratch` gave.
+        Its scratch folder holds `files` or else a copy of `earlier`, which `keep_scratch` gave.
         """
         scratch = Path(tempfile.mkdtemp(dir=self._base))
         new = sorted(set(modules) - self._imported)
@@ -92,16 +93,20 @@ class WarmServer:
         with contextlib.suppress(RecursionError, shutil.Error):
             if earlier:
                 shutil.copytree(earlier, scratch, symlinks=True, dirs_exist_ok=True)
-            for used in (path for path in self._scratches if path != earlier):
+            for used in (path for path in self._scratches if path not in self._kept):
                 shutil.rmtree(used, ignore_errors=True)  # The server removes whatever is left.
-        self._scratches = [earlier, scratch] if earlier else [scratch]
+        self._scratches = [*self._kept, scratch]
         given = sum(len(content) + 4096 for content in files.values())
         watchdog = Watchdog(self._server.pid, greeting["pid"], scratch, given)
         return ConfinedProcess(greeting["pid"], channel, listeners, watchdog)
 
-    def last_scratch(self) -> Path:
-        """The last process's folder, to pass to the next `fork`."""
+    def keep_scratch(self) -> Path:
+        """The last process's folder, which stays until `drop_scratches`, for a later `fork`."""
+        self._kept.add(self._scratches[-1])
         return self._scratches[-1]
+
+    def drop_scratches(self) -> None:
+        self._kept.clear()
 
     def close(self) -> None:
         self._control.close()
