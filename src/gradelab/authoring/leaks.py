@@ -11,7 +11,7 @@ from gradelab.notebooks.read import read_notebook
 
 _SOLUTION = re.compile(r"### BEGIN SOLUTION.*?\n(.*?)### END SOLUTION", re.DOTALL)
 _SEED = re.compile(r"^SEED = \w+", re.MULTILINE)
-_MARKERS = re.compile(r"BEGIN(SOLUTION|HIDDENTESTS)|fromsolutions\.|importsolutions")
+_MARKERS = re.compile(r"BEGIN(SOLUTION|HIDDENTESTS)|fromsolutions(\.|import)|importsolutions")
 _SHORTEST_TELLING = 12
 # A lesson may repeat a line of an answer; it has no reason to repeat most of one.
 _SHARE_OF_AN_ANSWER, _SHARE_OF_A_CHECK = 0.75, 0.95

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gradelab.errors import GradelabError, did_you_mean
@@ -17,24 +18,45 @@ def without_markers(source: str) -> str:
 
 def definition(source: str, name: str) -> str | None:
     """The text of the top-level definition of `name`, with the comments that close its body."""
+    span = _span(source, name)
+    return "\n".join(source.splitlines()[span]).rstrip() if span else None
+
+
+def holds_answer(source: str, name: str) -> bool:
+    """Whether the definition of `name` has solution markers in it, or around it."""
+    if (span := _span(source, name)) is None:
+        return False
+    lines = source.splitlines()
+    above, inside = "\n".join(lines[: span.start]), "\n".join(lines[span])
+    return "BEGIN SOLUTION" in inside or above.rfind("BEGIN SOLUTION") > above.rfind("END SOLUTION")
+
+
+def _span(source: str, name: str) -> slice | None:
     lines = source.splitlines()
     for node in statements(source):
         if not isinstance(node, ast.Import | ast.ImportFrom) and name in bound_names(node):
             end = node.end_lineno or node.lineno
             while end < len(lines) and (lines[end].startswith(" ") or not lines[end]):
                 end += 1
-            return "\n".join(lines[node.lineno - 1 : end]).rstrip()
+            return slice(node.lineno - 1, end)
     return None
+
+
+def solution_imports(nodes: Iterable[ast.stmt]) -> Iterator[tuple[str, ast.ImportFrom]]:
+    """The statements that import from a file of `solutions/`, each with that file's stem."""
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("solutions."):
+            yield str(node.module).removeprefix("solutions."), node
 
 
 def expand(cell: Cell, assignment: str, solutions: Path) -> str:
     """The cell's source with each name from `solutions/` written out."""
     lines = cell.source.split("\n")
-    for node in reversed(statements(cell.source) if cell.kind == "code" else ()):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("solutions."):
-            path = solutions / f"{str(node.module).removeprefix('solutions.')}.py"
-            texts = [_text(cell, assignment, path, alias.name) for alias in node.names]
-            lines[node.lineno - 1 : node.end_lineno] = ["\n\n\n".join(texts)]
+    nodes = statements(cell.source) if cell.kind == "code" else ()
+    for module, node in solution_imports(reversed(nodes)):
+        path = solutions / f"{module}.py"
+        texts = [_text(cell, assignment, path, alias.name) for alias in node.names]
+        lines[node.lineno - 1 : node.end_lineno] = ["\n\n\n".join(texts)]
     return "\n".join(lines)
 
 
@@ -58,7 +80,7 @@ def _text(cell: Cell, assignment: str, path: Path, name: str) -> str:
                 f"{name} in {where} needs ### BEGIN SOLUTION and ### END SOLUTION around its body."
             )
         return text
-    if markers and path.stem >= assignment:
+    if path.stem == assignment and holds_answer(source, name):
         raise GradelabError(
             f"{assignment} would give away {name} from {where}. Mark its cell as an autograded "
             "answer, or take helpers from an earlier assignment."

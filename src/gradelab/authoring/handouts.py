@@ -1,0 +1,94 @@
+"""The files that students get beside the notebooks: stripped of answers, or refused."""
+
+import contextlib
+import io
+import os
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from gradelab.course.layout import Course
+from gradelab.course.regions import (
+    STOCK_REGIONS,
+    is_listed_as_editable,
+    marker_in,
+    regions_of,
+    without_regions,
+)
+from gradelab.errors import GradelabError, Unreadable
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.limits import MEGABYTE
+from gradelab.notebooks.read import read_notebook
+
+_LARGEST_SEARCHED_IN_A_ZIP = 8 * MEGABYTE
+_ANSWER_CELL = re.compile(rb'"solution":\s*true')
+
+
+def support_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
+    """Only a file that students fill in is stripped. In grading any other is replaced by the
+    instructor's copy, so a stub in it would be answered for them."""
+    editable = {n for n in spec.support if is_listed_as_editable(course, spec.assignment, n)}
+    files = {
+        name: without_regions(course, name, content) if name in editable else content
+        for name, content in spec.support.items()
+    }
+    for name, secret in _secrets(course, files):
+        step = (
+            "Pair its markers, each on a line of its own, and save it as UTF-8"
+            if name in editable
+            else "Take that out of source/. If students are to fill the file in, list it in "
+            "c.Autograde.exclude_overwriting, and they will get it with stubs"
+        )
+        raise GradelabError(f"{spec.assignment} was not built: {name} holds {secret}. {step}.")
+    return files
+
+
+def check_release_folder(course: Course, assignment: str) -> None:
+    """For a folder that something other than the build may have written."""
+    folder, ignore = course.path("release", assignment), shutil.ignore_patterns(*course.ignored)
+    files = {}
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        ignored = ignore(parent, [*folders, *names])
+        folders[:] = [name for name in folders if name not in ignored]
+        for path in (Path(parent, name) for name in names if name not in ignored):
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    for name, secret in _secrets(course, files):
+        raise GradelabError(
+            f"{assignment} was not released: {folder / name} holds {secret}. "
+            f"Run: gradelab build {assignment}"
+        )
+
+
+def _secrets(course: Course, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+    regions = regions_of(course)
+    for file in files.items():
+        for name, content in (file, *_unzipped(*file)):
+            # A course's stub may repeat its own markers.
+            if marker := marker_in(content, STOCK_REGIONS if name.endswith(".ipynb") else regions):
+                yield name, f'the marker "{marker}"'
+            elif _is_source_notebook(name, content):
+                yield name, "a source notebook's answers"
+
+
+def _unzipped(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
+    with (
+        contextlib.suppress(zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError),
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+    ):
+        for member in archive.infolist():
+            if member.file_size <= _LARGEST_SEARCHED_IN_A_ZIP:
+                yield f"{name}/{member.filename}", archive.read(member)
+
+
+def _is_source_notebook(name: str, content: bytes) -> bool:
+    """An answer cell needs no markers, and has a checksum only once it has been stripped."""
+    if not _ANSWER_CELL.search(content):
+        return False
+    try:
+        cells = read_notebook(name, content)
+    except Unreadable:
+        return ".ipynb" in name
+    return any(cell.is_answer and "checksum" not in cell.metadata["nbgrader"] for cell in cells)

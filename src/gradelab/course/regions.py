@@ -1,0 +1,112 @@
+"""Solution, hidden-test and mark-scheme regions in files that nbgrader would copy as they are."""
+
+import fnmatch
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from gradelab.course.layout import Course
+
+_CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+# nbgrader's preprocessor, the word in the names of its two settings, and the word in its markers.
+_KINDS = (
+    ("ClearSolutions", "solution", "SOLUTION"),
+    ("ClearHiddenTests", "test", "HIDDEN TESTS"),
+    ("ClearMarkScheme", "mark_scheme", "MARK SCHEME"),
+)
+
+
+@dataclass(frozen=True)
+class Region:
+    begin: bytes
+    end: bytes
+    is_solution: bool
+
+
+STOCK_REGIONS = [
+    Region(f"BEGIN {word}".encode(), f"END {word}".encode(), word == "SOLUTION")
+    for _, _, word in _KINDS
+]
+
+
+def regions_of(course: Course) -> list[Region]:
+    """With the course's own markers, and with nbgrader's."""
+    own = [
+        Region(
+            course.setting(section, f"begin_{name}_delimeter", f"BEGIN {word}").encode(),
+            course.setting(section, f"end_{name}_delimeter", f"END {word}").encode(),
+            word == "SOLUTION",
+        )
+        for section, name, word in _KINDS
+    ]
+    return list(dict.fromkeys([*own, *STOCK_REGIONS]))
+
+
+def marker_in(content: bytes, regions: Sequence[Region]) -> str:
+    """A marker that the file holds, also in UTF-16 or loosely typed. Empty if there is none."""
+    text = content.replace(b"\0", b"")
+    for marker in (marker for region in regions for marker in (region.begin, region.end)):
+        loose = rb"(?i)#[ \t]*%s(?![ \t]*\w)" % rb"[ \t_]+".join(map(re.escape, marker.split()))
+        if re.search(rb"%s(?!\w)" % re.escape(marker), text) or re.search(loose, text):
+            return marker.decode()
+    return ""
+
+
+def without_regions(course: Course, name: str, content: bytes) -> bytes:
+    """As nbgrader strips a cell. Where markers do not pair up, the file comes back as it was."""
+    if b"\0" in content:
+        return content
+    regions, stub = regions_of(course), _stub(course, name)
+    kept: list[bytes] = []
+    inside: Region | None = None
+    for line in content.splitlines(keepends=True):
+        opened = next((region for region in regions if region.begin in line), None)
+        if inside and opened:
+            return content
+        if inside:
+            inside = None if inside.end in line else inside
+        elif opened:
+            inside = opened
+            indent, ending = line[: -len(line.lstrip())], line[len(line.rstrip(b"\r\n")) :]
+            if opened.is_solution:
+                kept += [indent + text + ending for text in stub.encode().splitlines()]
+        else:
+            kept.append(line)
+    return content if inside else b"".join(kept)
+
+
+def _stub(course: Course, name: str) -> str:
+    if not name.endswith(".py"):
+        return str(course.setting("ClearSolutions", "text_stub", "YOUR ANSWER HERE"))
+    stub = course.setting("ClearSolutions", "code_stub", {})
+    return str(stub.get("python", _CODE_STUB) if isinstance(stub, dict) else stub)
+
+
+def is_listed_as_editable(course: Course, assignment: str, name: str) -> bool:
+    """As in nbgrader, an entry may also be a pattern for a file or folder at any depth."""
+    listed = _listed(course, assignment)
+    return name in listed or any(fnmatch.filter(name.split("/"), pattern) for pattern in listed)
+
+
+def _listed(course: Course, assignment: str) -> list[str]:
+    return list(course.settings.exclude_overwriting.get(assignment, ()))
+
+
+def editable_files(course: Course, assignment: str, source: Mapping[str, bytes]) -> tuple[str, ...]:
+    """The support files that students fill in, so that the instructor's copy is an answer."""
+    regions = [region for region in regions_of(course) if region.is_solution]
+
+    def was_stripped_by_hand(name: str) -> bool:
+        released = course.path("release", assignment) / name
+        return (
+            any(region.begin in source[name] for region in regions)
+            and released.is_file()
+            and not marker_in(released.read_bytes(), regions)
+        )
+
+    found = [
+        name
+        for name in source
+        if is_listed_as_editable(course, assignment, name) or was_stripped_by_hand(name)
+    ]
+    return tuple(dict.fromkeys([*_listed(course, assignment), *found]))
