@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gradelab.authoring.handouts import support_files
 from gradelab.authoring.leaks import leaks
+from gradelab.authoring.order import check_helpers
 from gradelab.course.files import read_folder, replace_folder
 from gradelab.course.generate import Generated, generate
 from gradelab.course.layout import Course
@@ -42,14 +44,17 @@ class Release:
 
     @property
     def solved_files(self) -> dict[str, bytes]:
-        return self.files | {f"{n.template.name}.ipynb": n.solved.encode() for n in self.notebooks}
+        solved = {f"{n.template.name}.ipynb": n.solved.encode() for n in self.notebooks}
+        return self.files | self.spec.support | solved
 
 
 def prepare(course: Course, assignment: str, notebooks: Sequence[Generated] = ()) -> Release:
     """The release as it should be. Nothing is written."""
     notebooks = notebooks or generate(course, assignment)
     spec = make_spec(course, assignment, [notebook.template for notebook in notebooks])
-    files = spec.support | {f"{n.template.name}.ipynb": n.released.encode() for n in notebooks}
+    check_helpers(course, assignment)
+    files = support_files(course, spec)
+    files |= {f"{n.template.name}.ipynb": n.released.encode() for n in notebooks}
     if course.checks(assignment).is_dir():
         for slip in _slips_in_cells(spec):
             raise GradelabError(f"{assignment}: {slip}")

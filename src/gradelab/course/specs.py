@@ -9,6 +9,7 @@ from pathlib import Path
 from gradelab import __version__
 from gradelab.course.files import read_folder, write_file
 from gradelab.course.layout import Course
+from gradelab.course.regions import editable_files
 from gradelab.folders import digest
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.cells import Template
@@ -46,13 +47,12 @@ def remember_templates(course: Course, assignment: str, templates: Sequence[Temp
 def make_spec(course: Course, assignment: str, templates: Sequence[Template]) -> GradingSpec:
     has_checks = any(template.exercises for template in templates)
     source = read_folder(course.path("source", assignment), [*course.ignored, "*.ipynb"])
-    editable = course.setting("Autograde", "exclude_overwriting", {}).get(assignment, ())
     return GradingSpec(
         assignment,
         tuple(templates),
         secrets=_secrets(course, assignment) if has_checks else {},
         support=source,
-        students_own=tuple(editable),
+        students_own=editable_files(course, assignment, source),
         limits=course.limits(has_checks),
         sandbox=course.setting("Gradelab", "sandbox", True) is not False,
         private=course.private,
