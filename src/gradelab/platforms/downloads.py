@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from gradelab.errors import GradelabError
-from gradelab.platforms.archive import (
+from gradelab.archive import (
     Files,
     Refused,
     Room,
@@ -15,6 +14,7 @@ from gradelab.platforms.archive import (
     read_folder,
     read_zip,
 )
+from gradelab.errors import GradelabError
 from gradelab.platforms.filenames import Label, Naming, recognise
 from gradelab.platforms.people import Person, student_id
 from gradelab.platforms.unpack import Tree, unpack

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from gradelab.platforms.archive import Refused
+from gradelab.archive import Refused
 from gradelab.platforms.people import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Person
 
 

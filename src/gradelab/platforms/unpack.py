@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from gradelab.platforms.archive import Files, Refused, Room, inside, read_zip
+from gradelab.archive import Files, Refused, Room, inside, read_zip
 
 
 @dataclass

@@ -4,8 +4,8 @@ import io
 import zipfile
 from collections.abc import Iterable
 
+from gradelab.archive import Refused, inside
 from gradelab.errors import GradelabError
-from gradelab.platforms.archive import Refused, inside
 from gradelab.platforms.people import Person
 from gradelab.platforms.unpack import Tree
 
