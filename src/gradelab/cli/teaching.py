@@ -24,11 +24,13 @@ def release(assignment: Assignment) -> None:
     course = open_course()
     name = course.assignment(assignment)
     from gradelab.authoring.build import build
+    from gradelab.authoring.handouts import check_release_folder
     from gradelab.teaching.exchange import run_exchange
 
     # A plain nbgrader assignment is released as its instructor generated it.
     if course.checks(name).is_dir() or not course.path("release", name).is_dir():
         build(course, name)
+    check_release_folder(course, name)
     for warning in run_exchange(course, "release_assignment", name, force=True):
         print(warning, file=sys.stderr)
     print(f"Released {name} to {near(course.exchange)}. Students can fetch it now.")

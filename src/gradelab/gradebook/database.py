@@ -10,7 +10,7 @@ from typing import Any
 from nbgrader.api import Gradebook, InvalidEntry
 from sqlalchemy.exc import DBAPIError
 
-from gradelab.course.layout import Course
+from gradelab.course.layout import Course, sqlite_url
 from gradelab.course.nbgrader_app import db_url
 from gradelab.errors import GradelabError
 
@@ -40,7 +40,7 @@ def open_gradebook(course: Course) -> Iterator[Any]:
 def _create(path: Path, course_id: str) -> None:
     """nbgrader makes a database in many steps, and cannot open one that it left half made."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    Gradebook(f"sqlite:///{draft}", course_id).close()
+    Gradebook(sqlite_url(draft), course_id).close()
     if path.exists():
         draft.unlink()
     else:

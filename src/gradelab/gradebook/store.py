@@ -4,7 +4,6 @@ import contextlib
 import json
 import mimetypes
 import os
-import shutil
 from collections.abc import Iterator
 from typing import Any
 
@@ -72,9 +71,7 @@ class Store:
         if graded.notebooks:
             own = {n: c for n, c in spec.own_files(submission.files).items() if _is_harmless(n)}
             notebooks = {f"{name}.ipynb": text.encode() for name, text in graded.notebooks.items()}
-            replace_folder(folder, spec.support | own | submission.receipts | notebooks)
-        else:
-            shutil.rmtree(folder, ignore_errors=True)
+            replace_folder(folder, spec.given_files | own | submission.receipts | notebooks)
         self.write(f"results/{submission.student}", graded.result.to_data())
 
 
