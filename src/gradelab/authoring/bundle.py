@@ -26,7 +26,16 @@ _GRADER_SIDE = (
     "course/files.py",
     "course/__init__.py",
 )
-_GRADER_NEEDS = ("ipython", "nh3", "numpy", "psutil", "py-landlock", "pyseccomp", "pytest")
+_GRADER_NEEDS = (
+    "ipython",
+    "markdown-it-py",
+    "nh3",
+    "numpy",
+    "psutil",
+    "py-landlock",
+    "pyseccomp",
+    "pytest",
+)
 
 _INSTRUCTIONS = """\
 1. In this folder, with Python 3.11 or later:  pip install -r requirements.txt

@@ -1,6 +1,7 @@
 """Solution, hidden-test and mark-scheme regions in files that nbgrader would copy as they are."""
 
 import fnmatch
+import glob
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -109,4 +110,8 @@ def editable_files(course: Course, assignment: str, source: Mapping[str, bytes])
         for name in source
         if is_listed_as_editable(course, assignment, name) or was_stripped_by_hand(name)
     ]
-    return tuple(dict.fromkeys([*_listed(course, assignment), *found]))
+    parts = {part for name in source for part in name.split("/")}
+    listed = _listed(course, assignment)
+    # A listed name that source/ lacks is a file that students write from nothing.
+    new = [name for name in listed if name not in parts and not glob.has_magic(name)]
+    return tuple(dict.fromkeys([*found, *new]))

@@ -3,23 +3,21 @@
 import json
 import re
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
 import nh3
 
+from gradelab.grading.inert import inert_markdown
 from gradelab.model.limits import MEGABYTE, Limits
 from gradelab.model.results import CellScore
+from gradelab.notebooks.attachments import pictures
 from gradelab.notebooks.repair import RebuiltCell
+from gradelab.notebooks.typed_text import metadata_keeping_text
 from gradelab.runner.load import ExecutedNotebook
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
-# A space after each of these keeps the text readable, and stops it being a tag or a link.
-_ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|\](?=\((?!https?://|attachment:)|:)|\\(?=href|require)")
-
-
-def inert_markdown(text: str) -> str:
-    return _ACTIVE.sub(lambda match: f"{match[0]} ", text)
 
 
 def autograded_notebook(
@@ -44,7 +42,7 @@ def autograded_notebook(
 
 def _notes_cell(notes: Sequence[str]) -> dict[str, Any]:
     text = "\n".join(f"    {line}" for note in notes for line in note.splitlines())
-    source = inert_markdown(f"**Notes from the grader**\n\n{text}")
+    source = inert_markdown(f"**Notes from the grader**\n\n{text}", {})
     return {"cell_type": "markdown", "id": "grader-notes", "metadata": {}, "source": source}
 
 
@@ -53,12 +51,12 @@ def _cell(part: RebuiltCell, index: int) -> dict[str, Any]:
     data = {"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source}
     data["id"] = cell.id or f"added-{index}"
     if cell.kind != "code" and not (part.slot and cell is part.slot.cell):
-        images = {n: _safe(b) for n, b in cell.attachments.items() if isinstance(b, dict)}
-        text = inert_markdown(cell.source)
-        # nbconvert refuses to show a notebook that points to an attachment it lacks.
-        kept = {name: image for name, image in images.items() if image}
-        text = re.sub(r"attachment:([^)\s]*)", lambda m: m[0] if m[1] in kept else "#", text)
-        data |= {"source": text, "attachments": kept}
+        if cell.kind == "markdown":
+            text = inert_markdown(cell.source, cell.attachments)
+        else:  # A raw cell goes into the page as it is.
+            text = escape(cell.source, quote=False) if "<" in cell.source else cell.source
+        data |= {"source": text, "metadata": metadata_keeping_text(cell, text)}
+        data["attachments"] = pictures(cell.attachments)
     elif cell.attachments and cell.kind != "code":
         data["attachments"] = cell.attachments
     return data
@@ -116,8 +114,10 @@ def _safe(bundle: dict[Any, Any]) -> dict[str, str]:
                 link_rel=None,
                 tags=nh3.ALLOWED_TAGS - {"a"},
             )
-        elif mime in ("text/markdown", "text/latex"):
-            safe[mime] = inert_markdown(text).replace("attachment:", "#")
+        elif mime == "text/markdown":
+            safe[mime] = inert_markdown(text, {})
+        elif mime == "text/latex":
+            safe[mime] = text.replace("<", "< ")  # TeX ignores the space, and HTML sees no tag.
         elif mime == "image/svg+xml":
             # Inside <img>, an SVG can run nothing.
             safe["text/html"] = f'<img src="data:image/svg+xml,{quote(text)}">'

@@ -5,11 +5,14 @@ It shows no cell output: code that has seen hidden inputs could print them.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore
-from gradelab.notebooks.cells import Cell, Template
-from gradelab.reports.markup import render
+from gradelab.notebooks.cells import Cell, Template, TemplateCell
+from gradelab.notebooks.typed_text import typed_text
+from gradelab.reports.markup import Prose, render
+from gradelab.reports.numbers import adding_up
 
 
 @dataclass
@@ -25,24 +28,28 @@ class Section:
     """An answer and the cells that score it."""
 
     title: str
-    question: str
+    question: TemplateCell | None
     answer: Cell | None
     comment: str
     marks: list[Scored] = field(default_factory=list)
+    score: float = 0
+    """What has been awarded so far. This and `points` are rounded for the page."""
+    points: float = 0
 
     @property
-    def points(self) -> float:
-        return sum(scored.mark.max_score for scored in self.marks)
-
-    @property
-    def score(self) -> float | None:
-        scores = [scored.score for scored in self.marks]
-        return None if None in scores else sum(filter(None, scores))
+    def is_marked(self) -> bool:
+        return all(scored.score is not None for scored in self.marks)
 
 
-def feedback_page(template: Template, record: StudentGrade, cells: Sequence[Cell]) -> bytes:
+def feedback_page(
+    template: Template, record: StudentGrade, cells: Sequence[Cell], folder: Path | None = None
+) -> bytes:
+    """`folder` holds the pictures that the notebook names by their paths."""
     sections = _sections(template, record, cells) if record.has_marks else []
-    penalty = record.penalties.get(template.name, 0)
+    _add_up(sections)
+    earned = sum(section.score for section in sections)
+    penalty = min(record.penalties.get(template.name, 0), max(earned, 0))
+    lesson = [slot.released for slot in template.slots if slot.cell.kind == "markdown"]
     added = [c.source for c in cells if c.id.startswith("added-") and c.kind == "code"]
     return render(
         "feedback.html",
@@ -51,11 +58,21 @@ def feedback_page(template: Template, record: StudentGrade, cells: Sequence[Cell
         notes=record.result.notes if record.result else [],
         sections=sections,
         penalty=penalty,
-        score=max(0, sum(s.score or 0 for section in sections for s in section.marks) - penalty),
+        prose=Prose(lesson, folder),
+        typed_text=typed_text,
+        score=max(0, earned - round(penalty, 4)),
+        has_other_notebooks=any(notebook != template.name for notebook, _ in record.scores),
         points=sum(section.points for section in sections),
         waiting=sum(s.mark.max_score for x in sections for s in x.marks if s.score is None),
         added=list(filter(str.strip, added)),
     )
+
+
+def _add_up(sections: Sequence[Section]) -> None:
+    scores = adding_up([sum(s.score or 0 for s in section.marks) for section in sections])
+    points = adding_up([sum(s.mark.max_score for s in section.marks) for section in sections])
+    for section, score, most in zip(sections, scores, points, strict=True):
+        section.score, section.points = score, most
 
 
 def _sections(template: Template, record: StudentGrade, cells: Sequence[Cell]) -> list[Section]:
@@ -63,15 +80,16 @@ def _sections(template: Template, record: StudentGrade, cells: Sequence[Cell]) -
     answers = {cell.grade_id: cell for cell in cells if cell.is_answer}
     marks = {mark.cell: mark for mark in record.result.marks if mark.notebook == template.name}
     sections: dict[str, Section] = {}
-    question, current = "", None
+    question: TemplateCell | None = None
+    current = None
     for slot in template.slots:
         name, key = slot.cell.grade_id, (template.name, slot.cell.grade_id)
         if slot.cell.is_answer or slot.cell.is_task or (slot.cell.is_test and not current):
-            asked = slot.released if slot.cell.is_task else question
+            asked = slot if slot.cell.is_task else question
             current = Section(name, asked, answers.get(name), record.comments.get(key, ""))
-            sections[name], question = current, ""
+            sections[name], question = current, None
         elif slot.cell.kind == "markdown":
-            question = slot.released
+            question = slot
         if current and name in marks:
             test = slot.released if slot.cell.is_test and not slot.exercise else ""
             owner = sections.get(slot.exercise, current)

@@ -1,58 +1,63 @@
 """Prose, formulas and code as HTML that needs no script and no network, and can run nothing."""
 
+import base64
+import mimetypes
 import re
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
-import nh3
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-_MATH_TAGS = """
-    math mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup
-    mtable mtd mtext mtr munder munderover
-"""
-_MATH_ATTRIBUTES = """
-    accent columnalign display displaystyle fence form linethickness mathvariant maxsize minsize
-    movablelimits stretchy width
-"""
-_LONGEST_HIGHLIGHTED, _LONGEST_PROSE = 20_000, 100_000
+from gradelab.model.limits import MEGABYTE
+from gradelab.notebooks.attachments import PICTURE_TYPES, picture_urls
+from gradelab.notebooks.prose import prose_html, take_formulas
+from gradelab.reports.formulas import formula_html
+from gradelab.reports.macros import DEFINITION, Macros
+from gradelab.reports.numbers import number
+
+_LONGEST_HIGHLIGHTED, _LARGEST_PICTURE = 20_000, 5 * MEGABYTE
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # The converter has no common error type, and students write the input.
-        return f"<code>{escape(latex)}</code>"
-    # \text{...} and \href{...} pass through the converter as they are.
-    attributes = {"*": set(_MATH_ATTRIBUTES.split())}
-    return nh3.clean(mathml, tags=set(_MATH_TAGS.split()), attributes=attributes)
+class Prose:
+    """Shows the Markdown of one notebook, with its lesson's macros and its folder's pictures."""
+
+    def __init__(self, lesson: Iterable[str] = (), folder: Path | None = None) -> None:
+        self._formula, self._folder = partial(formula_html, macros=Macros()), folder
+        for text in filter(DEFINITION.search, lesson):
+            for formula in take_formulas(text)[1].values():
+                self._formula(formula)
+
+    def __call__(self, text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
+        pasted = picture_urls(attachments or {})
+        html = prose_html(
+            text,
+            formula=self._formula,
+            picture=lambda address: pasted.get(address) or self._picture_file(address),
+            highlight=_fenced,
+        )
+        return Markup(f'<div class="prose">{html}</div>')
+
+    def _picture_file(self, address: str) -> str | None:
+        with suppress(OSError, ValueError):
+            mime = mimetypes.guess_type(address)[0]
+            if self._folder and mime in PICTURE_TYPES:
+                path = (self._folder / address).resolve()
+                inside = path.is_relative_to(self._folder.resolve())
+                if inside and path.stat().st_size <= _LARGEST_PICTURE:
+                    return f"data:{mime};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        return None
 
 
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
-    .disable("image")
-    .use(
-        dollarmath_plugin,
-        renderer=_formula,
-        double_inline=True,
-        allow_labels=False,
-        allow_space=False,
-    )
-)
-
-
-@lru_cache(maxsize=256)
-def prose(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text[:_LONGEST_PROSE]))
+def _fenced(text: str, language: str, _options: str) -> str:
+    return str(code(text)) if language.lower() in ("python", "python3", "py", "ipython") else ""
 
 
 def hint(text: str) -> Markup:
@@ -67,10 +72,6 @@ def code(text: str) -> Markup:
     return Markup(highlight(text, _LEXER, _FORMATTER))
 
 
-def number(value: float) -> str:
-    return f"{round(value, 2):g}"
-
-
 _PAGES = Environment(
     loader=PackageLoader("gradelab.reports"),
     autoescape=True,
@@ -79,7 +80,7 @@ _PAGES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_PAGES.filters.update(prose=prose, hint=hint, code=code, number=number)
+_PAGES.filters.update(hint=hint, code=code, number=number)
 
 
 def render(page: str, **values: Any) -> bytes:
