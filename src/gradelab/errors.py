@@ -16,6 +16,17 @@ class WrongCall(GradelabError):
     exit_status = 2
 
 
+class AuthoringErrors(GradelabError):
+    """All that is wrong with an assignment's files, so that it can be mended in one go."""
+
+    def __init__(self, errors: list[str]) -> None:
+        super().__init__(errors)
+        self.errors = errors
+
+    def __str__(self) -> str:
+        return "\n".join(self.errors)
+
+
 class Unreadable(GradelabError):
     """A submission cannot be graded as it is; the message gives the cause."""
 

@@ -3,37 +3,21 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from gradelab.authoring.handouts import support_files
 from gradelab.authoring.leaks import leaks
 from gradelab.authoring.order import check_helpers
+from gradelab.authoring.self_check import MakeSelfCheck
+from gradelab.checks.recording import RECORDING_FILE
 from gradelab.course.files import read_folder, replace_folder
 from gradelab.course.generate import Generated, generate
 from gradelab.course.layout import Course
 from gradelab.course.specs import make_spec, remember_templates
-from gradelab.errors import GradelabError
+from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.gradebook.cells import record_cells
 from gradelab.gradebook.database import open_gradebook
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
-
-_CONFTEST = b'''\
-"""Makes `pytest` check the notebook in this folder."""
-
-from gradelab.student import selfcheck
-
-
-def pytest_configure(config):
-    selfcheck.start(config, __file__)
-'''
-_PYTEST_INI = b"""\
-[pytest]
-minversion = 8.4
-testpaths = test_public.py
-addopts = --disable-plugin-autoload --assert=plain --no-header --tb=no -rN -p no:warnings
-console_output_style = classic
-"""
 
 
 @dataclass(frozen=True)
@@ -56,28 +40,24 @@ def prepare(course: Course, assignment: str, notebooks: Sequence[Generated] = ()
     files = support_files(course, spec)
     files |= {f"{n.template.name}.ipynb": n.released.encode() for n in notebooks}
     if course.checks(assignment).is_dir():
-        for slip in _slips_in_cells(spec):
-            raise GradelabError(f"{assignment}: {slip}")
-        files |= self_check_files(course, spec)
-        for leak in leaks(spec, files):
-            raise GradelabError(f"{assignment} was not built: {leak}. Take that out of source/.")
+        errors = list(_errors_in_cells(spec))
+        try:
+            files |= _self_check_files(course, spec) if spec.exercises else {}
+        except GradelabError as error:
+            errors += str(error).splitlines()
+        errors += [f"{leak}. Take that out of source/." for leak in leaks(spec, files)]
+        if errors:
+            raise AuthoringErrors([f"{assignment}: {error}" for error in errors])
     return Release(spec, notebooks, files)
 
 
-def self_check_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
-    recorded = course.path("release", spec.assignment) / "checks.json"
-    public = spec.secrets.get(f"tests/assignments/{spec.assignment}/test_public.py", b"")
+def _self_check_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
+    recorded = course.path("release", spec.assignment) / RECORDING_FILE
     with contextlib.closing(Worker(spec)) as worker:
-        try:
-            existing = recorded.read_bytes() if recorded.is_file() else None
-            recording: Any = worker.run("gradelab.authoring.recorder:recording_text", existing)
-        except GradelabError as error:
-            raise GradelabError(f"{spec.assignment}: {error}") from error
-    files = {"conftest.py": _CONFTEST, "pytest.ini": _PYTEST_INI, "test_public.py": public}
-    return files | {"checks.json": recording}
+        return worker.run(MakeSelfCheck(recorded.read_bytes() if recorded.is_file() else None))
 
 
-def _slips_in_cells(spec: GradingSpec) -> Iterator[str]:
+def _errors_in_cells(spec: GradingSpec) -> Iterator[str]:
     slots = [slot for template in spec.templates for slot in template.slots]
     answers = {slot.cell.grade_id: slot for slot in slots if slot.cell.is_answer}
     for slot in slots:

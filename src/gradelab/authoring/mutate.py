@@ -1,25 +1,28 @@
 """Run the hidden checks on each mutant of the references. Runs in a worker."""
 
 import tomllib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gradelab.authoring.findings import Mutations
 from gradelab.authoring.mutants import mutants
-from gradelab.checks.attempt import Attempt
 from gradelab.errors import GradelabError
-from gradelab.grading.exercises import own_time_limited
-from gradelab.grading.key import in_process
+from gradelab.grading.key import LiveKey
+from gradelab.grading.policy import own_time_limited
+from gradelab.grading.spec import GradingSpec
 from gradelab.grading.submission import SubmissionGrader
 from gradelab.notebooks.expand import definition
 
 EQUIVALENTS_FILE = "equivalent_mutants.toml"
 
 
-def mutate(grader: SubmissionGrader) -> Mutations:
-    spec, found = grader.spec, Mutations()
-    if not spec.exercises:
-        return found
-    authored = grader.key.authored
+@dataclass(frozen=True)
+class Mutate:
+    def run(self, grader: SubmissionGrader) -> Mutations:
+        return _mutate(grader.spec, grader.rules.key) if grader.spec.exercises else Mutations()
+
+
+def _mutate(spec: GradingSpec, key: LiveKey) -> Mutations:
+    found = Mutations()
     source = spec.secrets[f"solutions/{spec.assignment}.py"].decode("utf-8-sig")
     listed = spec.secrets.get(f"tests/assignments/{spec.assignment}/{EQUIVALENTS_FILE}", b"")
     try:
@@ -30,13 +33,12 @@ def mutate(grader: SubmissionGrader) -> Mutations:
     limits = replace(spec.limits, cpu_seconds=spec.limits.cpu_seconds / 5)
     for exercise in spec.exercises:
         for change, tree in mutants(definition(source, exercise) or ""):
-            namespace = dict(authored.references)
+            namespace = dict(key.code.references)
             exec(compile(tree, "<mutant>", "exec"), namespace)
-            attempt = Attempt(exercise, in_process(namespace), grader.key)
             with own_time_limited(limits):
-                authored.suite.run(attempt, hidden=True, until_failure=True)
+                run = key.run_on(exercise, namespace, lambda c: c.hidden, until_failure=True)
             found.total += 1
-            if all(trial.passed for trial in attempt.trials):
+            if not run.failed:
                 name = f"{exercise}: {change}"
                 (found.equivalents if name in equivalent else found.survivors).append(name)
     found.outdated = [name for name in equivalent if name not in found.equivalents]

@@ -4,177 +4,200 @@ import ast
 import contextlib
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gradelab.authoring.findings import Findings
+from gradelab.authoring.shortcuts import shortcuts
 from gradelab.checks.answers import Answer
-from gradelab.checks.attempt import Attempt, Subject
-from gradelab.checks.diagnosis import CALLS_TO_TELL_A_CONSTANT
+from gradelab.checks.evaluate import Examination, Policy, evaluate
+from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.recording import RECORDING_FILE, Recording
-from gradelab.checks.verdict import Verdict, judge
+from gradelab.checks.verdict import CALLS_TO_TELL_A_CONSTANT, Verdict, judge
+from gradelab.diagnosis.diagnose import diagnose
 from gradelab.folders import write_files
-from gradelab.grading.exercises import examine
-from gradelab.grading.key import LiveKey, in_process, why_failed
+from gradelab.grading.key import LiveKey, why_failed
+from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.grading.submission import SubmissionGrader
+from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program, statements
-from gradelab.runner.invoke import Raised
+from gradelab.runner.invoke import Caller, Lenders, in_this_process
+from gradelab.runner.messages import BeginExercise
 from gradelab.runner.process import RUNNING
+from gradelab.runner.replies import Raised
 
-_REPEATING = "repeating one right result"
 
+class _SampleCode:
+    """The solved notebook with one more cell, run here since its code is the author's."""
 
-class _Sample:
-    """The solved notebook with one answer replaced, run here since its code is the author's."""
-
-    def __init__(self, code: list[str], namespace: Mapping[str, Any], cell: str) -> None:
-        self.program = Program([*code, cell])
+    def __init__(self, cells: list[str], namespace: Mapping[str, Any], last: str = "") -> None:
+        self.program = Program([*cells, last])
         self.namespace = dict(namespace)
-        _execute(cell, self.namespace)
+        _execute(last, self.namespace)
 
-    def subject(self) -> Subject:
-        return in_process(self.namespace)
+    def calling(
+        self, terms: BeginExercise, lenders: Lenders
+    ) -> contextlib.AbstractContextManager[Caller]:
+        return in_this_process(self.namespace, terms, lenders)
+
+    def forget(self) -> None:
+        """The author's code is trusted."""
+
+    def locate(self, file: str, line: int) -> str:
+        return ""
 
     def explain(self, error: Raised, *, with_message: bool) -> str:
         return f"{error.kind}: {error.message}"
 
-    def failure_to_define(self, name: str) -> None:
+    def failure_to_define(self, name: str, *, with_message: bool) -> None:
         """The author's code has been compiled already."""
 
+    def absence_of(self, name: str) -> Feedback:
+        return Wording.NO_SUCH_FUNCTION.filled(exercise=name)
 
-def verify(
-    grader: SubmissionGrader, release: dict[str, bytes], solved: dict[str, bytes], seeds: int
-) -> Findings:
-    findings = Findings(problems=list(_whole_notebooks(grader, release, solved)))
-    if findings.problems or not grader.spec.exercises:
+
+class _PublicOnly(Policy):
+    def examine(self, examination: Examination) -> Verdict:
+        with examination.calling({}) as caller:
+            run = ExerciseRun(examination.exercise, caller, examination.key)
+            return judge(examination.suite.run(run, lambda c: not c.hidden), examination.code)
+
+
+@dataclass(frozen=True)
+class Prove:
+    release: dict[str, bytes]
+    solved: dict[str, bytes]
+    seeds: int
+
+    def run(self, grader: SubmissionGrader) -> Findings:
+        spec = grader.spec
+        findings = Findings(problems=list(self._whole_notebooks(grader)))
+        findings.advice += [
+            f"{cell.exercise or cell.cell.grade_id}: it is worth 0 points, so it earns nothing."
+            for template in spec.templates
+            for cell in template.slots
+            if cell.cell.is_graded and not cell.cell.points
+        ]
+        if findings.problems or not spec.exercises:
+            return findings
+        code = grader.rules.key.code
+        findings.checks = sum(len(code.suite.checks(name)) for name in spec.exercises)
+        findings.mistakes, findings.right_answers = len(code.mistakes), len(code.right_answers)
+        os.environ[RUNNING] = "1"
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            write_files(Path(folder), spec.support)
+            sys.path.append(folder)
+            self._samples(grader, findings)
         return findings
-    authored = grader.key.authored
-    findings.checks = sum(len(authored.suite.checks(name)) for name in grader.spec.exercises)
-    findings.mistakes, findings.right_answers = len(authored.mistakes), len(authored.right_answers)
-    os.environ[RUNNING] = "1"
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        write_files(Path(folder), grader.spec.support)
-        keys = [grader.key, *(LiveKey(authored, variation) for variation in range(1, seeds))]
-        recording = Recording(json.loads(release[RECORDING_FILE]))
-        for choice in choose(grader.spec.templates, solved):
-            code, namespace = choice.notebook.code, {"__name__": "__main__"}
-            for source in code:
+
+    def _whole_notebooks(self, grader: SubmissionGrader) -> Iterator[str]:
+        """The two notebooks that go through the real grader, confined."""
+        for name, files, share in (("solved", self.solved, 1), ("blank", self.release, 0)):
+            result = grader.grade(name, files).result
+            if result.status != "graded" or share:
+                yield from (f"the {name} notebook: {note}" for note in result.notes)
+            for mark in result.automatic:
+                if mark.score != share * mark.max_score:
+                    earned = f"{mark.score:g} of {mark.max_score:g}"
+                    yield f"{mark.name}: the {name} notebook earns {earned}. {mark.hint}"
+
+    def _samples(self, grader: SubmissionGrader, findings: Findings) -> None:
+        spec, key = grader.spec, grader.rules.key
+        rules = [grader.rules]
+        for variation in range(1, self.seeds):
+            rules.append(MarkingRules(LiveKey(key.code, variation), spec.exercises, spec.limits))
+        recording = Recording(json.loads(self.release[RECORDING_FILE]))
+        for choice in choose(spec.templates, self.solved):
+            cells, namespace = choice.notebook.code, {"__name__": "__main__"}
+            for source in cells:
                 _execute(source, namespace)
             for exercise in choice.notebook.template.exercises:
-                problems = _exercise(grader, exercise, code, namespace, keys, recording)
-                findings.problems += [f"{exercise}: {text}" for text in dict.fromkeys(problems)]
-                if not _is_varied(grader.key, exercise):
+                proof = _ExerciseProof(exercise, cells, namespace, rules, recording)
+                problems = dict.fromkeys([*proof.answers(), *proof.shortcuts()])
+                findings.problems += [f"{exercise}: {text}" for text in problems]
+                if not proof.is_varied:
                     findings.advice.append(
                         f"{exercise}: its few inputs could be hard-coded. Add hidden checks."
                     )
-    return findings
 
 
 def _execute(source: str, namespace: dict[str, Any]) -> None:
     exec(compile(ast.Module(list(statements(source)), []), "<sample>", "exec"), namespace)
 
 
-def _whole_notebooks(
-    grader: SubmissionGrader, release: dict[str, bytes], solved: dict[str, bytes]
-) -> Iterator[str]:
-    """The two notebooks that go through the real grader, confined."""
-    for name, files, share in (("solved", solved, 1), ("blank", release, 0)):
-        result = grader.grade(name, files).result
-        if result.status != "graded" or share:
-            yield from (f"the {name} notebook: {note}" for note in result.notes)
-        for mark in result.automatic:
-            if mark.score != share * mark.max_score:
-                earned = f"{mark.score:g} of {mark.max_score:g}"
-                yield f"{mark.name}: the {name} notebook earns {earned}. {mark.hint}"
+@dataclass(frozen=True)
+class _ExerciseProof:
+    exercise: str
+    cells: list[str]
+    namespace: dict[str, Any]
+    rules: list[MarkingRules]
+    """One for each seed."""
+    recording: Recording
 
+    @property
+    def is_varied(self) -> bool:
+        run = self.rules[0].key.proof(self.exercise)
+        return len(run.calls) >= CALLS_TO_TELL_A_CONSTANT and self.rules[0].unseen.applies_to(run)
 
-def _exercise(
-    grader: SubmissionGrader,
-    exercise: str,
-    code: list[str],
-    namespace: dict[str, Any],
-    keys: list[LiveKey],
-    recording: Recording,
-) -> Iterator[str]:
-    authored, limits = grader.key.authored, grader.spec.limits
-    answers = [a for a in (*authored.right_answers, *authored.mistakes) if a.exercise == exercise]
-    reference = Answer(exercise, authored.references[exercise], name="the reference")
-    for answer in (reference, *answers):
-        sample = _Sample(code, namespace, "" if answer is reference else answer.as_cell())
-        for seed, key in enumerate(keys):
-            verdict = examine(exercise, sample.subject, sample, key, limits)
-            if problem := _misjudged(answer, verdict):
-                yield problem + f" (on seed {seed})" * bool(seed)
-                break
-            if seed == 0:
-                at_home = authored.suite.run(
-                    Attempt(exercise, sample.subject(), recording), hidden=False
-                )
-                yield from _misjudged_at_home(answer, verdict, judge(at_home, sample))
-    constants = _constants(authored.references[exercise])
-    if not _is_varied(grader.key, exercise):
-        del constants[_REPEATING]
-    for name, constant in constants.items():
-        sample = _Sample(code, namespace, "")
-        sample.namespace[exercise] = constant
-        if any(examine(exercise, sample.subject, sample, key, limits).credit for key in keys[:2]):
-            yield f"{name} earns marks. Give its checks more varied inputs."
+    def answers(self) -> Iterator[str]:
+        code = self.rules[0].key.code
+        reference = Answer(self.exercise, code.references[self.exercise], name="the reference")
+        samples = [a for a in (*code.right_answers, *code.mistakes) if a.exercise == self.exercise]
+        for answer in (reference, *samples):
+            last = "" if answer is reference else answer.as_cell()
+            sample = _SampleCode(self.cells, self.namespace, last)
+            for seed, rules in enumerate(self.rules):
+                verdict = self._graded(sample, rules)
+                if problem := _misjudged(answer, verdict):
+                    yield f"{problem} (on seed {seed})" if seed else problem
+                    break
+                if seed == 0:
+                    versions, names = [lambda _, code=sample: code], [self.exercise]
+                    at_home = evaluate(names, versions, code.suite, self.recording, _PublicOnly())
+                    yield from _misjudged_at_home(answer, verdict, at_home[self.exercise])
 
+    def shortcuts(self) -> Iterator[str]:
+        for rules in self.rules[:2] if self.is_varied else self.rules[:1]:
+            for name, function in shortcuts(self.exercise, rules.key, self.is_varied).items():
+                sample = _SampleCode(self.cells, {**self.namespace, self.exercise: function})
+                if self._graded(sample, rules).credit:
+                    yield f"{name} earns marks. Give its checks more varied inputs."
 
-def _is_varied(key: LiveKey, exercise: str) -> bool:
-    return sum(len(trial.calls) for trial in key.prove(exercise)) >= CALLS_TO_TELL_A_CONSTANT
+    def _graded(self, sample: _SampleCode, rules: MarkingRules) -> Verdict:
+        key, policy = rules.key, GradingPolicy(rules)
+        return evaluate([self.exercise], [lambda _: sample], key.code.suite, key, policy)[
+            self.exercise
+        ]
 
 
 def _misjudged(answer: Answer, verdict: Verdict) -> str | None:
-    failed = [trial for trial in verdict.trials if not trial.passed]
+    failed, diagnosis = verdict.failed, diagnose(verdict)
+    hint = diagnosis.feedback if diagnosis else ""
     if not answer.hint:
-        if verdict.outcome == "passed":
-            return None
-        cause = f"{failed[0].check.id}: {why_failed(failed[0])}" if failed else verdict.hint
-        return f"{answer.name} is right, but fails {cause}"
-    if verdict.outcome == "passed":
+        cause = f"{failed[0].check.id}: {why_failed(failed[0])}" if failed else hint
+        return None if verdict.passed else f"{answer.name} is right, but fails {cause}"
+    if verdict.passed:
         return f"no check catches the mistake {answer.name}"
-    if verdict.mistake != answer.name:
-        other = verdict.mistake or "an unknown one"
-        return f"the mistake {answer.name} is taken for {other}: {verdict.hint}"
-    if any(t.check.hidden for t in verdict.trials) and not any(t.check.hidden for t in failed):
+    if (named := diagnosis and diagnosis.mistake) != answer.name:
+        return f"the mistake {answer.name} is taken for {named or 'an unknown one'}: {hint}"
+    if any(r.check.hidden for r in verdict.checks) and not any(r.check.hidden for r in failed):
         return f"no hidden check catches the mistake {answer.name}"
     return None
 
 
 def _misjudged_at_home(answer: Answer, graded: Verdict, at_home: Verdict) -> Iterator[str]:
-    passed = {trial.check.id: trial.passed for trial in graded.trials}
-    for trial in at_home.trials:
-        if trial.passed != passed[trial.check.id]:
+    passed = {run.check.id: run.passed for run in graded.checks}
+    for run in at_home.checks:
+        if run.passed != passed.get(run.check.id, run.passed):
             yield (
-                f"{trial.check.id} treats {answer.name} differently at home. A public check cannot "
+                f"{run.check.id} treats {answer.name} differently at home. A public check cannot "
                 "pass a student's result to `reference`."
             )
-    if answer.hint and at_home.outcome != "passed" and at_home.mistake != answer.name:
+    diagnosis = diagnose(at_home)
+    if answer.hint and diagnosis and diagnosis.mistake != answer.name:
         yield f"the public checks cannot tell the mistake {answer.name} from another"
-
-
-def _constants(reference: Any) -> dict[str, Any]:
-    first: list[Any] = []
-
-    def first_answer(*arguments: Any) -> Any:
-        first[:] = first or [reference(*arguments)]
-        return first[0]
-
-    def zeroed(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(zeroed, value))
-        return np.zeros_like(value) if isinstance(value, np.ndarray) else 0
-
-    return {
-        "returning 0": lambda *_: 0,
-        "returning 1": lambda *_: 1,
-        "returning an empty array": lambda *_: np.array([]),
-        "returning zeros of the right shape": lambda *arguments: zeroed(reference(*arguments)),
-        _REPEATING: first_answer,
-    }

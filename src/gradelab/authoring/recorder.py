@@ -1,37 +1,38 @@
 """Record the public checks for the students' folder."""
 
 import json
+from collections import defaultdict
 from dataclasses import asdict, replace
 from typing import Any
 
-from gradelab.checks.attempt import Check
-from gradelab.checks.compare import Tolerance, alike
+from gradelab.checks.calls import Check
 from gradelab.checks.recording import FORMAT
 from gradelab.errors import GradelabError
-from gradelab.grading.key import AssignmentCode, LiveKey
+from gradelab.grading.assignment_code import AssignmentCode
+from gradelab.grading.key import LiveKey
 from gradelab.grading.spec import GradingSpec
-from gradelab.grading.submission import SubmissionGrader
 from gradelab.notebooks.cells import TemplateCell
-from gradelab.runner.wire import pack, unpack
+from gradelab.values.compare import alike
+from gradelab.values.kind import Tolerance
+from gradelab.values.packing import pack, unpack
 
 _LAST_DIGITS = Tolerance(1e-6, 1e-9)
 
 
 class _RecordingKey(LiveKey):
-    def __init__(self, authored: AssignmentCode) -> None:
-        super().__init__(authored)
-        self.tapes: dict[str, dict[str, list[Any]]] = {}
-
-    def _tape(self, check: Check, name: str) -> list[Any]:
-        return [] if check.hidden else self.tapes[check.id][name]
+    def __init__(self, code: AssignmentCode) -> None:
+        super().__init__(code)
+        self.tapes: dict[str, dict[str, list[Any]]] = defaultdict(
+            lambda: {"draws": [], "results": []}
+        )
 
     def rng(self, check: Check) -> Any:
         generator = super().rng(check)
-        return generator if check.hidden else _Recorder(generator, self._tape(check, "draws"))
+        return generator if check.hidden else _Recorder(generator, self.tapes[check.id]["draws"])
 
     def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any:
         value = super().result(check, number, function, arguments)
-        self._tape(check, "results").append(pack(value))
+        self.tapes[check.id]["results"].append(pack(value))
         return value
 
 
@@ -51,13 +52,13 @@ class _Recorder:
 
 
 def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
-    key = _RecordingKey(live.authored)
-    exercises = {}
+    key = _RecordingKey(live.code)
+    exercises: dict[str, Any] = {}
+    tapes: dict[str, Any] = {}
     for exercise in spec.exercises:
-        checks = live.authored.suite.checks(exercise)
-        public = [check.id for check in checks if not check.hidden]
-        key.tapes |= {id_: {"draws": [], "results": []} for id_ in public}
-        for first, second in zip(live.prove(exercise), key.prove(exercise), strict=True):
+        proof = live.proof(exercise)
+        public = [run.check.id for run in proof.checks if not run.check.hidden]
+        for first, second in zip(proof.checks, key.proof(exercise).checks, strict=True):
             if str([c.packed for c in first.calls]) != str([c.packed for c in second.calls]):
                 raise GradelabError(
                     f"{first.check.id} has other inputs in each run. Draw them from `rng`."
@@ -71,13 +72,19 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
             }
             if failures:
                 mistakes.append({"name": known.name, "hint": known.hint, "failures": failures})
-        exercises[exercise] = {"hidden": len(checks) - len(public), "mistakes": mistakes}
+        facts = live.facts(exercise)
+        exercises[exercise] = {
+            "hidden": len(proof.checks) - len(public),
+            "reference": {"reads": facts.reads, "builds_on": facts.builds_on},
+            "mistakes": mistakes,
+        }
+        tapes |= {id_: key.tapes[id_] for id_ in public}
     templates = [replace(t, slots=tuple(map(_as_released, t.slots))) for t in spec.templates]
     return {
         "format": FORMAT,
         "limits": {"cpu_seconds": spec.limits.cpu_seconds},
         "templates": [asdict(template) for template in templates],
-        "checks": key.tapes,
+        "checks": tapes,
         "exercises": exercises,
     }
 
@@ -87,11 +94,9 @@ def _as_released(slot: TemplateCell) -> TemplateCell:
     return replace(slot, cell=replace(slot.cell, source=slot.released, attachments={}))
 
 
-def recording_text(grader: SubmissionGrader, existing: bytes | None) -> bytes:
+def recording_text(spec: GradingSpec, key: LiveKey, existing: bytes | None) -> bytes:
     """The existing text is kept where only last digits differ, as they do between processors."""
-    text = (
-        json.dumps(record(grader.spec, grader.key), indent=1, ensure_ascii=False).encode() + b"\n"
-    )
+    text = json.dumps(record(spec, key), indent=1, ensure_ascii=False).encode() + b"\n"
     try:
         unchanged = existing and _same_but_for_rounding(json.loads(existing), json.loads(text))
     except ValueError:

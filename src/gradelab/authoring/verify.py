@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from gradelab.authoring.build import prepare
 from gradelab.authoring.findings import Findings, Mutations
 from gradelab.authoring.leaks import leaks
+from gradelab.authoring.mutate import Mutate
+from gradelab.authoring.proof import Prove
 from gradelab.course.files import read_folder
 from gradelab.course.generate import Generated, generate
 from gradelab.course.layout import Course
@@ -21,13 +23,10 @@ def verify(
         try:
             release = prepare(course, name, notebooks)
             with contextlib.closing(Worker(release.spec)) as worker:
-                arguments = (release.files, release.solved_files, seeds)
-                findings = worker.run("gradelab.authoring.proof:verify", *arguments)
-                mutations = (
-                    worker.run("gradelab.authoring.mutate:mutate") if mutate else Mutations()
-                )
+                findings = worker.run(Prove(release.files, release.solved_files, seeds))
+                mutations = worker.run(Mutate()) if mutate else Mutations()
         except GradelabError as error:
-            return name, Findings(problems=[str(error)]), Mutations()
+            return name, Findings(problems=str(error).splitlines()), Mutations()
         if release.spec.exercises and (folder := course.path("release", name)).is_dir():
             on_disk = leaks(release.spec, read_folder(folder, []))
             findings.problems += [f"in release/, {leak}" for leak in on_disk]

@@ -1,9 +1,9 @@
-"""Checks as pytest tests: the plugin that runs them, comparison, and diagnosis.
+"""Checks as pytest tests: the plugin that runs them, and the verdict on an answer.
 
 These names are what an assignment's own files import.
 """
 
 from gradelab.checks.answers import mistake, right_answer
-from gradelab.checks.compare import assert_close
+from gradelab.checks.assertions import assert_close
 
 __all__ = ["assert_close", "mistake", "right_answer"]

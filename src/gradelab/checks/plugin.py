@@ -7,7 +7,8 @@ from typing import Any
 
 import pytest
 
-from gradelab.checks.attempt import Attempt, Check
+from gradelab.checks.calls import Check
+from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.errors import GradelabError
 
 PUBLIC_FILE, HIDDEN_FILE = "test_public.py", "test_hidden.py"
@@ -31,11 +32,8 @@ class _Functions:
 
 class ChecksPlugin:
     def __init__(self) -> None:
-        self.attempt: Attempt
-
-    def attempt_at(self, exercise: str) -> Attempt:
+        self.run: ExerciseRun
         """Whose answer the next check examines."""
-        return self.attempt
 
     def pytest_configure(self, config: pytest.Config) -> None:
         for marker in (
@@ -45,44 +43,48 @@ class ChecksPlugin:
             config.addinivalue_line("markers", marker)
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        check = check_of(item)
-        self.attempt = self.attempt_at(check.exercise)
-        self.attempt.begin(check)
+    def pytest_runtest_call(self, item: pytest.Function) -> None:
+        factory: Any = item.funcargs.get("tmp_path_factory")
+        self.run.temporary_folder = factory.getbasetemp() if factory else None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport:
         """A bare report: pytest's own would spend most of grading on drawing tracebacks."""
-        trial = self.attempt.trials[-1]
-        if call.excinfo and trial.failure is None:
-            trial.failure = call.excinfo.value.with_traceback(None)
-        failed = call.excinfo is not None or (call.when == "call" and not trial.passed)
-        text = trial.check.description if failed else None
-        outcome: Any = "failed" if failed else "passed"
-        phase: Any = call.when
-        return pytest.TestReport(item.nodeid, item.location, {}, outcome, text, phase)
+        check = self.run.started[-1]
+        if call.excinfo and check.failure is None:
+            check.failure = call.excinfo.value.with_traceback(None)
+        if call.excinfo and call.excinfo.errisinstance(pytest.skip.Exception):
+            return report_on(item, "skipped", call.when)
+        failed = call.excinfo is not None or (call.when == "call" and not check.passed)
+        return report_on(item, "failed" if failed else "passed", call.when)
 
     @pytest.fixture
     def rng(self) -> Any:
         """A NumPy generator with this check's own seed."""
-        return self.attempt.key.rng(self.attempt.trials[-1].check)
+        return self.run.key.rng(self.run.started[-1].check)
 
     @pytest.fixture
     def matches_reference(self) -> Callable[..., None]:
         """Call the student's function and the reference with these arguments, and compare."""
-        return self.attempt.matches_reference
+        return self.run.matches_reference
 
     @pytest.fixture
     def student(self) -> _Functions:
         """The student's function, for checks of a property."""
-        return _Functions(self.attempt.student, self.attempt.exercise)
+        return _Functions(self.run.student, self.run.exercise)
 
     @pytest.fixture
     def reference(self) -> _Functions:
         """The reference function, for checks of a property."""
-        return _Functions(self.attempt.reference, self.attempt.exercise)
+        return _Functions(self.run.reference, self.run.exercise)
+
+
+def report_on(item: pytest.Item, outcome: Any, phase: Any = "call") -> pytest.TestReport:
+    text = check_of(item).description
+    details = {"failed": text, "skipped": (str(item.path), 0, text)}.get(outcome)
+    return pytest.TestReport(item.nodeid, item.location, {}, outcome, details, phase)  # type: ignore[arg-type]
 
 
 def check_of(item: pytest.Item) -> Check:

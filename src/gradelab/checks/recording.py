@@ -2,18 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from gradelab.checks.attempt import Call, Check, KnownMistake
+from gradelab.checks.answer_key import KnownMistake, ReferenceFacts
+from gradelab.checks.calls import Call, Check
 from gradelab.errors import GradelabError
 from gradelab.model.limits import Limits
 from gradelab.notebooks.cells import Template
-from gradelab.runner.invoke import Reply
-from gradelab.runner.wire import unpack
+from gradelab.notebooks.code import Program
+from gradelab.runner.replies import Reply
+from gradelab.values.packing import unpack
 
 RECORDING_FILE = "checks.json"
-FORMAT = 1
+FORMAT = 2
+
+
+def missing(file: str) -> GradelabError:
+    return GradelabError(
+        f"{file} is missing or damaged. Copy it again from the assignment that you were given, "
+        "into the folder of your notebook."
+    )
 
 
 class Recording:
@@ -32,10 +42,7 @@ class Recording:
                 raise GradelabError("This assignment needs a newer gradelab. Please upgrade it.")
             return cls(data)
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise GradelabError(
-                f"{RECORDING_FILE} is missing or damaged. Copy it again from the assignment that "
-                "you were given, into the folder of your notebook."
-            ) from error
+            raise missing(RECORDING_FILE) from error
 
     @property
     def exercises(self) -> list[str]:
@@ -43,6 +50,19 @@ class Recording:
 
     def hidden_checks(self, exercise: str) -> int:
         return int(self._exercises[exercise]["hidden"])
+
+    @property
+    def check_ids(self) -> set[str]:
+        return set(self._checks)
+
+    def knows(self, check: Check) -> bool:
+        return check.id in self._checks
+
+    def facts(self, exercise: str) -> ReferenceFacts:
+        # Students have the stub, and format 1 holds nothing more.
+        stubs = (s.released for t in self.templates for s in t.slots if exercise in s.defines)
+        stub = ReferenceFacts.of_stub(exercise, Program(stubs))
+        return replace(stub, **self._exercises[exercise].get("reference", {}))
 
     def rng(self, check: Check) -> Any:
         return _Draws(iter(self._checks[check.id]["draws"]))

@@ -1,148 +1,126 @@
-"""From an attempt to its outcome, its share of the points and the words for the student."""
+"""From a run of the checks to its outcome and its share of the points."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
 
-import numpy as np
-
-from gradelab.checks.attempt import Attempt, Call, Check, Trial
-from gradelab.checks.compare import as_numbers, differing_part, show
-from gradelab.checks.diagnosis import diagnose, is_constant
-from gradelab.notebooks.code import Program
-from gradelab.runner.invoke import Raised
+from gradelab.checks.calls import Call, CheckRun
+from gradelab.checks.exercise_run import ExerciseRun
+from gradelab.checks.student_code import StudentCode
+from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.states import Outcome
+from gradelab.runner.messages import UsedForbidden
+from gradelab.runner.replies import Cause
+from gradelab.values.compare import alike
+from gradelab.values.kind import Tolerance
+from gradelab.values.numeric import flat_numbers
 
 SLIP_CREDIT = 0.5
 """What right values earn when they come in the wrong order, or at the caller's expense."""
-
-_UNEXPLAINED = "This matches no mistake that we know. Try the lesson's worked example by hand."
-
-
-class Work(Protocol):
-    """The student's code, for reading."""
-
-    @property
-    def program(self) -> Program: ...
-
-    def explain(self, error: Raised, *, with_message: bool) -> str: ...
-
-    def failure_to_define(self, name: str) -> Raised | None: ...
+CALLS_TO_TELL_A_CONSTANT = 3
 
 
 @dataclass
 class Verdict:
     exercise: str
-    outcome: str
+    code: StudentCode
+    outcome: Outcome
     credit: float = 0.0
-    mistake: str | None = None
-    hint: str = ""
-    """Safe to show after hidden checks."""
-    trials: Sequence[Trial] = ()
+    run: ExerciseRun | None = None
+    """None where reading the code was enough."""
+    cause: Feedback | None = None
+    """Set where the reason is plain. Otherwise it is for a diagnosis to find."""
+    remarks: list[Feedback] = field(default_factory=list)
+    """On how the mark came about."""
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome is Outcome.PASSED
+
+    @property
+    def checks(self) -> list[CheckRun]:
+        return self.run.checks if self.run else []
+
+    @property
+    def failed(self) -> list[CheckRun]:
+        return self.run.failed if self.run else []
+
+    def beats(self, other: "Verdict") -> bool:
+        def rank(verdict: Verdict) -> tuple[float, bool]:
+            return verdict.credit, verdict.outcome is not Outcome.NOT_ATTEMPTED
+
+        return rank(self) > rank(other)
 
 
-def judge_unrun(
-    exercise: str, checks: Sequence[Check], work: Work, exercises: Collection[str]
-) -> Verdict | None:
+def judge_unrun(exercise: str, code: StudentCode) -> Verdict | None:
     """The verdict, when reading the code already settles it."""
-    if error := work.failure_to_define(exercise):
-        return Verdict(exercise, "error", hint=work.explain(error, with_message=False))
-    if work.program.is_blank(exercise):
-        return Verdict(exercise, "not_attempted")
-    forbidden = {name for check in checks for name in check.forbidden}
-    if forbidden and any(work.program.mentions(name.rpartition(".")[2]) for name in forbidden):
-        used = work.program.libraries(exercise, stop_at=exercises)
-        for name in sorted(forbidden):
-            if any(f"{dotted}.".startswith(f"{name}.") for dotted in used):
-                hint = f"This exercise is to be written from scratch: using {name} earns nothing."
-                return Verdict(exercise, "failed", mistake="forbidden_library", hint=hint)
+    if failure := code.failure_to_define(exercise, with_message=False):
+        return Verdict(exercise, code, Outcome.ERROR, cause=failure)
+    if code.program.is_blank(exercise):
+        return Verdict(exercise, code, Outcome.NOT_ATTEMPTED)
     return None
 
 
-def judge(attempt: Attempt, work: Work) -> Verdict:
-    trials, exercise = attempt.trials, attempt.exercise
-    failed = [trial for trial in trials if not trial.passed]
-    if not failed:
-        return Verdict(exercise, "passed", 1.0, trials=trials)
-    earned = sum(
-        trial.check.weight * (SLIP_CREDIT if trial.changed_arguments else 1)
-        for trial in trials
-        if trial.failure is None
-    )
-    credit = 0 if is_constant(attempt) else earned / sum(trial.check.weight for trial in trials)
-    verdict = Verdict(exercise, "failed", credit, trials=trials)
-    if attempt.stopped:
-        verdict.outcome, verdict.hint = (
-            attempt.stopped.outcome,
-            f"Your function {attempt.stopped.reason}.",
-        )
-        return verdict
-    calls = [call for trial in trials for call in trial.calls]
-    errors = [call.reply.error for call in calls if call.reply.error]
-    if errors and len(errors) == len(calls):
-        if errors[0].message == f"name {exercise!r} is not defined":
-            hint = f"Your notebook has no function called {exercise}. Keep the stub's name."
-            return Verdict(exercise, "not_attempted", hint=hint)
+def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
+    exercise, errors = run.exercise, run.errors
+    if run.forbidden:
+        place = _place_of(run.forbidden, exercise, code)
+        known = any(run.forbidden.name in check.check.forbidden for check in run.started)
+        library = run.forbidden.name if known else "a forbidden library"
+        cause = Wording.FORBIDDEN_LIBRARY.filled(library=library, place=place)
+        return Verdict(exercise, code, Outcome.FAILED, cause=cause)
+    if run.checks and not run.failed:
+        return Verdict(exercise, code, Outcome.PASSED, 1.0, run)
+    if run.stopped:
+        cause = Wording.STOPPED.filled(reason=run.stopped.reason)
+        return Verdict(exercise, code, run.stopped.outcome, credit(run, run.checks), run, cause)
+    if errors and len(errors) == len(run.calls):
+        if errors[0].cause is Cause.NO_SUCH_FUNCTION and run.calls[0].function == exercise:
+            return Verdict(exercise, code, Outcome.NOT_ATTEMPTED, cause=code.absence_of(exercise))
         if all(error.kind == "NotImplementedError" for error in errors):
-            hint = f"{work.explain(errors[0], with_message=False)}\nThat line must go."
-            return Verdict(exercise, "not_attempted", hint=hint)
-    with np.errstate(all="ignore"):
-        diagnosis = diagnose(attempt, work.program)
-    if errors:
-        verdict.outcome = "error"
-    if diagnosis:
-        verdict.mistake, verdict.hint = diagnosis.name, diagnosis.hint
-    else:
-        verdict.hint = work.explain(errors[0], with_message=False) if errors else _UNEXPLAINED
-    return verdict
+            cause = Wording.RAISE_LEFT_IN.filled(error=code.explain(errors[0], with_message=False))
+            return Verdict(exercise, code, Outcome.NOT_ATTEMPTED, cause=cause)
+    outcome = Outcome.ERROR if errors else Outcome.FAILED
+    return Verdict(exercise, code, outcome, credit(run, run.checks), run)
 
 
-def describe_problem(trial: Trial, work: Work) -> list[tuple[str, str]]:
-    """Labelled lines on a failed check. They hold inputs and results, so only for public ones."""
-    lines = [("check", trial.check.description)]
-    if trial.calls:
-        call = trial.calls[-1]
-        lines.append(
-            ("called with", _arguments(call, work.program.parameters(trial.check.exercise)))
-        )
-        if call.reply.error:
-            return [*lines, ("raised", work.explain(call.reply.error, with_message=True))]
-        lines += _results(call)
-    if isinstance(trial.failure, AssertionError):
-        lines.append(("but", str(trial.failure) or "that does not hold."))
-    elif isinstance(trial.failure, Exception):
-        lines.append(("but", "the result does not have the form that the docstring gives."))
-    return lines
+def credit(run: ExerciseRun, earning: Sequence[CheckRun]) -> float:
+    """The share of the points, if only these of the run's checks can earn any."""
+    earned = sum(
+        check.check.weight * (SLIP_CREDIT if check.changed_arguments else 1)
+        for check in earning
+        if check.failure is None
+    )
+    if not earned or is_constant(run.calls):
+        return 0.0
+    return earned / sum(check.check.weight for check in run.checks)
 
 
-def _results(call: Call) -> list[tuple[str, str]]:
-    got = call.comparable(call.reply.value)
-    lines = [("returned", show(call.reply.value))]
-    if show(got) != show(call.reply.value):
-        lines.append(("compared as", show(got)))
-    if not call.difference or not call.is_comparison:
-        return lines
-    lines.append(("expected", show(call.expected)))
-    path, found, wanted = differing_part(got, call.expected, call.tolerance)
-    arrays = as_numbers(found), as_numbers(wanted)
-    if arrays[0] is not None and arrays[1] is not None and arrays[0].shape != arrays[1].shape:
-        lines.append(("so", f"result{path} has shape {arrays[0].shape}, not {arrays[1].shape}"))
-    elif show(got) == show(call.expected):
-        # The lines above are too short to show the difference.
-        if arrays[0] is not None and arrays[1] is not None and arrays[0].ndim:
-            index = np.unravel_index(np.argmax(abs(arrays[0] - 1.0 * arrays[1])), arrays[0].shape)
-            path, found, wanted = (
-                f"{path}{list(map(int, index))}",
-                arrays[0][index],
-                arrays[1][index],
-            )
-        lines.append(("but", f"result{path} is {show(found, 10)}, not {show(wanted, 10)}"))
-    return lines
+def is_constant(calls: Sequence[Call]) -> bool:
+    """Whether the function gave one result whatever it was asked, unlike the reference."""
+    answered = [call for call in calls if not call.reply.error]
+    if len(answered) < CALLS_TO_TELL_A_CONSTANT or len({c.identity for c in calls}) == 1:
+        return False
+    expected = [call.expected for call in calls if call.is_comparison]
+    if len(expected) == len(calls) and _all_the_same(expected):
+        return False
+    return _all_the_same([call.reply.value for call in answered])
 
 
-def _arguments(call: Call, parameters: list[str]) -> str:
-    texts = []
-    for position, value in enumerate(call.arguments):
-        name = parameters[position] if position < len(parameters) else f"argument {position + 1}"
-        is_array = isinstance(value, np.ndarray)
-        texts.append(f"{name} {value.shape}" if is_array else f"{name}={show(value)}")
-    return ", ".join(texts) or "no arguments"
+def _all_the_same(values: list[object]) -> bool:
+    """Arrays of any shape that hold one number count too."""
+    if all(alike(value, values[0], Tolerance(0, 0)) for value in values):
+        return True
+    numbers = flat_numbers(values)
+    return numbers is not None and bool((numbers == numbers[:1]).all())
+
+
+def _place_of(use: UsedForbidden, exercise: str, code: StudentCode) -> str:
+    if place := code.locate(use.file, use.line):
+        return place
+    module = PurePath(use.file)
+    if module.suffix == ".py" and code.program.mentions(module.stem):
+        return f"{module.name}, line {use.line}."
+    binding = code.program.bindings.get(exercise)
+    return f"this line: {ast.unparse(binding).splitlines()[0][:120]}" if binding else "your code."

@@ -6,6 +6,7 @@ import random
 from collections.abc import Mapping
 
 from gradelab.authoring.build import Release
+from gradelab.demo.samples import SampleCells
 from gradelab.grading.pool import Worker
 from gradelab.notebooks.read import cells_of
 
@@ -28,7 +29,7 @@ class Classroom:
         cells = [cell for n in release.notebooks for cell in cells_of(json.loads(n.solved))]
         self._solved = {cell.grade_id: cell.source for cell in cells if cell.is_answer}
         with contextlib.closing(Worker(release.spec)) as worker:
-            self._samples = worker.run("gradelab.demo.samples:sample_cells")
+            self._samples = worker.run(SampleCells())
 
     def notebooks(self, kind: str) -> dict[str, bytes]:
         """The work of a new student, who is `right`, `wrong`, `looping` or `blank`."""

@@ -1,138 +1,127 @@
-"""The instructor's side of the checks: seeds, references and known mistakes."""
+"""The answer key in grading: seeds, the references' results and the known mistakes' results."""
 
-import ast
 import hashlib
-import importlib
-import importlib.util
-import sys
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from types import ModuleType
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from gradelab.checks.answers import answers_in
-from gradelab.checks.attempt import Attempt, Call, Check, KnownMistake, Subject, Trial
-from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
-from gradelab.checks.suite import Suite
-from gradelab.errors import GradelabError, did_you_mean
-from gradelab.notebooks.code import statements
-from gradelab.runner.invoke import Reply, invoke
-from gradelab.runner.wire import pack, unpack
+from gradelab.checks.answer_key import KnownMistake, ReferenceFacts
+from gradelab.checks.calls import Call, Check, CheckRun
+from gradelab.checks.exercise_run import ExerciseRun
+from gradelab.grading.assignment_code import AssignmentCode
+from gradelab.runner.invoke import in_this_process, with_files
+from gradelab.runner.messages import BeginExercise
+from gradelab.values.kinds.opaque import Opaque
+from gradelab.values.packing import opaque_types, pack, unpack
 
-
-def in_process(namespace: Mapping[str, Any]) -> Subject:
-    """For the instructor's own functions only: nothing is confined."""
-    functions = dict(namespace)
-
-    def call(function: str, arguments: list[Any]) -> Reply:
-        reply = invoke(functions, function, arguments, Exception)
-        return Reply.from_data(reply) if "limit" not in reply else Reply()
-
-    return call
-
-
-class AssignmentCode:
-    """An assignment's references, checks and sample answers, imported from a course folder."""
-
-    def __init__(self, root: Path, assignment: str) -> None:
-        sys.path.insert(0, str(root))
-        package = f"tests.assignments.{assignment}"
-        self._folder = root / "tests" / "assignments" / assignment
-        self.suite = Suite(self._folder, root)
-        self.references = vars(_module(f"solutions.{assignment}") or ModuleType("none"))
-        self.mistakes = answers_in(_module(f"{package}.mistakes"))
-        self.right_answers = answers_in(_module(f"{package}.right_answers"))
-        hidden = _module(f"{package}.{Path(HIDDEN_FILE).stem}")
-        self.seed = getattr(hidden, "SEED", None)
-        if hidden and not (isinstance(self.seed, int) and self.seed >= 1 << 64):
-            raise GradelabError(
-                f"{HIDDEN_FILE} needs SEED, a random number that students cannot guess. Make one "
-                'with: python -c "import secrets; print(hex(secrets.randbits(128)))"'
-            )
-
-    def slips(self, exercises: Sequence[str]) -> Iterator[str]:
-        """Where these files disagree with the notebooks, whose exercises are given."""
-        for path in sorted(self._folder.glob("*.py")):
-            body = statements(path.read_text(encoding="utf-8-sig"))
-            names = Counter(node.name for node in body if isinstance(node, ast.FunctionDef))
-            for name in (name for name, count in names.items() if count > 1):
-                yield f"{path.name} defines {name} twice, so the first is lost. Rename one."
-        named = dict.fromkeys(self.suite.exercises, "A check")
-        named |= {
-            answer.exercise: answer.function.__name__
-            for answer in (*self.mistakes, *self.right_answers)
-            if answer.exercise not in named
-        }
-        for name in (name for name in named if name not in exercises):
-            if name in self.references:
-                yield f"{name} needs its answer cell and its test cell in the notebook."
-            hint = did_you_mean(name, exercises)
-            yield f"{named[name]} names {name}, which is no exercise.{hint}"
-        for name in exercises:
-            if name not in self.references:
-                yield f"{name} has no reference in solutions/."
-            if all(check.hidden for check in self.suite.checks(name)):
-                yield f'{name} has no check in {PUBLIC_FILE}: add @pytest.mark.exercise("{name}").'
-
-
-def _module(name: str) -> ModuleType | None:
-    try:
-        return importlib.import_module(name) if importlib.util.find_spec(name) else None
-    except Exception as error:
-        path = name.replace(".", "/")
-        raise GradelabError(f"{path}.py does not load: {type(error).__name__}: {error}") from error
+_PLAIN_DATA = "numbers, text, None, arrays, lists, tuples, sets, dicts and pandas tables"
 
 
 class LiveKey:
-    def __init__(self, authored: AssignmentCode, variation: int = 0) -> None:
-        """Grading uses variation 0; others give every check new inputs."""
-        self.authored, self._variation = authored, variation
+    def __init__(self, code: AssignmentCode, variation: int = 0) -> None:
+        """Grading uses variation 0; others give every check new inputs, which are secret."""
+        self.code, self._variation = code, variation
         self.scripts: dict[str, list[Call]] = {}
         self._results: dict[tuple[str, int], tuple[str, list[Any], Any]] = {}
         self._mistakes: dict[str, list[KnownMistake]] = {}
+        self._facts: dict[str, ReferenceFacts] = {}
+        self._proofs: dict[str, ExerciseRun] = {}
 
-    def prove(self, exercise: str) -> list[Trial]:
+    def run_on(
+        self,
+        exercise: str,
+        functions: Mapping[str, Any],
+        wanted: Callable[[Check], bool] = lambda check: True,
+        *,
+        until_failure: bool = False,
+    ) -> ExerciseRun:
+        """Run the checks on the references, with these of the instructor's own in their place."""
+        terms = BeginExercise(exercise, self.facts(exercise).parameters)
+        with in_this_process({**self.code.references, **functions}, terms, {}) as caller:
+            run = ExerciseRun(exercise, caller, self)
+            return self.code.suite.run(run, wanted, until_failure=until_failure)
+
+    def proof(self, exercise: str) -> ExerciseRun:
+        """The checks, run on the reference."""
+        if exercise not in self._proofs:
+            self._proofs[exercise] = self.run_on(exercise, {})
+        return self._proofs[exercise]
+
+    def authoring_errors(self, exercises: Sequence[str]) -> Iterator[str]:
         """A check that the reference fails is broken, and must not cost a student anything."""
-        attempt = Attempt(exercise, in_process(self.authored.references), self)
-        for trial in self.authored.suite.run(attempt).trials:
-            if not trial.passed:
-                cause = why_failed(trial)
-                raise GradelabError(f"{trial.check.id} fails on the reference. Fix either: {cause}")
-        return attempt.trials
+        for exercise in exercises:
+            proof = self.proof(exercise)
+            if all(run.check.hidden for run in proof.checks):
+                yield f"Every public check of {exercise} is skipped or expected to fail."
+            for run in proof.checks:
+                if problem := _incomparable(run):
+                    yield f"{run.check.id} {problem}. Checks can pass and compare {_PLAIN_DATA}."
+                elif not run.passed:
+                    yield f"{run.check.id} fails on the reference. Fix either: {why_failed(run)}"
+
+    def knows(self, check: Check) -> bool:
+        return True
 
     def rng(self, check: Check) -> Any:
-        secret = self.authored.seed if check.hidden else "public"
+        secret = self.code.seed if check.hidden or self._variation else "public"
         seed = hashlib.sha256(f"{secret} {self._variation} {check.id}".encode()).digest()
         return np.random.default_rng(int.from_bytes(seed[:16]))
 
     def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any:
         known = self._results.get((check.id, number))
         if known is None or known[:2] != (function, arguments):
-            value = self.authored.references[function](*unpack(arguments))
-            known = self._results[check.id, number] = (function, arguments, pack(value))
+            value = self.reference_result(function, arguments)
+            known = self._results[check.id, number] = (function, arguments, value)
         return unpack(known[2])
+
+    def reference_result(self, function: str, arguments: list[Any]) -> Any:
+        """Packed, as the arguments are."""
+        with with_files(unpack(arguments)) as given:
+            return pack(self.code.references[function](*given))
 
     def mistakes(self, exercise: str) -> list[KnownMistake]:
         if exercise not in self._mistakes:
             self._mistakes[exercise] = []
-            for answer in (a for a in self.authored.mistakes if a.exercise == exercise):
-                subject = in_process(self.authored.references | {exercise: answer.function})
-                trials = self.authored.suite.run(Attempt(exercise, subject, self)).trials
-                failures = {t.check.id: [c.reply for c in t.calls] for t in trials if not t.passed}
+            for answer in (a for a in self.code.mistakes if a.exercise == exercise):
+                failed = self.run_on(exercise, {exercise: answer.function}).failed
+                failures = {run.check.id: [call.reply for call in run.calls] for run in failed}
                 self._mistakes[exercise].append(KnownMistake(answer.name, answer.hint, failures))
         return self._mistakes[exercise]
 
+    def facts(self, exercise: str) -> ReferenceFacts:
+        if exercise not in self._facts:
+            solutions = self.code.solutions
+            stub = ReferenceFacts.of_stub(exercise, solutions)
+            unread, needed = solutions.unread_parameters(exercise), solutions.needs(exercise)
+            self._facts[exercise] = replace(
+                stub,
+                reads=[name for name in stub.parameters if name not in unread],
+                builds_on=sorted(needed.intersection(self.code.suite.exercises) - {exercise}),
+            )
+        return self._facts[exercise]
 
-def why_failed(trial: Trial) -> str:
+
+def _incomparable(run: CheckRun) -> str:
+    for call in run.calls:
+        if name := next(opaque_types(call.packed), None):
+            return f"passes a {name} to {call.function}, which cannot receive it"
+        # A check of a property may leave a part of the result alone.
+        is_needed = not run.passed or isinstance(call.reply.value, Opaque)
+        compared = call.expected if call.is_comparison else is_needed and call.reply.value
+        if name := next(opaque_types(pack(compared)), None):
+            return f"needs the {name} that {call.function} returns, which cannot be compared"
+    return ""
+
+
+def why_failed(run: CheckRun) -> str:
     """For the instructor."""
-    last = trial.calls[-1] if trial.calls else None
+    last = run.calls[-1] if run.calls else None
     if last and last.reply.error:
         return f"{last.reply.error.kind}: {last.reply.error.message}"
     if last and last.difference:
         return f"the result differs ({last.difference})"
-    if trial.failure is None:
+    if run.failure is None:
         return "it changes an argument in place"
-    return f"{type(trial.failure).__name__}: {getattr(trial.failure, 'msg', trial.failure)}"
+    return f"{type(run.failure).__name__}: {getattr(run.failure, 'msg', run.failure)}"

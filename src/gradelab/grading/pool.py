@@ -8,10 +8,10 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
 
 from gradelab.errors import GradelabError
 from gradelab.grading.spec import GradingSpec
+from gradelab.grading.tasks import Answer_co, GradeSubmission, Task
 from gradelab.model.results import Graded, Result
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -28,9 +28,8 @@ class Worker:
         self._spec, self._core = spec, core
         self._process: subprocess.Popen[bytes] | None = None
 
-    def run(self, task: str, *arguments: Any) -> Any:
-        """Run `module:function` on the worker's grader, or a method of it named `:method`."""
-        messages: list[Any] = [(task, arguments)]
+    def run(self, task: Task[Answer_co]) -> Answer_co:
+        messages: list[object] = [task]
         if self._process is None:
             messages.insert(0, self._spec)
             environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
@@ -57,15 +56,15 @@ class Worker:
             ) from error
         if isinstance(reply, GradelabError):
             raise reply
-        return reply
+        answer: Answer_co = reply
+        return answer
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         try:
-            graded: Graded = self.run(":grade", student, files)
+            return self.run(GradeSubmission(student, files))
         except GradelabError as error:
             self.close()  # Whatever went wrong must not reach the next student.
             return Graded(Result.of_failure(student, error))
-        return graded
 
     def interrupt(self) -> None:
         if process := self._process:

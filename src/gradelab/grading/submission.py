@@ -9,22 +9,23 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gradelab.errors import GradelabError, Unreadable
+from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.folders import write_files
 from gradelab.grading.autograded import autograded_notebook
 from gradelab.grading.plain_cells import mark_plain_cells
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import CellScore, Graded, Result
-from gradelab.notebooks.as_written import as_written
 from gradelab.notebooks.choose import Choice, choose
 from gradelab.notebooks.code import imported
 from gradelab.notebooks.repair import RebuiltNotebook
+from gradelab.runner.arrangements import better_arrangement
 from gradelab.runner.load import ExecutedNotebook, load
 from gradelab.runner.process import PlainProcess, Process
 from gradelab.runner.session import Session
 
 if TYPE_CHECKING:
-    from gradelab.grading.key import LiveKey
+    from gradelab.grading.assignment_code import AssignmentCode
+    from gradelab.grading.policy import MarkingRules
     from gradelab.runner.confined.client import WarmServer
 
 _ALWAYS_WARM = ("numpy", "numpy.random", "gradelab.student")
@@ -34,23 +35,20 @@ _ALWAYS_WARM = ("numpy", "numpy.random", "gradelab.student")
 class NotebookRun:
     """One arrangement of a notebook, run and scored."""
 
-    loaded: ExecutedNotebook
+    executed: ExecutedNotebook
     marks: list[CellScore]
     scratch: Path | None
     """The files that it left."""
 
     @property
-    def score(self) -> float:
-        return round(sum(mark.score or 0 for mark in self.marks), 6)
-
-    @property
-    def loses_marks(self) -> bool:
-        return any(not mark.manual and mark.score != mark.max_score for mark in self.marks)
+    def points_lost(self) -> float:
+        return sum(mark.max_score - (mark.score or 0) for mark in self.marks if not mark.manual)
 
 
 class SubmissionGrader:
-    def __init__(self, spec: GradingSpec, folder: Path) -> None:
-        self.spec, self._folder = spec, folder
+    def __init__(self, spec: GradingSpec, folder: Path, code: "AssignmentCode | None") -> None:
+        """`code` is None for an assignment without pytest checks."""
+        self.spec, self._folder, self._code = spec, folder, code
         self._cleanup = contextlib.ExitStack()
         lesson = [s.cell for t in spec.templates for s in t.slots if s.cell.kind == "code"]
         own = {name.partition("/")[0].removesuffix(".py") for name in spec.support}
@@ -72,17 +70,18 @@ class SubmissionGrader:
         return server
 
     @cached_property
-    def key(self) -> "LiveKey":
-        # Imported here so that a course of assert cells does not wait for pytest.
-        from gradelab.grading.key import AssignmentCode, LiveKey
+    def rules(self) -> "MarkingRules":
+        from gradelab.grading.key import LiveKey
+        from gradelab.grading.policy import MarkingRules
 
-        write_files(self._folder, self.spec.secrets)
-        key = LiveKey(AssignmentCode(self._folder, self.spec.assignment))
-        for slip in key.authored.slips(self.spec.exercises):
-            raise GradelabError(slip)
-        for exercise in self.spec.exercises:
-            key.prove(exercise)
-        return key
+        assert self._code
+        key, exercises = LiveKey(self._code), self.spec.exercises
+        # Checks can be run only once the files agree.
+        if errors := [*self._code.authoring_errors(exercises)] or [
+            *key.authoring_errors(exercises)
+        ]:
+            raise AuthoringErrors(errors)
+        return MarkingRules(key, exercises, self.spec.limits)
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         graded = Graded(Result(student, "graded"))
@@ -99,17 +98,15 @@ class SubmissionGrader:
             self._server.drop_scratches()
         folder, earlier = self.spec.given_files | own, None
         for choice in choices:
-            # An earlier notebook may have left its hidden tests in a file.
             run = partial(
-                self._run, files=folder, earlier=earlier, secrets_seen=bool(graded.notebooks)
+                self._run,
+                files=folder,
+                earlier=earlier,
+                # An earlier notebook may have left its hidden tests in a file.
+                secrets_seen=bool(graded.notebooks),
+                handed_in=bool(choice.file),
             )
-            best = run(choice.notebook, handed_in=bool(choice.file))
-            if choice.file and best.loses_marks:
-                # A repair must never cost marks. One whole run counts, not the better of each
-                # cell, or a student could enter two guesses at every question.
-                plain = as_written(choice.notebook, choice.cells)
-                if plain.steps != choice.notebook.steps or best.loaded.went_past_a_failure:
-                    best = max(best, run(plain, handed_in=True), key=lambda each: each.score)
+            best = better_arrangement(choice, run)
             self._record(choice, best, graded)
             earlier = best.scratch
         return graded
@@ -129,14 +126,16 @@ class SubmissionGrader:
             )
             marks = list(mark_plain_cells(loaded, handed_in))
             if notebook.template.exercises:
-                from gradelab.grading.exercises import mark_exercises
+                from gradelab.grading.exercises import score_exercises
 
-                marks += mark_exercises(session, loaded, self.key)
+                marks += score_exercises(session, loaded, self.rules)
+                if notebook.template is not self.spec.templates[-1]:
+                    session.stand_after(len(loaded.runs))  # The next one needs all its files.
         scratch = self._server.keep_scratch() if sys.platform == "linux" else None
         return NotebookRun(loaded, marks, scratch)
 
     def _record(self, choice: Choice, run: NotebookRun, graded: Graded) -> None:
-        loaded, marks, result = run.loaded, run.marks, graded.result
+        loaded, marks, result = run.executed, run.marks, graded.result
         notebook = loaded.notebook
         name = notebook.template.name
         order = [slot.cell.grade_id for slot in notebook.template.slots]

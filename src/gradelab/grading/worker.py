@@ -5,7 +5,7 @@ Pickle is safe on this pipe: both ends are the grader's, and student code never 
 
 import contextlib
 import gc
-import importlib
+import itertools
 import os
 import pickle
 import signal
@@ -14,39 +14,53 @@ import tempfile
 import traceback
 import warnings
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from gradelab.errors import GradelabError
+from gradelab.folders import write_files
 from gradelab.grading.submission import SubmissionGrader
+from gradelab.grading.tasks import Task
 from gradelab.model.limits import MEGABYTE
+
+if TYPE_CHECKING:
+    from gradelab.grading.assignment_code import AssignmentCode
 
 _OWN_MEMORY_MB = 4096
 
 
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    def answer_tasks(code: "AssignmentCode | None") -> None:
+        with contextlib.closing(SubmissionGrader(spec, root, code)) as grader:
+            for served in itertools.count():
+                task: Task[object] = pickle.load(requests)
+                send(_answer(task, grader))
+                if not served:
+                    gc.freeze()  # pytest's many objects are here to stay.
+
+    def send(answer: object) -> None:
+        replies.write(pickle.dumps(answer))
+        replies.flush()
+
     spec = pickle.load(requests)
     _limit_memory(spec.limits.memory_mb + _OWN_MEMORY_MB)
-    with (
-        tempfile.TemporaryDirectory(prefix="gradelab-kit-") as folder,
-        contextlib.closing(SubmissionGrader(spec, Path(folder))) as grader,
-    ):
-        for served in range(sys.maxsize):
-            task, arguments = pickle.load(requests)
-            replies.write(pickle.dumps(_run(grader, task, arguments)))
-            replies.flush()
-            if not served:
-                gc.freeze()  # pytest's many objects are here to stay.
-
-
-def _run(grader: SubmissionGrader, task: str, arguments: tuple[Any, ...]) -> Any:
-    module, _, name = task.partition(":")
     try:
-        function = (
-            getattr(importlib.import_module(module), name)
-            if module
-            else getattr(SubmissionGrader, name)
-        )
-        return function(grader, *arguments)
+        with tempfile.TemporaryDirectory(prefix="gradelab-kit-") as folder:
+            root = Path(folder).resolve()
+            if not spec.exercises:
+                return answer_tasks(None)
+            # Imported here so that a course of assert cells does not wait for pytest.
+            from gradelab.grading.assignment_code import with_assignment_code
+
+            write_files(root, spec.secrets)
+            with_assignment_code(root, spec.assignment, answer_tasks)
+    except (GradelabError, OSError) as error:
+        while pickle.load(requests):
+            send(GradelabError(str(error)))
+
+
+def _answer(task: Task[object], grader: SubmissionGrader) -> object:
+    try:
+        return task.run(grader)
     except GradelabError as error:
         return error
     except Exception as error:

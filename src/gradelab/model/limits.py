@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gradelab.model.states import Outcome
+
 MEGABYTE = 1 << 20
 
 
@@ -33,27 +35,27 @@ class Limits:
 
 
 _EXCEEDED = {
-    "cpu_seconds": ("timeout", "ran for more than {:g} s, perhaps in an endless loop"),
-    "wall_seconds": ("timeout", "waited for more than {:g} s"),
-    "memory_mb": ("out_of_memory", "used more than {:g} MB of memory"),
-    "disk_mb": ("error", "wrote more than {:g} MB of files"),
-    "processes": ("error", "started more than {} processes and threads"),
-    "result_mb": ("error", "produced a result of more than {:g} MB"),
+    "cpu_seconds": (Outcome.TIMEOUT, "ran for more than {:g} s, perhaps in an endless loop"),
+    "wall_seconds": (Outcome.TIMEOUT, "waited for more than {:g} s"),
+    "memory_mb": (Outcome.OUT_OF_MEMORY, "used more than {:g} MB of memory"),
+    "disk_mb": (Outcome.ERROR, "wrote more than {:g} MB of files"),
+    "processes": (Outcome.ERROR, "started more than {} processes and threads"),
+    "result_mb": (Outcome.ERROR, "produced a result of more than {:g} MB"),
 }
 
 
 class Stopped(BaseException):
     """The student's process was ended. No `except Exception` in a check may swallow this."""
 
-    def __init__(self, outcome: str, reason: str) -> None:
+    def __init__(self, outcome: Outcome, reason: str) -> None:
         super().__init__(reason)
         self.outcome = outcome
         self.reason = reason
 
 
 def crashed() -> Stopped:
-    return Stopped("error", "ended Python, by exiting or crashing")
+    return Stopped(Outcome.ERROR, "ended Python, by exiting or crashing")
 
 
 def garbled() -> Stopped:
-    return Stopped("error", "sent the grader something that is not a result")
+    return Stopped(Outcome.ERROR, "sent the grader something that is not a result")

@@ -1,84 +1,126 @@
-"""Call one function on fresh copies of its arguments, and describe what happened as plain data."""
+"""Call functions on fresh copies of their arguments, and describe what happened as messages."""
 
-import errno
-import traceback
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+import contextlib
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
 
-from gradelab.runner.wire import Garbage, pack, unpack
+from gradelab.runner.lending import Ask, borrow
+from gradelab.runner.messages import (
+    BeginExercise,
+    Borrow,
+    CallFunction,
+    Failed,
+    Lent,
+    LimitReached,
+    Message,
+    Returned,
+)
+from gradelab.runner.replies import Cause, Raised, Reply, describe, limit_behind
+from gradelab.runner.watch import Watch
+from gradelab.values.kinds.files import GivenPath
+from gradelab.values.packing import pack, unpack
 
-_MESSAGE_CHARACTERS = 500
+Caller = Callable[[str, list[Any]], Reply]
+"""Calls the examined function of a name with packed arguments, wherever it lives."""
 
-
-@dataclass(frozen=True)
-class Raised:
-    kind: str
-    message: str
-    file: str = ""
-    line: int = 0
-    """With `file`, the innermost place in the student's own code."""
-
-    @classmethod
-    def from_data(cls, data: Any) -> Self:
-        match data:
-            case {"kind": str(kind), "message": str(text), "file": str(file), "line": int(line)}:
-                return cls(kind[:80], text[:_MESSAGE_CHARACTERS], file, line)
-        raise Garbage("not an error")
-
-
-@dataclass(frozen=True)
-class Reply:
-    value: Any = None
-    error: Raised | None = None
-    changed: tuple[int, ...] = ()
-    """The positions of the arguments that the function modified."""
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        match data:
-            case {"error": error}:
-                return cls(error=Raised.from_data(error))
-            case {"value": value, "changed": list(changed)} if all(type(i) is int for i in changed):
-                return cls(unpack(value), changed=tuple(changed))
-        raise Garbage("not a reply")
-
-    def to_data(self) -> dict[str, Any]:
-        if self.error:
-            return {"error": asdict(self.error)}
-        return {"value": pack(self.value), "changed": list(self.changed)}
+Lenders = Mapping[str, Callable[[Borrow], Lent]]
+"""What answers, on the grader's side, for the student's functions of these names."""
 
 
-def limit_behind(error: BaseException) -> str | None:
-    """The name of the limit that the operating system reported through this error."""
-    if isinstance(error, MemoryError):
-        return "memory_mb"
-    if isinstance(error, OSError) and error.errno == errno.EFBIG:
-        return "disk_mb"
-    return None
+class Invoker:
+    """Makes the calls of one exercise, in the process that holds the functions."""
 
+    def __init__(
+        self, namespace: dict[str, Any], terms: BeginExercise, ask: Ask, catch: type[BaseException]
+    ) -> None:
+        self._namespace, self._terms, self._catch = namespace, terms, catch
+        self._undo = contextlib.ExitStack()
+        if terms.lent:
+            borrow(namespace, terms.lent, ask, self._undo)
+        self._watch = Watch(namespace, terms, self._undo)
 
-def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
-    file, line = "", 0
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is namespace:
-            file, line = frame.f_code.co_filename, number or 0
-    message = error.msg if isinstance(error, SyntaxError) else str(error)
-    return asdict(Raised(type(error).__name__, str(message)[:_MESSAGE_CHARACTERS], file, line))
+    def close(self) -> None:
+        self._undo.close()
 
+    def call(self, request: CallFunction) -> Message:
+        if request.function not in self._namespace:
+            text = f"name {request.function!r} is not defined"
+            return Failed(asdict(Raised("NameError", text, cause=Cause.NO_SUCH_FUNCTION)))
+        arguments = unpack(request.arguments)
+        try:
+            with with_files(arguments) as given, self._watch.call(request.function):
+                result = _call(self._namespace[request.function], given, self._terms.parameters)
+            value = pack(result)
+        except self._catch as error:
+            return self._watch.use or self._failure(error)
+        # Compared as text, in which NaN equals NaN.
+        pairs = enumerate(zip(request.arguments, map(pack, arguments), strict=True))
+        changed = [i for i, (was, now) in pairs if was != now and str(was) != str(now)]
+        return self._watch.use or Returned(value, changed)
 
-def invoke(
-    namespace: dict[str, Any], function: str, packed: list[Any], catch: type[BaseException]
-) -> dict[str, Any]:
-    arguments = unpack(packed)
-    try:
-        if function not in namespace:
-            raise NameError(f"name {function!r} is not defined")
-        value = pack(namespace[function](*arguments))
-    except catch as error:
+    def _failure(self, error: BaseException) -> Message:
         if limit := limit_behind(error):
-            return {"limit": limit}
-        return {"error": describe(error, namespace)}
-    # Compared as text, in which NaN equals NaN.
-    after = [pack(argument) for argument in arguments]
-    changed = [i for i, was in enumerate(packed) if was != after[i] and str(was) != str(after[i])]
-    return {"value": value, "changed": changed}
+            return LimitReached(limit)
+        if isinstance(error, _WrongSignature):
+            return Failed(asdict(Raised("TypeError", str(error), cause=Cause.SIGNATURE)))
+        return Failed(describe(error, self._namespace))
+
+
+class _WrongSignature(Exception):
+    pass
+
+
+def _call(function: Callable[..., Any], arguments: list[Any], names: Sequence[str]) -> Any:
+    """By position or, where the function takes some arguments only so, by the stub's names."""
+    try:
+        return function(*arguments)
+    except TypeError as error:
+        if _accepts(function, arguments, {}) is not False:
+            raise
+        problem = str(error)
+    for count in reversed(range(len(arguments))) if len(names) >= len(arguments) else ():
+        keywords = dict(zip(names[count:], arguments[count:], strict=False))
+        if _accepts(function, arguments[:count], keywords):
+            return function(*arguments[:count], **keywords)
+    raise _WrongSignature(problem)
+
+
+def _accepts(function: Any, arguments: list[Any], keywords: dict[str, Any]) -> bool | None:
+    """None where there is no signature to tell by."""
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        return None
+    try:
+        signature.bind(*arguments, **keywords)
+    except TypeError:
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def with_files(arguments: list[Any]) -> Iterator[list[Any]]:
+    """The arguments, with a real path for each file that the check gave."""
+    with contextlib.ExitStack() as cleanup:
+        yield [a.written(cleanup) if isinstance(a, GivenPath) else a for a in arguments]
+
+
+@contextlib.contextmanager
+def in_this_process(
+    namespace: dict[str, Any], terms: BeginExercise, lenders: Lenders
+) -> Iterator[Caller]:
+    """For the instructor's functions, and a student's own kernel: nothing is confined."""
+
+    def call(function: str, arguments: list[Any]) -> Reply:
+        message = invoker.call(CallFunction(function, arguments))
+        if isinstance(message, LimitReached):
+            return Reply(error=Raised("MemoryError", "the function asked for too much"))
+        return Reply.from_message(message)
+
+    def ask(request: Borrow) -> Lent:
+        return lenders[request.function](request)
+
+    with contextlib.closing(Invoker(namespace, terms, ask, Exception)) as invoker:
+        yield call

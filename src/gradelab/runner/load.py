@@ -8,7 +8,7 @@ from functools import cached_property
 
 from gradelab.notebooks.code import Program, bound_names, defined_names, statements
 from gradelab.notebooks.repair import RebuiltNotebook
-from gradelab.runner.invoke import Raised
+from gradelab.runner.replies import Raised
 from gradelab.runner.session import CellRun, Session
 
 _CELL_FILE = re.compile(r"<cell (\d{1,6})>")
@@ -26,7 +26,7 @@ class ExecutedNotebook:
     """Whether statements may have run that Jupyter would not have reached."""
 
     @cached_property
-    def program(self) -> Program:
+    def _program(self) -> Program:
         return Program(self.notebook.code)
 
     def locate(self, file: str, line: int) -> str:
@@ -40,11 +40,11 @@ class ExecutedNotebook:
             return ""
         return f"{part.label}, line {line}: {lines[line - 1].strip()[:120]}"
 
-    def failure_to_define(self, name: str) -> Raised | None:
-        """The error that kept the last definition of `name` from taking effect."""
+    def failure_to_define(self, name: str, stop: int) -> Raised | None:
+        """The error that kept the last definition of `name` above the cell `stop` from working."""
         for index, run in reversed(self.runs.items()):
             source = self.notebook.parts[index].cell.source
-            if name in source and name in defined_names(source):
+            if index < stop and name in source and name in defined_names(source):
                 if not run.errors or not statements(source):
                     return next(iter(run.errors), None)
                 # An annotation or a default value is evaluated with the `def` line.
@@ -61,7 +61,7 @@ class ExecutedNotebook:
 
     def explain(self, error: Raised, *, with_message: bool) -> str:
         """Code that has seen hidden inputs could put them in a message, or in a class's name."""
-        known = error.kind in _KNOWN_ERRORS or self.program.mentions(error.kind)
+        known = error.kind in _KNOWN_ERRORS or self._program.mentions(error.kind)
         text = error.kind if known or with_message else "An error"
         if with_message and error.message:
             text += f" ({error.message})"
@@ -90,6 +90,7 @@ def load(
             strict=strict,
             limits=session.limits if is_test else limits,
             students=part.is_written_by_student,
+            given=part.slot.cell.source if part.slot else "",
         )
         run.is_public = not secrets_seen
         if is_test:

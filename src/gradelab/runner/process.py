@@ -46,6 +46,9 @@ class Process(Protocol):
 
     def close(self) -> None: ...
 
+    def confirm_limit(self, name: str) -> None:
+        """Called when the code reports a limit. Raises if it was the machine that ran short."""
+
 
 class PlainProcess:
     """Needs no fork and no signals, so its only limit is time by the clock."""
@@ -69,7 +72,7 @@ class PlainProcess:
         assert self._child.stdout
         if not self._ready:
             try:
-                self._ready = read_frame(self._child.stdout.read)["ready"]
+                self._ready = bool(read_frame(self._child.stdout.read))
             except EOFError as error:
                 raise GradelabError("Python did not start. Are NumPy and IPython there?") from error
         self._limits, self.seconds_used = limits, 0.0
@@ -93,6 +96,9 @@ class PlainProcess:
         if self._timed_out:
             raise self._limits.exceeded("cpu_seconds")
         return data
+
+    def confirm_limit(self, name: str) -> None:
+        """There is nothing to tell by."""
 
     def _time_out(self) -> None:
         self._timed_out = True

@@ -1,16 +1,27 @@
 """The grader's side of the channel: one notebook's state, kept across crashes."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gradelab.model.limits import MEGABYTE, Limits, Stopped, crashed, garbled
-from gradelab.runner.invoke import Raised, Reply
+from gradelab.runner.invoke import Caller, Lenders
+from gradelab.runner.messages import (
+    BeginExercise,
+    Borrow,
+    CallFunction,
+    CellFinished,
+    LimitReached,
+    Message,
+    RunCell,
+    Statement,
+)
 from gradelab.runner.process import Process
-from gradelab.runner.wire import Garbage, TooLarge, frame, pack, read_frame, unpack
+from gradelab.runner.replies import Raised, Reply
+from gradelab.runner.wire import TooLarge, frame, read_frame
+from gradelab.values.kind import Garbage
 
-Helpers = Mapping[str, Callable[..., Any]]
 _STOPS_PER_CELL = 3
 
 
@@ -26,6 +37,14 @@ class CellRun:
     """Whether no hidden test had run by the end of this cell, so that its text may be shown."""
 
 
+@dataclass
+class _PastCell:
+    request: RunCell
+    limits: Limits
+    is_lost: bool = False
+    """It ends the process whatever is left out of it."""
+
+
 class Session:
     """When a statement kills the process, a new one runs the notebook again without it."""
 
@@ -34,91 +53,125 @@ class Session:
         self.seconds_used = 0.0
         self._launch = launch
         self._process: Process | None = launch()
-        self._history: list[tuple[dict[str, Any], Limits]] = []
-        self._request_id = 0
+        self._history: list[_PastCell] = []
+        self._cells_run = 0
+        """How much of the history the present process has run."""
+        self._terms: list[Message] = []
+        """Sent with the next request, which saves a crossing."""
+        self._number = 0
         self._line = 0
 
     def close(self) -> None:
-        if self._process:
-            self.seconds_used += self._process.seconds_used
-            self._process.close()
-            self._process = None
+        """End the process. Any later request starts another."""
+        if process := self._process:
+            self._process, self._cells_run = None, 0
+            self.seconds_used += process.seconds_used
+            process.close()
 
     def run_cell(
-        self, file: str, source: str, *, strict: bool, limits: Limits, students: bool = True
+        self,
+        file: str,
+        source: str,
+        *,
+        strict: bool,
+        limits: Limits,
+        students: bool = True,
+        given: str = "",
     ) -> CellRun:
-        request: dict[str, Any] = {"file": file, "source": source, "strict": strict, "skip": []}
-        request["students"] = students
-        run = CellRun()
-        while len(run.stops) <= _STOPS_PER_CELL:
-            spent = self.seconds_used > self.limits.notebook_seconds
-            request["definitions_only"] = not strict and (
-                spent or len(run.stops) == _STOPS_PER_CELL
-            )
-            self.begin(limits)
+        request, run = RunCell(file, source, strict, students, given), CellRun()
+        is_settled = False
+        while not is_settled and len(run.stops) <= _STOPS_PER_CELL:
+            is_last_try = self._is_spent or len(run.stops) == _STOPS_PER_CELL
+            request = replace(request, definitions_only=is_last_try and not strict)
+            self.stand_after(len(self._history))
             try:
-                with self._closing_on_failure():
-                    match self._ask(request, {}):
-                        case {"outputs": list(outputs), "errors": list(errors), "complained": flag}:
-                            run.errors = [Raised.from_data(error) for error in errors]
-                            run.outputs, run.complained = outputs, bool(flag)
-                        case _:
-                            raise Garbage("not a cell's result")
+                self._run(request, limits, run)
+                is_settled = True
             except Stopped as stop:
                 run.stops.append((self._line, stop))
-                request["skip"].append(self._line)
-                if not strict:
-                    continue
-            self._history.append((request, limits))
-            break
+                request.skip.append(self._line)
+                is_settled = strict
+        self._history.append(_PastCell(request, limits, is_lost=not is_settled))
+        if self._process:
+            self._cells_run = len(self._history)
         return run
 
-    def begin(self, limits: Limits) -> None:
-        """Start a fresh time budget, in a process that has run all the cells so far."""
-        while self._process is None:
-            self._process = self._launch()
-            for position, (request, cell_limits) in enumerate(self._history):
-                request["definitions_only"] |= self.seconds_used > self.limits.notebook_seconds
-                self._start_clock(cell_limits)
-                try:
-                    with self._closing_on_failure():
-                        self._ask(request, {})
-                except Stopped:
-                    if self._line in request["skip"]:
-                        del self._history[position]
-                    request["skip"].append(self._line)
-                    break
-        self._start_clock(limits)
+    def stand_after(self, cells: int) -> None:
+        """Have a process that has run this many of the cells so far, and no more."""
+        if self._cells_run > cells:
+            self.close()
+        while self._process is None or self._cells_run < cells:
+            self._process = self._process or self._launch()
+            if self._cells_run < cells:
+                self._run_again(self._history[self._cells_run])
 
-    def call(self, function: str, arguments: list[Any], helpers: Helpers) -> Reply:
-        """Call with packed arguments. `helpers` answer here for the functions of their names."""
-        request = {"function": function, "arguments": arguments, "borrowed": list(helpers)}
+    @contextlib.contextmanager
+    def calling(
+        self, terms: BeginExercise, lenders: Lenders, after_cells: int | None = None
+    ) -> Iterator[Caller]:
+        """Call the notebook's functions, with a fresh time budget for all the calls."""
+
+        def call(function: str, arguments: list[Any]) -> Reply:
+            with self._closing_on_failure():
+                return Reply.from_message(self._ask(CallFunction(function, arguments), lenders))
+
+        self.stand_after(len(self._history) if after_cells is None else after_cells)
+        self._start_clock(self.limits)
+        self._terms = [terms]
+        try:
+            yield call
+        finally:
+            self._terms = []
+
+    @property
+    def _is_spent(self) -> bool:
+        return self.seconds_used > self.limits.notebook_seconds
+
+    def _run(self, request: RunCell, limits: Limits, run: CellRun) -> None:
+        self._start_clock(limits)
         with self._closing_on_failure():
-            return Reply.from_data(self._ask(request, helpers))
+            answer = self._ask(request, {})
+            if not isinstance(answer, CellFinished):
+                raise Garbage("not a cell's result")
+            run.errors = [Raised.from_data(error) for error in answer.errors]
+        run.outputs, run.complained = answer.outputs, answer.complained
+
+    def _run_again(self, cell: _PastCell) -> None:
+        if self._is_spent:
+            cell.request = replace(cell.request, definitions_only=True)
+        try:
+            if not cell.is_lost:
+                self._run(cell.request, cell.limits, CellRun())
+            self._cells_run += 1
+        except Stopped:
+            cell.is_lost = self._line in cell.request.skip
+            cell.request.skip.append(self._line)
 
     def _start_clock(self, limits: Limits) -> None:
         assert self._process
         self.seconds_used += self._process.seconds_used
         self._process.start_clock(limits)
 
-    def _ask(self, request: dict[str, Any], helpers: Helpers) -> dict[str, Any]:
+    def _ask(self, request: Message, lenders: Lenders) -> Message:
         assert self._process
-        self._request_id += 1
+        self._number += 1
         self._line = 0
-        self._process.write(frame(request | {"id": self._request_id}))
+        messages, self._terms = [*self._terms, request], []
+        self._process.write(b"".join(frame(message, self._number) for message in messages))
         while True:
-            message = read_frame(self._process.read, self.limits.result_mb * MEGABYTE)
-            if message.get("id") != self._request_id:
+            answer, number = read_frame(self._process.read, self.limits.result_mb * MEGABYTE)
+            if number != self._number:
                 raise Garbage("an answer to another request")
-            match message:
-                case {"line": int(line)}:
+            match answer:
+                case Statement(line):
                     self._line = line
-                case {"borrow": str(name), "arguments": packed} if name in helpers:
-                    self._process.write(frame(_lend(helpers[name], packed)))
-                case {"limit": "memory_mb" | "disk_mb" as limit}:
+                case Borrow(function) if function in lenders:
+                    self._process.write(frame(lenders[function](answer), self._number))
+                case LimitReached("memory_mb" | "disk_mb" as limit):
+                    self._process.confirm_limit(limit)
                     raise self.limits.exceeded(limit)
                 case _:
-                    return message
+                    return answer
 
     @contextlib.contextmanager
     def _closing_on_failure(self) -> Iterator[None]:
@@ -131,11 +184,3 @@ class Session:
             if isinstance(error, Garbage | EOFError):
                 raise (crashed() if isinstance(error, EOFError) else garbled()) from error
             raise
-
-
-def _lend(helper: Callable[..., Any], packed: Any) -> dict[str, Any]:
-    try:
-        arguments, keywords = unpack(packed)
-        return {"value": pack(helper(*arguments, **keywords))}
-    except Exception:
-        return {}  # The error's text could quote the reference.

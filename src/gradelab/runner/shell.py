@@ -21,7 +21,8 @@ from traitlets.config import Config
 
 from gradelab.model.limits import MEGABYTE, Limits
 from gradelab.notebooks.code import DEFINITIONS, statements
-from gradelab.runner.invoke import describe, limit_behind
+from gradelab.runner.messages import CellFinished, LimitReached, Message, RunCell
+from gradelab.runner.replies import describe, limit_behind
 
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
@@ -106,36 +107,35 @@ class Shell(InteractiveShell):
         warnings.showwarning = shell._warn
         return shell
 
-    def run(
-        self, file: str, source: str, request: dict[str, Any], announce: Callable[[int], None]
-    ) -> dict[str, Any]:
+    def run(self, request: RunCell, announce: Callable[[int], None]) -> Message:
         """Run a cell. Unless it is strict, a statement that fails does not stop those after it."""
         self.outputs, self.errors, self.complained = Outputs(self.limits), [], False
+        file, source = request.file, request.source
         self._file = file
-        self._students_files |= {file} if request["students"] else set()
+        self._students_files |= {file} if request.students else set()
         self.user_ns["_i"] = self.user_ns["In"][-1]
         self.user_ns["In"].append(source)
         self.events.trigger("pre_execute")
         python, body = self._parse(source)
         shown = body[-1] if body and not _ends_in_semicolon(python, body[-1]) else None
         # %%time runs its cell as one statement, so a failure there would stop the definitions.
-        timed = source.lstrip().startswith("%%time\n") and not request["strict"]
+        timed = source.lstrip().startswith("%%time\n") and not request.strict
         for node in [*body, *(n for n in statements(source) * timed if isinstance(n, DEFINITIONS))]:
             if node not in body and not self.errors:
                 break
-            wanted = isinstance(node, DEFINITIONS) or not request["definitions_only"]
-            if wanted and node.lineno not in request["skip"]:
+            wanted = isinstance(node, DEFINITIONS) or not request.definitions_only
+            if wanted and node.lineno not in request.skip:
                 announce(node.lineno)
                 try:
                     self._execute(node, shown=node is shown)
                 except BaseException as error:
                     if limit := limit_behind(error):
-                        return {"limit": limit}
+                        return LimitReached(limit)
                     self.errors.append(describe(error, self.user_ns) | self._place(error, node))
-            if request["strict"] and (self.errors or node.lineno in request["skip"]):
+            if request.strict and (self.errors or node.lineno in request.skip):
                 break
         self.events.trigger("post_execute")
-        return {"outputs": self.outputs.items, "errors": self.errors, "complained": self.complained}
+        return CellFinished(self.outputs.items, self.errors, self.complained)
 
     def _place(self, error: BaseException, node: ast.stmt) -> dict[str, Any]:
         return {"file": self._file, "line": node.lineno} if isinstance(error, SyntaxError) else {}

@@ -3,13 +3,15 @@
 import os
 import sys
 
+from gradelab.student.history import start_recording
+
 
 def check(exercise: str) -> None:
     """Run an exercise's public checks on the function as it is now."""
     if _is_interactive():
         from gradelab.student import live
 
-        live.check(exercise)
+        live.check(str(getattr(exercise, "__name__", exercise)))
 
 
 def progress() -> None:
@@ -35,3 +37,5 @@ def _is_interactive() -> bool:
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     _shell.register_magic_function(needs, "cell")
+    if _is_interactive():
+        start_recording(_shell)

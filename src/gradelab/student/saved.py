@@ -1,53 +1,75 @@
-"""The saved notebook in a folder, loaded as the grader will load it."""
+"""Saved notebooks, loaded and judged as the grader will."""
 
-from functools import cached_property, partial
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from gradelab.checks.attempt import Attempt, Check
+from gradelab.checks.evaluate import evaluate
+from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.recording import Recording
-from gradelab.checks.verdict import Verdict, judge, judge_unrun
+from gradelab.checks.suite import Suite
+from gradelab.checks.verdict import Verdict
 from gradelab.notebooks.choose import choose, is_notebook
+from gradelab.notebooks.code import Program
+from gradelab.notebooks.repair import RebuiltNotebook
+from gradelab.runner.arrangements import better_arrangement
 from gradelab.runner.load import ExecutedNotebook, load
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.session import Session
-from gradelab.student.standing import Standing, standing_of
+from gradelab.student.policy import HomePolicy, with_their_helpers
+
+
+@dataclass(frozen=True)
+class _Judged:
+    executed: ExecutedNotebook
+    verdicts: dict[str, Verdict]
+
+    @property
+    def points_lost(self) -> float:
+        cells = (c for c in self.executed.notebook.template.slots if c.exercise in self.verdicts)
+        return sum((c.cell.points or 1) * (1 - self.verdicts[c.exercise].credit) for c in cells)
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if is_notebook(path.name) and path.is_file())
 
 
 class SavedWork:
-    def __init__(self, folder: Path, recording: Recording) -> None:
+    def __init__(self, folder: Path, recording: Recording, paths: Iterable[Path]) -> None:
         self.recording = recording
-        paths = [path for path in folder.iterdir() if is_notebook(path.name) and path.is_file()]
+        self.notes: list[str] = []
+        """From the last judgement."""
         choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
         self._choices = [choice for choice in choices if choice.notebook.template.exercises]
+        self._policy = HomePolicy()
         launch = partial(PlainProcess, folder, recording.limits)
-        # The processes start now and warm up while pytest collects.
-        self._sessions = [Session(launch, recording.limits) for _ in self._choices]
+        self._start = partial(Session, launch, recording.limits)
+        self._sessions = [self._start()]  # It warms up while pytest collects.
+        self._loaded: dict[str, tuple[Session, ExecutedNotebook]] = {}
 
-    @cached_property
-    def _loaded(self) -> list[ExecutedNotebook]:
-        return [load(s, c.notebook) for s, c in zip(self._sessions, self._choices, strict=True)]
+    def judge(self, exercises: list[str], suite: Suite) -> dict[str, Verdict]:
+        """Also on those that they call."""
+        verdicts: dict[str, Verdict] = {}
+        self.notes = []
+        for choice in self._choices:
+            own = [name for name in choice.notebook.template.exercises if name in suite.exercises]
+            if wanted := with_their_helpers(exercises, own, Program(choice.notebook.code)):
+                best = better_arrangement(choice, partial(self._judge, wanted, suite))
+                verdicts |= best.verdicts
+                self.notes += [*choice.doubts, *choice.notes, *best.executed.notebook.notes]
+                self.notes += [*best.executed.notes, *map(str, notes_on(best.verdicts.values()))]
+        return verdicts
 
-    @property
-    def notes(self) -> list[str]:
-        repairs = [note for c in self._choices for note in (*c.doubts, *c.notebook.notes)]
-        return repairs + [note for loaded in self._loaded for note in loaded.notes]
-
-    def _home_of(self, exercise: str) -> tuple[Session, ExecutedNotebook]:
-        pairs = zip(self._sessions, self._loaded, strict=True)
-        return next(pair for pair in pairs if exercise in pair[1].notebook.template.exercises)
-
-    def settled(self, exercise: str, checks: list[Check]) -> Verdict | None:
-        return judge_unrun(exercise, checks, self._home_of(exercise)[1], self.recording.exercises)
-
-    def attempt(self, exercise: str) -> Attempt:
-        session, _ = self._home_of(exercise)
-        session.begin(session.limits)
-        return Attempt(exercise, partial(session.call, helpers={}), self.recording)
-
-    def standing(self, outcome: Attempt | Verdict, others: dict[str, Standing]) -> Standing:
-        _, work = self._home_of(outcome.exercise)
-        verdict = judge(outcome, work) if isinstance(outcome, Attempt) else outcome
-        return standing_of(verdict, work, others)
+    def _judge(self, exercises: list[str], suite: Suite, notebook: RebuiltNotebook) -> _Judged:
+        name = f"{notebook.template.name} {notebook.stops_at_failures}"
+        if name not in self._loaded:
+            if len(self._sessions) == len(self._loaded):
+                self._sessions.append(self._start())
+            self._loaded[name] = self._sessions[-1], load(self._sessions[-1], notebook)
+        session, executed = self._loaded[name]
+        versions = versions_of(session, executed)
+        return _Judged(executed, evaluate(exercises, versions, suite, self.recording, self._policy))
 
     def close(self) -> None:
         for session in self._sessions:

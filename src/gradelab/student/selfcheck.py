@@ -1,76 +1,107 @@
 """Plain `pytest` in a released folder: checks the notebook beside it and prints one screen."""
 
-from collections import defaultdict
+from collections.abc import Generator
 from pathlib import Path
-from typing import Any
+from typing import NoReturn
 
 import pytest
 
-from gradelab.checks.attempt import Attempt, CallFailed, Check
-from gradelab.checks.plugin import PUBLIC_FILE, ChecksPlugin, check_of
-from gradelab.checks.recording import Recording
+from gradelab.checks.plugin import PUBLIC_FILE, ChecksPlugin, check_of, report_on
+from gradelab.checks.recording import missing
+from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
 from gradelab.errors import GradelabError
-from gradelab.runner.invoke import Reply
-from gradelab.student.saved import SavedWork
-from gradelab.student.standing import Standing, as_text, hidden_footer
+from gradelab.student.folder import open_folder, require_all
+from gradelab.student.saved import SavedWork, notebooks_in
+from gradelab.student.standing import Progress, as_text, hidden_footer, standing_of
 
 _NOTES_SHOWN = 4
 
 
 def start(config: pytest.Config, conftest: str) -> None:
     """Called by the released conftest.py."""
-    folder = Path(conftest).parent
-    if config.pluginmanager.has_plugin("gradelab") or config.rootpath != folder:
+    folder, plugins = Path(conftest).parent, config.pluginmanager.get_plugins()
+    if config.rootpath != folder or any(isinstance(plugin, SelfCheck) for plugin in plugins):
         raise pytest.UsageError(
             f"Run pytest inside one assignment's folder, such as {folder.name}."
         )
+    if any(isinstance(plugin, ChecksPlugin) for plugin in plugins):
+        return  # A `check` cell, which wants only the file's fixtures.
     try:
-        work = SavedWork(folder, Recording.load(folder))
+        work = SavedWork(folder, open_folder(folder), notebooks_in(folder))
     except GradelabError as error:
-        pytest.exit(f"Nothing was checked: {error}", returncode=1)
+        _give_up(error)
     config.add_cleanup(work.close)
     config.pluginmanager.register(SelfCheck(work, config), "gradelab")
+
+
+def _give_up(error: GradelabError) -> NoReturn:
+    pytest.exit(f"Nothing was checked: {error}", returncode=1)
 
 
 class SelfCheck(ChecksPlugin):
     def __init__(self, work: SavedWork, config: pytest.Config) -> None:
         super().__init__()
         self._work = work
-        self._checks: dict[str, list[Check]] = defaultdict(list)
-        self._attempts: dict[str, Attempt] = {}
-        self._settled: dict[str, Verdict] = {}
-        self._chosen = bool(config.option.keyword)
+        self._collected: dict[str, str] = {}
+        """The exercise of each check, whether it was selected or not."""
+        self._verdicts: dict[str, Verdict] = {}
+        self._reported: list[pytest.Item] = []
+        self._is_narrowed = bool(config.option.keyword)
         self._verbose = config.option.verbose > 0
         if config.option.verbose == 0:
             config.option.verbose = -1
 
-    @pytest.hookimpl(tryfirst=True)
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
-    ) -> None:
+    ) -> Generator[None, None, None]:
         exercises = self._work.recording.exercises
         items[:] = [item for item in items if item.path.name == PUBLIC_FILE]
-        items.sort(key=lambda item: exercises.index(check_of(item).exercise))
+        self._collected = {check_of(item).id: check_of(item).exercise for item in items}
+        if not set(self._collected.values()) <= set(exercises):
+            _give_up(missing(PUBLIC_FILE))
         for item in items:
-            check = check_of(item)
-            self._checks[check.exercise].append(check)
-            item.extra_keyword_matches.add(check.exercise)
+            item.extra_keyword_matches.add(check_of(item).exercise)
         # `-k softmax` means that exercise, not also softmax_cross_entropy.
         if (chosen := config.option.keyword) in exercises:
             config.hook.pytest_deselected(
                 items=[i for i in items if check_of(i).exercise != chosen]
             )
             items[:] = [item for item in items if check_of(item).exercise == chosen]
+        yield
+        items.sort(key=lambda item: exercises.index(check_of(item).exercise))
 
-    def attempt_at(self, exercise: str) -> Attempt:
-        if exercise not in self._attempts:
-            if verdict := self._work.settled(exercise, self._checks[exercise]):
-                self._settled[exercise] = verdict
-                self._attempts[exercise] = Attempt(exercise, _refuse, self._work.recording)
-            else:
-                self._attempts[exercise] = self._work.attempt(exercise)
-        return self._attempts[exercise]
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        config = session.config
+        if config.option.collectonly:
+            return None
+        try:
+            if not config.getoption("lf", False) and not any("::" in a for a in config.args):
+                require_all(self._work.recording, self._collected)
+            suite = Suite(self, session.items)
+            self._verdicts = self._work.judge(suite.exercises, suite)
+        except GradelabError as error:
+            _give_up(error)
+        for item in session.items:
+            self._report(item)
+            if session.shouldfail:
+                raise session.Failed(session.shouldfail)
+        return True
+
+    def _report(self, item: pytest.Item) -> None:
+        """An exercise may have run in several states of the notebook. pytest hears of the best."""
+        check = check_of(item)
+        run = self._verdicts[check.exercise].run
+        result = next((r for r in run.started if r.check == check), None) if run else None
+        outcome = "passed" if result and result.passed else "failed"
+        item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+        item.ihook.pytest_runtest_logreport(
+            report=report_on(item, "skipped" if result and not result.counts else outcome)
+        )
+        item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+        self._reported.append(item)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -79,27 +110,17 @@ class SelfCheck(ChecksPlugin):
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         recording = self._work.recording
-        standings: dict[str, Standing] = {}
-        for name, attempt in self._attempts.items():
-            standings[name] = self._work.standing(self._settled.get(name, attempt), standings)
-        if not standings:
+        names = list(dict.fromkeys(check_of(item).exercise for item in self._reported))
+        if not names:
             terminalreporter.write_line(f"The exercises are: {', '.join(recording.exercises)}")
             return
-        shown = list(standings.values())
-        ran = sum(len(attempt.trials) for attempt in self._attempts.values())
-        hidden = sum(map(recording.hidden_checks, standings))
-        footer = hidden_footer(shown, hidden)
-        if ran < sum(
-            len(self._checks[name]) for name in (standings if self._chosen else self._checks)
-        ):
+        standings = [standing_of(name, self._verdicts) for name in names]
+        footer = hidden_footer(standings, sum(map(recording.hidden_checks, names)))
+        wanted = [name for name in self._collected.values() if name in names]
+        if len(self._reported) < (len(wanted) if self._is_narrowed else len(recording.check_ids)):
             footer = "Only some checks ran. Plain `pytest` runs them all."
-        if sum(standing.state == "not yet" for standing in shown) > 1 and not self._verbose:
+        if sum(s.state is Progress.NOT_YET for s in standings) > 1 and not self._verbose:
             footer += " `pytest -v` explains every problem."
-        text = as_text(shown, footer, every_problem=self._verbose)
-        terminalreporter.write_line(text)
+        terminalreporter.write_line(as_text(standings, footer, every_problem=self._verbose))
         for note in self._work.notes[: None if self._verbose else _NOTES_SHOWN]:
             terminalreporter.write_line(f"Note: {note}")
-
-
-def _refuse(function: str, arguments: list[Any]) -> Reply:
-    raise CallFailed

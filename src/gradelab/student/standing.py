@@ -4,50 +4,71 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from html import escape
 
-from gradelab.checks.verdict import Verdict, Work, describe_problem
+from gradelab.checks.verdict import Verdict
+from gradelab.diagnosis.diagnose import diagnose
+from gradelab.diagnosis.problem import describe_problem
+from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.states import Outcome
+
+
+class Progress(StrEnum):
+    DONE = "done"
+    NOT_YET = "not yet"
+    NOT_STARTED = "not started"
+
 
 _WIDTH = 80
 # JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
 _COLOURS = {
-    "done": "var(--jp-success-color1, #388e3c)",
-    "not yet": "var(--jp-warn-color1, #f57c00)",
-    "not started": "var(--jp-border-color0, #9e9e9e)",
+    Progress.DONE: "var(--jp-success-color1, #388e3c)",
+    Progress.NOT_YET: "var(--jp-warn-color1, #f57c00)",
+    Progress.NOT_STARTED: "var(--jp-border-color0, #9e9e9e)",
 }
 
 
 @dataclass(frozen=True)
 class Standing:
     exercise: str
-    state: str
+    state: Progress
     count: str = ""
     lines: list[tuple[str, str]] = field(default_factory=list)
     hint: str = ""
 
     @property
     def done(self) -> bool:
-        return self.state == "done"
+        return self.state is Progress.DONE
 
 
-def standing_of(verdict: Verdict, work: Work, others: Mapping[str, Standing]) -> Standing:
-    """`others` are the earlier exercises, one of which may be the real cause."""
-    name = verdict.exercise
-    if verdict.outcome == "passed":
-        return Standing(name, "done")
-    if verdict.outcome == "not_attempted" and not verdict.hint:
-        return Standing(name, "not started")
-    failed = [trial for trial in verdict.trials if not trial.passed]
-    count = f"({len(verdict.trials) - len(failed)} of {len(verdict.trials)} checks)" * bool(failed)
-    lines = describe_problem(failed[0], work) if failed else []
-    hint = verdict.hint
-    if error := work.failure_to_define(name):
-        hint = work.explain(error, with_message=True)
-    elif waiting := [n for n in work.program.reach(name) if n in others and not others[n].done]:
-        hint = f"This uses `{waiting[0]}`, which is not done yet. Finish that first."
-    elif lines and lines[-1][0] == "raised" and not verdict.mistake:
-        hint = ""
-    return Standing(name, "not yet", count, lines, hint)
+def standing_of(exercise: str, verdicts: Mapping[str, Verdict]) -> Standing:
+    verdict = verdicts[exercise]
+    if verdict.passed:
+        return Standing(exercise, Progress.DONE)
+    if verdict.outcome is Outcome.NOT_ATTEMPTED and not verdict.cause:
+        return Standing(exercise, Progress.NOT_STARTED)
+    hint = str(_hint(verdict, verdicts) or "")
+    if not verdict.failed:
+        return Standing(exercise, Progress.NOT_YET, hint=hint)
+    count = f"({len(verdict.checks) - len(verdict.failed)} of {len(verdict.checks)} checks)"
+    lines = describe_problem(verdict.failed[0], verdict.code)
+    return Standing(exercise, Progress.NOT_YET, count, lines, hint)
+
+
+def _hint(verdict: Verdict, verdicts: Mapping[str, Verdict]) -> Feedback | None:
+    exercise, code = verdict.exercise, verdict.code
+    if failure := code.failure_to_define(exercise, with_message=True):
+        return failure
+    earlier = list(verdicts)[: list(verdicts).index(exercise)]
+    for name in code.program.reach(exercise):
+        if name in earlier and not verdicts[name].passed:
+            return Wording.WAITS_FOR.filled(other=name)
+    diagnosis = diagnose(verdict)
+    is_shown_above = any(call.reply.error for run in verdict.failed[:1] for call in run.calls)
+    if not diagnosis or (diagnosis.feedback.wording is Wording.RAISED and is_shown_above):
+        return None
+    return diagnosis.feedback
 
 
 def as_text(standings: Sequence[Standing], footer: str = "", *, every_problem: bool = False) -> str:
@@ -76,23 +97,23 @@ def as_html(standings: Sequence[Standing], footer: str = "") -> str:
                 f"<span>{_with_code(text)}</span></div>"
                 for label, text in standing.lines
             )
-            body += f'<div style="margin-top:6px">{_with_code(standing.hint)}</div>' * bool(
-                standing.hint
-            )
+            if standing.hint:
+                body += f'<div style="margin-top:6px">{_with_code(standing.hint)}</div>'
         style = f"border-left:4px solid {_COLOURS[standing.state]};padding:5px 12px;margin:3px 0"
         panels.append(f'<div style="{style}">{body}</div>')
     return "".join(panels) + f'<div style="opacity:.7;margin:4px 16px">{_with_code(footer)}</div>'
 
 
 def hidden_footer(standings: Sequence[Standing], hidden_checks: int) -> str:
-    remaining = f"{hidden_checks} hidden check{'s' * (hidden_checks != 1)} will run in grading."
+    noun = "check" if hidden_checks == 1 else "checks"
+    remaining = f"{hidden_checks} hidden {noun} will run in grading."
     if len(standings) == 1:
         return remaining
     return f"{sum(s.done for s in standings)} of {len(standings)} exercises done. {remaining}"
 
 
 def _explained(standings: Sequence[Standing], every_problem: bool) -> list[Standing]:
-    problems = [standing for standing in standings if standing.state == "not yet"]
+    problems = [standing for standing in standings if standing.state is Progress.NOT_YET]
     return problems if every_problem else problems[:1]
 
 

@@ -7,9 +7,10 @@ from functools import partial
 import pytest
 
 from gradelab.model.limits import Limits
+from gradelab.runner.messages import BeginExercise, Lent
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.session import Session
-from gradelab.runner.wire import pack
+from gradelab.values.packing import pack
 
 LIMITS = Limits(cpu_seconds=60, output_kb=1, result_mb=0.1)
 
@@ -85,10 +86,15 @@ def test_output_and_figures_are_cut(cell):
 
 def test_a_borrowed_function_answers_only_during_the_call(session, cell):
     cell("def inner(value): return 0\ndef outer(x):\n    x.append(1)\n    return inner(value=x[0])")
-    reply = session.call("outer", [pack([4])], {"inner": lambda z: z * 2})
+
+    def outer(**lenders):
+        with session.calling(BeginExercise(lent=list(lenders)), lenders) as call:
+            return call("outer", [pack([4])])
+
+    reply = outer(inner=lambda request: Lent(request.arguments[0] * 2, accepted=True))
     assert (reply.value, reply.changed) == (8, (0,))
-    assert session.call("outer", [pack([4])], {"inner": lambda: 1}).error.kind == "ValueError"
-    assert session.call("outer", [pack([4])], {}).value == 0
+    assert outer(inner=lambda request: Lent(None, accepted=False)).error.kind == "ValueError"
+    assert outer().value == 0
 
 
 def test_only_the_instructors_stderr_is_a_complaint(cell, session):

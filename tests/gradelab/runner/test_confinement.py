@@ -12,9 +12,10 @@ from functools import partial
 import psutil
 import pytest
 
-from gradelab.model.limits import Limits
+from gradelab.model.limits import Limits, Stopped
 from gradelab.runner.confined.client import WarmServer
 from gradelab.runner.confined.files import without
+from gradelab.runner.messages import BeginExercise
 from gradelab.runner.session import Session
 
 LIMITS = Limits(cpu_seconds=2, wall_seconds=1, memory_mb=300, disk_mb=8, processes=12, result_mb=1)
@@ -222,8 +223,8 @@ def test_a_limit_stops_the_code_and_is_named(attempt, limit, code):
 
 def test_a_result_past_the_limit_is_refused(session, attempt):
     attempt("def big(): return 'x' * 2_000_000")
-    with pytest.raises(BaseException, match="result_mb"):
-        session.call("big", [], {})
+    with session.calling(BeginExercise(), {}) as call, pytest.raises(Stopped, match="result_mb"):
+        call("big", [])
 
 
 def test_waiting_for_a_busy_processor_costs_nothing(attempt):

@@ -10,8 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from gradelab.runner.invoke import Reply
-from gradelab.runner.wire import Garbage, Opaque, TooLarge, frame, pack, read_frame, unpack
+from gradelab.runner.messages import Returned
+from gradelab.runner.replies import Reply
+from gradelab.runner.wire import TooLarge, frame, read_frame
+from gradelab.values.kind import Garbage
+from gradelab.values.packing import pack, unpack
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
 ARRAYS = arrays.arrays(
@@ -27,7 +30,7 @@ VALUES = st.recursive(
     max_leaves=8,
 )
 WORDS = st.sampled_from(
-    ["array", "tuple", "dict", "set", "strings", "opaque", "<f8", "|O8", "AAAA"]
+    ["array", "tuple", "dict", "set", "strings", "opaque", "table", "path", "<f8", "|O8", "AAAA"]
 )
 NEARLY_VALID = st.recursive(
     SCALARS | WORDS,
@@ -37,14 +40,27 @@ NEARLY_VALID = st.recursive(
 
 
 def sent(value):
-    return unpack(read_frame(io.BytesIO(frame({"value": pack(value)})).read)["value"])
+    return unpack(read_frame(io.BytesIO(frame(Returned(pack(value), []))).read)[0].value)
+
+
+def assert_same(arrived, value):
+    assert type(arrived) is type(value)
+    if isinstance(value, np.ndarray):
+        assert arrived.shape == value.shape
+        assert arrived.dtype == value.dtype or value.dtype.kind == arrived.dtype.kind == "U"
+        np.testing.assert_array_equal(arrived, value)
+    elif isinstance(value, dict):
+        assert_same(list(arrived.items()), list(value.items()))
+    elif isinstance(value, list | tuple):
+        for pair in zip(arrived, value, strict=True):
+            assert_same(*pair)
+    else:
+        assert arrived == value or repr(arrived) == repr(value) == "nan"
 
 
 @given(VALUES)
 def test_plain_data_arrives_unchanged(value):
-    arrived = sent(value)
-    assert type(arrived) is type(value)
-    assert json.dumps(pack(arrived)) == json.dumps(pack(value))
+    assert_same(sent(value), value)
 
 
 @given(NEARLY_VALID)
@@ -57,10 +73,11 @@ def test_any_json_is_plain_data_or_garbage(packed):
 
 @given(st.binary(max_size=60), st.integers(0, 200))
 def test_any_damage_is_a_message_or_garbage(noise, position):
-    data = frame({"value": pack([np.eye(2), ("text", 1.5)])})
+    data = frame(Returned(pack([np.eye(2), ("text", 1.5)]), []))
     with suppress(Garbage, EOFError):
-        message = read_frame(io.BytesIO(data[:position] + noise + data[position:]).read, 1000)
-        assert isinstance(message, dict)
+        message, _ = read_frame(io.BytesIO(data[:position] + noise + data[position:]).read, 1000)
+        assert isinstance(message, Returned)
+        assert isinstance(message.changed, list)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +88,8 @@ def test_any_damage_is_a_message_or_garbage(noise, position):
         {"array": ["<f8", [-1], ""]},
         {"strings": [[10**4], ["x" * 10**5] + [""] * 9999]},
         {"set": [[1]]},
+        {"path": ["a", {"../a": ""}, True]},
+        {"table": [[[1, 2]], [[1]]]},
         json.loads("[" * 500 + "]" * 500),
     ],
 )
@@ -83,7 +102,7 @@ def test_pickle_and_oversize_are_refused():
     with pytest.raises(Garbage):
         read_frame(io.BytesIO(pickle.dumps(print)).read)
     with pytest.raises(TooLarge):
-        read_frame(io.BytesIO(frame({"value": "x" * 100})).read, 50)
+        read_frame(io.BytesIO(frame(Returned("x" * 100, []))).read, 50)
 
 
 def test_lookalikes_become_plain():
@@ -94,7 +113,7 @@ def test_lookalikes_become_plain():
         [0, 1],
         "a",
     ]
-    assert sent(x for x in ()) == Opaque("generator")
+    assert sent(x for x in ()).type_name == "generator"
     loop = []
     loop.append(loop)
     assert "nested too deeply" in repr(sent(loop))

@@ -157,6 +157,9 @@ class ConfinedProcess:
         del self._received[:size]
         return data
 
+    def confirm_limit(self, name: str) -> None:
+        pass
+
     def _wait(self, event: int) -> None:
         self._poll.register(self._channel, event)
         while True:

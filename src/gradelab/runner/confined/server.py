@@ -23,6 +23,7 @@ from typing import Any, NoReturn
 import psutil
 
 from gradelab.model.limits import MEGABYTE, Limits
+from gradelab.runner.messages import RunCell
 from gradelab.runner.serve import Server, detach_standard_streams
 from gradelab.runner.shell import Shell
 
@@ -46,8 +47,7 @@ class Forker:
             self._restrict_files = partial(files.enforce, rules)
             self._filter = syscalls.Filter(signals_are_scoped=get_abi_version() >= 6)
         self._shell = Shell.start(self._limits)
-        request = {"strict": True, "students": False, "skip": [], "definitions_only": False}
-        self._shell.run("<warm-up>", _WARM_UP, request, lambda line: None)
+        self._shell.run(RunCell("<warm-up>", _WARM_UP, True, False), lambda line: None)
         for name in ("math", "f", "_"):
             del self._shell.user_ns[name]
         del self._shell.user_ns["In"][1:]

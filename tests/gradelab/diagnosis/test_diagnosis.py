@@ -1,7 +1,5 @@
-import numpy as np
 import pytest
 
-from gradelab.checks.compare import Tolerance, difference, show
 from tests.gradelab.support import BIAS_PENALIZED, COST, GRADIENT, RIGHT, answered, function
 
 
@@ -61,34 +59,3 @@ def test_a_raise_left_in_is_pointed_out(marked):
     mark = marked(answered(**{COST: function(COST, "m = 1\nraise NotImplementedError()")}))[COST]
     assert mark.outcome == "not_attempted"
     assert "line 3" in mark.hint
-
-
-@pytest.mark.parametrize(
-    ("got", "expected", "kind"),
-    [
-        (np.array(1.0), 1, None),
-        ([1, 2], np.array([1.0, 2.0]), None),
-        (np.array([1, 2]), (1, 2), None),
-        (np.array(["a", "b"]), ["a", "b"], None),
-        ({"b": [1], "a": None}, {"a": None, "b": np.ones(1)}, None),
-        ([np.inf, np.nan], [np.inf, np.nan], None),
-        (np.ones(1), 1.0, "wrong_shape"),
-        (1.0, np.ones(3), "wrong_shape"),
-        ([], np.ones(3), "wrong_shape"),
-        ((1, 2, 3), (1, 2), "wrong_shape"),
-        ("1", 1, "wrong_type"),
-        (10**400, 1, "wrong_type"),
-        ([[1], [1, 2]], np.ones((2, 2)), "wrong_type"),
-        (np.inf, 1.0, "not_finite"),
-        (1.0, np.inf, "values"),
-        (np.array([255], "u1"), np.array([-1]), "values"),
-        ({"a": 1}, {"b": 1}, "values"),
-    ],
-)
-def test_comparison(got, expected, kind):
-    assert difference(got, expected, Tolerance()) == kind
-
-
-def test_large_values_are_shown_briefly():
-    assert show(np.zeros((50, 2))).startswith("shape (50, 2): 0.0, ")
-    assert show({"a": (0.123456, [[1]])}) == "{'a': (0.1235, […])}"

@@ -1,0 +1,127 @@
+"""Diagnoses that hold in any exercise. Each returns None unless it is sure."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gradelab.checks.answer_key import signature_of
+from gradelab.checks.calls import Call
+from gradelab.checks.verdict import is_constant
+from gradelab.diagnosis.finding import Diagnosis, Evidence
+from gradelab.model.feedback import Wording
+from gradelab.runner.replies import Cause
+from gradelab.values.compare import alike
+from gradelab.values.kind import Mismatch, Tolerance, gravest
+from gradelab.values.numeric import as_numbers, flat_numbers
+
+_LOOSELY = Tolerance(1e-3, 1e-9)
+_FACTORS: dict[Wording, Callable[[int], float]] = {
+    Wording.WRONG_SIGN: lambda m: -1,
+    Wording.TWICE: lambda m: 2,
+    Wording.HALF: lambda m: 0.5,
+    Wording.TIMES_M: lambda m: m,
+    Wording.OVER_M: lambda m: 1 / m,
+}
+
+
+def wrong_signature(evidence: Evidence) -> Diagnosis | None:
+    exercise = evidence.run.exercise
+    errors = (call.reply.error for call in evidence.run.calls if call.function == exercise)
+    if not any(error and error.cause is Cause.SIGNATURE for error in errors):
+        return None
+    own = signature_of(exercise, evidence.program) or exercise
+    expected = evidence.reference.signature or exercise
+    return Diagnosis.named_after(Wording.WRONG_SIGNATURE.filled(expected=expected, own=own))
+
+
+def undefined_name(evidence: Evidence) -> Diagnosis | None:
+    for error in evidence.run.errors:
+        if error.cause is Cause.UNDEFINED_NAME and evidence.program.mentions(error.name):
+            return Diagnosis.named_after(Wording.UNDEFINED_NAME.filled(name=error.name))
+    return None
+
+
+def no_return(evidence: Evidence) -> Diagnosis | None:
+    if any(call.difference is Mismatch.NO_RETURN for call in evidence.wrong):
+        return Diagnosis.named_after(Wording.NO_RETURN.filled())
+    return None
+
+
+def pair_swapped(evidence: Evidence) -> Diagnosis | None:
+    if any(call.is_swapped for call in evidence.wrong):
+        return Diagnosis.named_after(Wording.PAIR_SWAPPED.filled())
+    return None
+
+
+def constant_result(evidence: Evidence) -> Diagnosis | None:
+    if is_constant(evidence.run.calls):
+        return Diagnosis.named_after(Wording.CONSTANT_RESULT.filled())
+    return None
+
+
+def transposed(evidence: Evidence) -> Diagnosis | None:
+    def turned(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(turned, value))
+        array = as_numbers(value)
+        return array.T if array is not None and array.ndim == 2 else value
+
+    if evidence.wrong and all(call.accepts(turned(call.reply.value)) for call in evidence.wrong):
+        return Diagnosis.named_after(Wording.TRANSPOSED.filled())
+    return None
+
+
+def wrong_form(evidence: Evidence) -> Diagnosis | None:
+    mismatch = gravest({call.difference for call in evidence.wrong})
+    if mismatch is None or mismatch is Mismatch.VALUES:
+        return None
+    return Diagnosis.named_after(Wording[mismatch.name].filled())
+
+
+def argument_changed(evidence: Evidence) -> Diagnosis | None:
+    changed = [position for call in evidence.run.calls for position in call.reply.changed]
+    if not changed:
+        return None
+    names, first = evidence.program.parameters(evidence.run.exercise), min(changed)
+    argument = f"`{names[first]}`" if 0 <= first < len(names) else "an argument"
+    return Diagnosis.named_after(Wording.ARGUMENT_CHANGED.filled(argument=argument))
+
+
+def scaled_or_shifted(evidence: Evidence) -> Diagnosis | None:
+    wrong = evidence.wrong
+    got = flat_numbers([call.comparable(call.reply.value) for call in wrong])
+    expected = flat_numbers([call.expected for call in wrong])
+    if evidence.run.errors or got is None or expected is None or got.shape != expected.shape:
+        return None
+    # One number is always some multiple of another: it takes two to make a pattern.
+    if len(set(expected[np.isfinite(expected) & (expected != 0)].tolist())) < 2:
+        return None
+    sizes = [len(flat) for call in wrong if (flat := flat_numbers(call.expected)) is not None]
+    for wording, factor in _FACTORS.items():
+        factors = [factor(_examples(call)) for call in wrong]
+        if alike(got, expected * np.repeat(factors, sizes), _LOOSELY):
+            return Diagnosis("constant_factor", wording.filled())
+    largest = np.argmax(abs(expected))
+    ratio, offset = got[largest] / expected[largest], got[largest] - expected[largest]
+    if abs(ratio - 1) > 0.01 and alike(got, expected * ratio, _LOOSELY):
+        return Diagnosis.named_after(Wording.CONSTANT_FACTOR.filled())
+    if offset and alike(got - expected, np.full_like(got, offset), _LOOSELY):
+        return Diagnosis.named_after(Wording.CONSTANT_OFFSET.filled())
+    return None
+
+
+def _examples(call: Call) -> int:
+    arrays = (a for a in call.arguments if isinstance(a, np.ndarray) and a.ndim and len(a))
+    return next(map(len, arrays), 1)
+
+
+def argument_ignored(evidence: Evidence) -> Diagnosis | None:
+    exercise, reference = evidence.run.exercise, evidence.reference
+    unread = [] if evidence.run.errors else evidence.program.unread_parameters(exercise)
+    for own, given in zip(
+        evidence.program.parameters(exercise), reference.parameters, strict=False
+    ):
+        if own in unread and given in reference.reads:
+            return Diagnosis.named_after(Wording.ARGUMENT_IGNORED.filled(name=own))
+    return None

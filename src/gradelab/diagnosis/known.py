@@ -1,0 +1,41 @@
+"""Recognise one of the assignment's known mistakes by its results."""
+
+from gradelab.checks.answer_key import KnownMistake
+from gradelab.checks.calls import Call, CheckRun
+from gradelab.diagnosis.finding import Diagnosis, Evidence
+from gradelab.model.feedback import Wording
+from gradelab.runner.replies import Reply
+from gradelab.values.compare import alike
+from gradelab.values.kinds.opaque import Opaque
+
+
+def known_mistake(evidence: Evidence) -> Diagnosis | None:
+    run = evidence.run
+    known = [m for m in run.key.mistakes(run.exercise) if _matches(run.checks, m)]
+    if len({mistake.name for mistake in known}) != 1:
+        return None
+    return Diagnosis(known[0].name, Wording.KNOWN_MISTAKE.filled(hint=known[0].hint))
+
+
+def _matches(checks: list[CheckRun], mistake: KnownMistake) -> bool:
+    """Whether the same checks catch both, with the same results."""
+    for check in checks:
+        replies = mistake.failures.get(check.check.id)
+        if check.passed != (replies is None):
+            return False
+        if replies is not None and (
+            len(replies) != len(check.calls) or not all(map(_same_reply, check.calls, replies))
+        ):
+            return False
+    return True
+
+
+def _same_reply(call: Call, other: Reply) -> bool:
+    own = call.reply
+    if own.error and other.error:
+        return (own.error.kind, own.error.message) == (other.error.kind, other.error.message)
+    if own.error or other.error or own.changed != other.changed:
+        return False
+    if isinstance(own.value, Opaque) and isinstance(other.value, Opaque):
+        return own.value.type_name == other.value.type_name
+    return alike(call.comparable(own.value), call.comparable(other.value), call.tolerance)

@@ -1,0 +1,58 @@
+"""Lay out a failed public check: what was called, what came back and what was expected."""
+
+import numpy as np
+
+from gradelab.checks.calls import Call, CheckRun
+from gradelab.checks.student_code import StudentCode
+from gradelab.values.compare import differing_part, show
+from gradelab.values.numeric import as_numbers
+
+
+def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
+    """Labelled lines on a failed check. They hold inputs and results, so only for public ones."""
+    lines = [("check", run.check.description)]
+    if run.calls:
+        call = run.calls[-1]
+        lines.append(("called with", _arguments(call, code.program.parameters(run.check.exercise))))
+        if call.reply.error:
+            return [*lines, ("raised", code.explain(call.reply.error, with_message=True))]
+        lines += _results(call)
+    if isinstance(run.failure, AssertionError):
+        lines.append(("but", str(run.failure) or "that does not hold."))
+    elif isinstance(run.failure, Exception):
+        lines.append(("but", "the result does not have the form that the docstring gives."))
+    return lines
+
+
+def _results(call: Call) -> list[tuple[str, str]]:
+    got = call.comparable(call.reply.value)
+    lines = [("returned", show(call.reply.value))]
+    if show(got) != show(call.reply.value):
+        lines.append(("compared as", show(got)))
+    if not call.difference or not call.is_comparison:
+        return lines
+    lines.append(("expected", show(call.expected)))
+    path, found, wanted = differing_part(got, call.expected, call.tolerance)
+    arrays = as_numbers(found), as_numbers(wanted)
+    if arrays[0] is not None and arrays[1] is not None and arrays[0].shape != arrays[1].shape:
+        lines.append(("so", f"result{path} has shape {arrays[0].shape}, not {arrays[1].shape}"))
+    elif show(got) == show(call.expected):
+        # The lines above are too short to show the difference.
+        if arrays[0] is not None and arrays[1] is not None and arrays[0].ndim:
+            index = np.unravel_index(np.argmax(abs(arrays[0] - 1.0 * arrays[1])), arrays[0].shape)
+            path, found, wanted = (
+                f"{path}{list(map(int, index))}",
+                arrays[0][index],
+                arrays[1][index],
+            )
+        lines.append(("but", f"result{path} is {show(found, 10)}, not {show(wanted, 10)}"))
+    return lines
+
+
+def _arguments(call: Call, parameters: list[str]) -> str:
+    texts = []
+    for position, value in enumerate(call.arguments):
+        name = parameters[position] if position < len(parameters) else f"argument {position + 1}"
+        is_array = isinstance(value, np.ndarray)
+        texts.append(f"{name} {value.shape}" if is_array else f"{name}={show(value)}")
+    return ", ".join(texts) or "no arguments"

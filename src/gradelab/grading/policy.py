@@ -1,0 +1,141 @@
+"""How grading examines an exercise: follow-through, swapped pairs and unseen inputs."""
+
+import contextlib
+import signal
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gradelab.checks.evaluate import Examination, Policy
+from gradelab.checks.exercise_run import CallFailed
+from gradelab.checks.verdict import SLIP_CREDIT, Verdict, credit
+from gradelab.diagnosis.diagnose import diagnose
+from gradelab.errors import GradelabError
+from gradelab.grading.follow_through import Lender
+from gradelab.grading.key import LiveKey, why_failed
+from gradelab.grading.unseen import UnseenInputs
+from gradelab.model.feedback import Wording
+from gradelab.model.limits import Limits, Stopped
+from gradelab.model.states import Outcome
+from gradelab.runner.invoke import Caller, Lenders
+from gradelab.runner.messages import Borrow, Lent
+from gradelab.runner.replies import Reply
+
+
+@contextlib.contextmanager
+def own_time_limited(limits: Limits) -> Iterator[None]:
+    """Checks and borrowed references work on what a student sends, so they too need a limit."""
+
+    def stop(*_: object) -> None:
+        raise limits.exceeded("cpu_seconds")
+
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, limits.cpu_seconds, limits.cpu_seconds / 10)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+class MarkingRules:
+    """What the policy needs of an assignment, worked out once for all its submissions."""
+
+    def __init__(self, key: LiveKey, exercises: list[str], limits: Limits) -> None:
+        self.key, self.limits, self.order = key, limits, exercises
+        self.unseen = UnseenInputs(key)
+        self.lenders = {name: Lender(name, key) for name in exercises}
+
+
+class GradingPolicy(Policy):
+    """For one notebook."""
+
+    def __init__(self, rules: MarkingRules) -> None:
+        self._rules = rules
+        self._unfinished: dict[str, Outcome] = {}
+
+    def note(self, verdict: Verdict) -> None:
+        if not verdict.passed:
+            self._unfinished.setdefault(verdict.exercise, verdict.outcome)
+
+    def examine(self, examination: Examination) -> Verdict:
+        borrowed: dict[str, Lender] = {}
+        verdict = self._examine(examination, self._lenders(examination.exercise, borrowed))
+        if not borrowed:
+            return verdict
+        lent = Wording.LENT.filled(functions=" and ".join(f"`{name}`" for name in borrowed))
+        if any(lender.is_answer_sheet for lender in borrowed.values()):
+            # Code that has been told a secret could spell it out in how it fails, here or later.
+            examination.code.forget()
+            if not verdict.passed:
+                return self._examine(examination, {})
+        runnable = all(self._unfinished[n] in (Outcome.FAILED, Outcome.ERROR) for n in borrowed)
+        if runnable and not verdict.passed:
+            # The student may have made up for the slip here, and then passes at home.
+            own = self._examine(examination, {})
+            if own.credit > verdict.credit:
+                return own
+        return replace(verdict, remarks=[*verdict.remarks, lent]) if verdict.credit else verdict
+
+    def _lenders(self, exercise: str, borrowed: dict[str, Lender]) -> Lenders:
+        """For the earlier exercises that are wrong. Each enters itself in `borrowed` when used."""
+
+        def lend(request: Borrow) -> Lent:
+            borrowed[request.function] = rules.lenders[request.function]
+            return borrowed[request.function](request)
+
+        rules = self._rules
+        earlier, needed = rules.order[: rules.order.index(exercise)], rules.key.facts(exercise)
+        return {
+            name: lend
+            for name in earlier
+            if name in self._unfinished
+            if name in needed.builds_on or not rules.lenders[name].is_answer_sheet
+        }
+
+    def _examine(self, examination: Examination, lenders: Lenders) -> Verdict:
+        verdict = self._judge(examination, lenders, swapping=False)
+        if verdict.run and any(call.is_swapped for call in verdict.run.calls):
+            turned = self._judge(examination, lenders, swapping=True)
+            if turned.credit * SLIP_CREDIT > verdict.credit:
+                second_slip = diagnose(turned)
+                remarks = [Wording.HALF_MARKS.filled()]
+                remarks += [second_slip.feedback] if second_slip else []
+                half = turned.credit * SLIP_CREDIT
+                return replace(verdict, outcome=Outcome.FAILED, credit=half, remarks=remarks)
+        return verdict
+
+    def _judge(self, examination: Examination, lenders: Lenders, *, swapping: bool) -> Verdict:
+        @contextlib.contextmanager
+        def calling() -> Iterator[Caller]:
+            with examination.calling(lenders) as caller, own_time_limited(self._rules.limits):
+                yield partial(_swapped, caller, examination.exercise) if swapping else caller
+
+        with calling() as caller:
+            verdict = examination.judge(caller)
+        _refuse_if_not_the_students(verdict)
+        run, unseen = verdict.run, self._rules.unseen
+        if verdict.passed or not verdict.credit or not run or not unseen.applies_to(run):
+            return verdict
+        unseen.prepare(run)
+        with calling() as caller:
+            earned = credit(run, unseen.earning(run, caller))
+        if earned == verdict.credit:
+            return verdict
+        return replace(verdict, credit=earned, remarks=[Wording.ONLY_ON_SEEN_INPUTS.filled()])
+
+
+def _swapped(caller: Caller, exercise: str, function: str, arguments: list[Any]) -> Reply:
+    reply = caller(function, arguments)
+    swap = function == exercise and isinstance(reply.value, tuple | list)
+    return replace(reply, value=reply.value[::-1]) if swap else reply
+
+
+def _refuse_if_not_the_students(verdict: Verdict) -> None:
+    """A check that passed on the reference, and now fails before its first call."""
+    for run in verdict.failed:
+        if not run.calls and not isinstance(run.failure, CallFailed | Stopped):
+            raise GradelabError(f"{run.check.id} failed by itself: {why_failed(run)}")

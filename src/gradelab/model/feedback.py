@@ -1,0 +1,91 @@
+"""Feedback as data: a code and its fields, put into words when it is shown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, unique
+
+
+@dataclass(frozen=True)
+class Feedback:
+    code: str
+    fields: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def wording(self) -> "Wording":
+        return Wording[self.code.upper()]
+
+    def __str__(self) -> str:
+        return str(self.wording.value.format_map(self.fields))
+
+
+def in_words(feedback: Iterable[Feedback]) -> str:
+    return " ".join(map(str, feedback))
+
+
+@unique
+class Wording(Enum):
+    """Stored results hold these names, so one may be reworded but not renamed.
+
+    Students read them after hidden checks too, so no field may hold an input or a result.
+    """
+
+    def filled(self, **fields: object) -> Feedback:
+        return Feedback(self.name.lower(), {name: str(value) for name, value in fields.items()})
+
+    # Why a function was not judged on its results.
+    RAISED = "{error}"
+    STOPPED = "Your function {reason}."
+    RAISE_LEFT_IN = "{error}\nThat line must go."
+    NO_SUCH_FUNCTION = "Your notebook has no function called {exercise}. Keep the stub's name."
+    CELL_NOT_RUN = (
+        "There is no function called {exercise} yet. Run the cell that defines it, under the "
+        "stub's name, and then this one."
+    )
+    CELL_FAILED = "The cell that defines `{name}` did not run: {error}. Fix it and run it again."
+    CELL_EDITED = "You have changed `{name}` since its cell last ran. Run that cell again."
+    FORBIDDEN_LIBRARY = (
+        "This exercise is to be written from scratch: using {library} earns nothing. "
+        "It is used in {place}"
+    )
+    WRONG_SIGNATURE = "The checks call `{expected}`, which does not fit your `{own}`."
+    WAITS_FOR = "This uses `{other}`, which is not done yet. Finish that first."
+
+    # Diagnoses.
+    KNOWN_MISTAKE = "{hint}"
+    UNDEFINED_NAME = (
+        "`{name}` does not exist when your saved notebook runs from the top without its demo "
+        "cells, as in grading. If the function works for you, that name is a leftover global: use "
+        "the arguments, and import what you need in your cell."
+    )
+    NO_RETURN = "Your function returns nothing. Does every path through it end in `return`?"
+    PAIR_SWAPPED = "Your two results are right, but in the other order."
+    CONSTANT_RESULT = "Your function gives the same result for every input."
+    TRANSPOSED = "Your result is the right one transposed."
+    WRONG_TYPE = "Your result is not the kind of value that the docstring says to return."
+    WRONG_SHAPE = "Your result has the wrong shape. Print the shape of each step to find where."
+    WRONG_LABELS = "Your table has the wrong labels. Look at its index and its columns."
+    NOT_FINITE = "Your result holds NaN or infinity. Look for a division by 0, or the log of 0."
+    ARGUMENT_CHANGED = (
+        "Your function changes {argument} in place, and its caller would see that. Use a copy."
+    )
+    WRONG_SIGN = "Your result has the wrong sign."
+    TWICE = "Your result is twice the right one."
+    HALF = "Your result is half the right one."
+    TIMES_M = "Your result is m times the right one, for m examples. Did you sum without averaging?"
+    OVER_M = "Your result is the right one divided by m, the number of examples."
+    CONSTANT_FACTOR = "Your result is the right one times a constant."
+    CONSTANT_OFFSET = "Your result is the right one plus a constant."
+    ARGUMENT_IGNORED = "Your function never uses its argument `{name}`."
+    UNEXPLAINED = "This matches no mistake that we know. Try the lesson's worked example by hand."
+
+    # How the mark came about.
+    HALF_MARKS = "That earns half marks."
+    LENT = "Marked with a right {functions} in place of yours."
+    ONLY_ON_SEEN_INPUTS = (
+        "A check that you could run yourself counts only if your function also passes it on new "
+        "inputs."
+    )
+    AT_CHECK_CELL = (
+        "`{exercise}` counts as it stood at its check cell. Code further down changes it, or "
+        "something that it needs."
+    )

@@ -1,0 +1,49 @@
+"""Have the grader answer in place of the student's wrong or blank functions."""
+
+import inspect
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from typing import Any
+
+from gradelab.runner.messages import Borrow, Lent
+from gradelab.runner.ownership import is_students
+from gradelab.runner.substitute import Substitution, put_item
+from gradelab.values.packing import pack, unpack
+
+Ask = Callable[[Borrow], Lent]
+
+
+def borrow(namespace: dict[str, Any], names: Collection[str], ask: Ask, undo: ExitStack) -> None:
+    """Until `undo` closes, every way to the functions of these names leads to the grader."""
+    own = {id(namespace[name]): name for name in names if callable(namespace.get(name))}
+
+    def replacement(value: Any) -> Any:
+        # An alias may be older than the function's last definition.
+        is_function = inspect.isfunction(value) and is_students(value.__globals__)
+        name = own.get(id(value), value.__qualname__ if is_function else None)
+        return _stand_in(name, value, ask) if name and name in names else value
+
+    Substitution(replacement, undo).within(namespace)
+    for name in (name for name in names if name not in own.values()):
+        put_item(namespace, name, _stand_in(name, None, ask), undo)
+
+
+def _stand_in(name: str, own: Any, ask: Ask) -> Callable[..., Any]:
+    try:
+        parameters = list(inspect.signature(own).parameters.values())
+    except (TypeError, ValueError):
+        parameters = []
+    positional = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+
+    def stand_in(*arguments: Any, **keywords: Any) -> Any:
+        named = defaults | dict(zip(positional, arguments, strict=False)) | keywords
+        pairs = [(key, named.pop(key)) for key in positional if key in named]
+        pairs += [*(("", value) for value in arguments[len(positional) :]), *named.items()]
+        answer = ask(Borrow(name, [key for key, _ in pairs], [pack(value) for _, value in pairs]))
+        if not answer.accepted:
+            raise ValueError(f"{name} cannot take these arguments")
+        return unpack(answer.value)
+
+    stand_in.__name__ = name
+    return stand_in

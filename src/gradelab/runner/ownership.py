@@ -1,0 +1,29 @@
+"""Tell the student's code, in the notebook or in a module beside it, from libraries."""
+
+import sys
+import sysconfig
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
+
+def is_students(namespace: Mapping[str, Any]) -> bool:
+    """For the globals of a function or a frame."""
+    name = namespace.get("__name__")
+    return not isinstance(name, str) or is_students_module(name)
+
+
+def is_students_module(name: str) -> bool:
+    module = sys.modules.get(name)
+    if name == "__main__" or module is None:
+        return True
+    file = getattr(module, "__dict__", {}).get("__file__")
+    return isinstance(file, str) and not _is_installed(name, file)
+
+
+@lru_cache(maxsize=4096)
+def _is_installed(name: str, file: str) -> bool:
+    is_ours = name.partition(".")[0] == "gradelab"
+    return is_ours or "-packages" in file or file.startswith(_STANDARD_LIBRARY)

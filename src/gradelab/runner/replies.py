@@ -1,0 +1,94 @@
+"""What came of a call, or of a statement, as the grader holds it."""
+
+import errno
+import traceback
+from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
+from typing import Any, Self
+
+from gradelab.runner.messages import Failed, Message, Returned, UsedForbidden
+from gradelab.values.kind import Garbage
+from gradelab.values.packing import pack, unpack
+
+_MESSAGE_CHARACTERS = 500
+
+
+class Cause(StrEnum):
+    """What lies behind an error, where that is more than its type says."""
+
+    OTHER = auto()
+    NO_SUCH_FUNCTION = auto()
+    SIGNATURE = auto()
+    """The function cannot take the check's arguments."""
+    UNDEFINED_NAME = auto()
+
+
+@dataclass(frozen=True)
+class Raised:
+    kind: str
+    message: str
+    file: str = ""
+    line: int = 0
+    """With `file`, the innermost place in the student's own code."""
+    cause: Cause = Cause.OTHER
+    name: str = ""
+    """The name that was undefined."""
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        match data:
+            case {"kind": str(kind), "message": str(text), "file": str(file), "line": int(line)}:
+                cause = next((c for c in Cause if c == data.get("cause")), Cause.OTHER)
+                name = str(data.get("name", ""))[:80]
+                return cls(kind[:80], text[:_MESSAGE_CHARACTERS], file, line, cause, name)
+        raise Garbage("not an error")
+
+
+@dataclass(frozen=True)
+class Reply:
+    value: Any = None
+    error: Raised | None = None
+    changed: tuple[int, ...] = ()
+    """The positions of the arguments that the function modified."""
+    forbidden: UsedForbidden | None = None
+
+    @classmethod
+    def from_message(cls, message: Message) -> Self:
+        match message:
+            case Returned(value, changed) if all(type(position) is int for position in changed):
+                return cls(unpack(value), changed=tuple(changed))
+            case Failed(error):
+                return cls(error=Raised.from_data(error))
+            case UsedForbidden():
+                return cls(forbidden=message)
+        raise Garbage("not a reply")
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls.from_message(Failed(**data) if "error" in data else Returned(**data))
+
+    def to_data(self) -> dict[str, Any]:
+        """All that is needed to know the reply again, and nothing of the code behind it."""
+        if self.error:
+            return {"error": asdict(Raised(self.error.kind, self.error.message))}
+        return {"value": pack(self.value), "changed": list(self.changed)}
+
+
+def limit_behind(error: BaseException) -> str | None:
+    """The name of the limit that the operating system reported through this error."""
+    if isinstance(error, MemoryError):
+        return "memory_mb"
+    if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.ENOSPC, errno.EDQUOT):
+        return "disk_mb"
+    return None
+
+
+def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
+    file, line = "", 0
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is namespace:
+            file, line = frame.f_code.co_filename, number or 0
+    message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
+    name = str(error.name or "") if type(error) is NameError else ""
+    cause = Cause.UNDEFINED_NAME if name else Cause.OTHER
+    return asdict(Raised(type(error).__name__, message, file, line, cause, name))

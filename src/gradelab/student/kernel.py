@@ -1,0 +1,108 @@
+"""The student's code, as the running kernel holds it."""
+
+import ast
+import inspect
+import linecache
+import math
+import os
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from gradelab.checks.recording import Recording
+from gradelab.errors import Unreadable
+from gradelab.model.feedback import Feedback, Wording
+from gradelab.notebooks.code import Program, defined_names, statements
+from gradelab.notebooks.read import read_notebook
+from gradelab.runner.invoke import Caller, Lenders, in_this_process
+from gradelab.runner.messages import BeginExercise
+from gradelab.runner.replies import Raised
+from gradelab.student.history import LAST_RUN, cells_run
+
+
+class KernelCode:
+    def __init__(self, shell: Any, folder: Path, recording: Recording) -> None:
+        self._shell, self._folder, self._recording = shell, folder, recording
+        self._namespace: dict[str, Any] = shell.user_ns
+        self._cells = cells_run(shell)
+        self.program = Program(self._cells)
+        for name in filter(self.program.is_blank, recording.exercises):
+            code = getattr(self._namespace.get(name), "__code__", None)
+            if code and "NotImplementedError" not in code.co_names:
+                del self.program.bindings[name]  # Replaced out of sight, as `%run` can do.
+
+    def calling(self, terms: BeginExercise, lenders: Lenders) -> AbstractContextManager[Caller]:
+        return in_this_process(self._namespace, terms, lenders)
+
+    def forget(self) -> None:
+        """Nothing is lent at home, so there is nothing to forget."""
+
+    def locate(self, file: str, line: int) -> str:
+        text = linecache.getline(file, line).strip()
+        place = Path(file).name if Path(file).parent == self._folder else "your cell"
+        return f"{place}, line {line}: {text}" if text else ""
+
+    def explain(self, error: Raised, *, with_message: bool) -> str:
+        text = f"{error.kind} ({error.message})" if with_message and error.message else error.kind
+        place = self.locate(error.file, error.line)
+        return f"{text} in {place}" if place else text
+
+    def absence_of(self, name: str) -> Feedback:
+        return Wording.CELL_NOT_RUN.filled(exercise=name)
+
+    def failure_to_define(self, name: str, *, with_message: bool) -> Feedback | None:
+        """Otherwise the checks would judge an older function than the one on the screen."""
+        for needed in (name, *sorted(self.program.needs(name) - {name})):
+            cell = next((c for c in reversed(self._cells) if _defines(c, needed)), "")
+            if cell and (error := self._failure_of(cell, needed)):
+                return Wording.CELL_FAILED.filled(name=needed, error=error)
+            if cell and self._was_edited_since(cell, needed):
+                return Wording.CELL_EDITED.filled(name=needed)
+        return None
+
+    def _failure_of(self, cell: str, name: str) -> str:
+        if not statements(cell):
+            try:
+                ast.parse(self._shell.transform_cell(cell))
+            except SyntaxError as error:
+                return f"{type(error).__name__} ({error.msg}) in line {error.lineno}"
+        elif isinstance(self.program.bindings[name], ast.FunctionDef):
+            function = self._namespace.get(name)
+            file = function.__code__.co_filename if inspect.isfunction(function) else ""
+            origin = "".join(linecache.getlines(file)).strip()
+            is_older = origin in self._cells and _defines(origin, name)
+            if is_older and _dump(origin, name) != _dump(cell, name):
+                return "it stopped at an error above the definition"
+        return ""
+
+    def _was_edited_since(self, cell: str, name: str) -> bool:
+        """Whether a definition that never ran was saved after the last one that did."""
+        saved_at, saved = self._saved
+        if saved_at <= LAST_RUN.get(cell, math.inf):
+            return False
+        ran = {_dump(source, name) for source in self._cells if _defines(source, name)}
+        on_disk = {_dump(source, name) for source in saved if _defines(source, name)}
+        return bool(on_disk) and on_disk.isdisjoint(ran) and bool(_dump(cell, name))
+
+    @cached_property
+    def _saved(self) -> tuple[float, list[str]]:
+        """When this notebook was last saved, and its code cells."""
+        names = [f"{template.name}.ipynb" for template in self._recording.templates]
+        path = self._folder / Path(os.environ.get("JPY_SESSION_NAME") or names[0]).name
+        with suppress(OSError, Unreadable):
+            cells = read_notebook(path.name, path.read_bytes())
+            return path.stat().st_mtime, [cell.source for cell in cells if cell.kind == "code"]
+        return 0, []
+
+
+def _defines(cell: str, name: str) -> bool:
+    # What another cell magic holds is not run as the notebook's code.
+    is_code = not cell.startswith("%%") or cell.startswith(("%%time\n", "%%capture"))
+    return is_code and name in cell and name in defined_names(cell)
+
+
+def _dump(cell: str, name: str) -> str:
+    """The function's definition, whatever its layout."""
+    definition = Program([cell]).bindings.get(name)
+    return ast.dump(definition) if isinstance(definition, ast.FunctionDef) else ""

@@ -1,0 +1,35 @@
+"""Single real numbers and truth values, Python's and NumPy's."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from gradelab.values.kind import Compare, Convert, Kind, Mismatch, Tolerance
+from gradelab.values.numeric import as_numbers, compare_numbers
+
+
+class Numbers(Kind):
+    generality = 1
+
+    def owns(self, cls: type) -> bool:
+        return issubclass(cls, Real | np.bool_) and not issubclass(cls, np.timedelta64)
+
+    def encode(self, value: Any, pack: Convert) -> Any:
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
+        return int(value) if isinstance(value, Integral) else float(value)
+
+    def compare(
+        self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare
+    ) -> Mismatch | None:
+        wanted = as_numbers(expected)
+        if wanted is None:  # An integer too large for NumPy, or a fraction.
+            return super().compare(got, expected, tolerance, compare)
+        return compare_numbers(got, wanted, tolerance)
+
+    def show(self, value: Any, digits: int, show: Convert) -> str:
+        number = self.encode(value, show)
+        if isinstance(number, float) and (not number.is_integer() or abs(number) > 1e9):
+            return f"{number:.{digits}g}"
+        return super().show(number, digits, show)

@@ -1,0 +1,102 @@
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from gradelab.values.compare import difference, show
+from gradelab.values.kind import Tolerance
+from gradelab.values.packing import pack, unpack
+
+TABLE = pd.DataFrame({"count": [1000000, 2], "mean": [0.5, 1.5]}, index=["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "kind"),
+    [
+        (np.array(1.0), 1, None),
+        ([1, 2], np.array([1.0, 2.0]), None),
+        (np.array([1, 2]), (1, 2), None),
+        (np.array(["a", "b"]), ["a", "b"], None),
+        ({"b": [1], "a": None}, {"a": None, "b": np.ones(1)}, None),
+        ([np.inf, np.nan], [np.inf, np.nan], None),
+        (np.ones(1), 1.0, "wrong_shape"),
+        (1.0, np.ones(3), "wrong_shape"),
+        ([], np.ones(3), "wrong_shape"),
+        ((1, 2, 3), (1, 2), "wrong_shape"),
+        ("1", 1, "wrong_type"),
+        (10**400, 1, "wrong_type"),
+        ([[1], [1, 2]], np.ones((2, 2)), "wrong_type"),
+        (np.inf, 1.0, "not_finite"),
+        (1.0, np.inf, "values"),
+        (np.array([255], "u1"), np.array([-1]), "values"),
+        ({"a": 1}, {"b": 1}, "values"),
+        (1000009, 1000000, "values"),
+        (1000001.0, 1000000, "values"),
+        (np.array([2**60 + 1]), np.array([2**60]), "values"),
+        (10**30 + 1, 10**30, "values"),
+        ([1000009, 0.5], [1000000, 0.5], "values"),
+        ({"n": [(1000009, 0.5)]}, {"n": [(1000000, 0.5)]}, "values"),
+        (0.1 * 3 * 10, 3, None),
+        (1000009.0, 1000000.0, None),
+    ],
+)
+def test_comparison(got, expected, kind):
+    assert difference(got, expected, Tolerance()) == kind
+
+
+def test_large_values_are_shown_briefly():
+    assert show(np.zeros((50, 2))).startswith("shape (50, 2): 0.0, ")
+    assert show({"a": (0.123456, [[1]])}) == "{'a': (0.1235, […])}"
+
+
+def test_a_tolerance_that_a_check_states_holds_for_integers_too():
+    assert difference(1009, 1000, Tolerance(rtol=0.01)) is None
+    assert difference(11, 10, Tolerance(atol=1)) is None
+    assert difference(12, 10, Tolerance(atol=1)) == "values"
+
+
+def after_crossing(got, expected):
+    return difference(unpack(pack(got)), unpack(pack(expected)), Tolerance())
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        Decimal(1),
+        date(2027, 1, 1),
+        b"bytes",
+        sparse.eye(2),
+        object(),
+        np.array(["2027-01-01"], "datetime64[ns]"),
+        np.ma.masked_array([1, 2], [True, False]),
+        [1, {"a": Decimal(1)}],
+        {Decimal(1)},
+        {date(2027, 1, 1): 1},
+        pd.Series([1], index=pd.to_datetime(["2027-01-01"])),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_cannot_be_compared_does_not_even_match_itself(value):
+    assert after_crossing(value, value) is not None
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "kind"),
+    [
+        (TABLE.copy(), TABLE, None),
+        (TABLE.assign(name=["x", None]), TABLE.assign(name=["x", None]), None),
+        (TABLE.iloc[:0], TABLE.iloc[:0], None),
+        (TABLE.set_axis(["b", "a"]), TABLE, "wrong_labels"),
+        (TABLE.set_axis(["mean", "count"], axis=1), TABLE, "wrong_labels"),
+        (TABLE["mean"].reset_index(drop=True), TABLE["mean"], "wrong_labels"),
+        (TABLE.stack().swaplevel(), TABLE.stack(), "wrong_labels"),
+        (TABLE.assign(count=[1000009, 2]), TABLE, "values"),
+        (TABLE.to_numpy(), TABLE, "wrong_type"),
+        (TABLE["mean"], np.array([0.5, 1.5]), None),
+    ],
+)
+def test_a_table_is_compared_with_its_labels(got, expected, kind):
+    assert after_crossing(got, expected) == kind
