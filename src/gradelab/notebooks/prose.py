@@ -64,10 +64,28 @@ def prose_html(
     highlight: Callable[[str, str, str], str] | None = None,
 ) -> str:
     """`formula` gives safe HTML, and `picture` a data URL for an address that the text names."""
-    text, formulas = take_formulas(text[:_LONGEST_TEXT])
+    text, embedded = _take_pictures(text)
+    if len(text) > _LONGEST_TEXT:
+        text = f"{text[:_LONGEST_TEXT]}\n\n*The rest is too long to show.*"
+    text, formulas = take_formulas(text)
     markdown = _Markdown("commonmark", {"highlight": highlight}).enable(["table", "strikethrough"])
     html = re.sub(r"(?<=<li>)\[([ xX])\] ", _checkbox, markdown.render(text))
-    return "".join(_with_formulas(_sanitized(html, picture), formulas, formula))
+    html = _sanitized(html, lambda address: embedded.get(address) or picture(address))
+    return "".join(_with_formulas(html, formulas, formula))
+
+
+def _take_pictures(text: str) -> tuple[str, dict[str, str]]:
+    """Colab pastes a picture into the text itself, where it would count as a very long answer."""
+    embedded: dict[str, str] = {}
+
+    def shortened(match: re.Match[str]) -> str:
+        if len(match[0]) < 1000:
+            return match[0]
+        address = f"attachment:embedded-{len(embedded)}"
+        embedded[address] = match[0]
+        return address
+
+    return _PICTURE.sub(shortened, text), embedded
 
 
 def take_formulas(text: str) -> tuple[str, dict[str, Formula]]:

@@ -142,6 +142,14 @@ def test_pictures(tmp_path):
     assert found == [PIXEL, PIXEL, "cG5n", "", "", "", ""]
 
 
+@pytest.mark.parametrize("show", [in_feedback, in_formgrader])
+def test_a_large_picture_in_the_text_itself(show):
+    url = "data:image/png;base64," + "AAAA" * 100_000
+    page = show(f"![plot]({url})\n\nSo it overfits.")
+    assert page.img["src"] == url
+    assert page.get_text().strip() == "So it overfits."
+
+
 PIECES = [
     *("<script>", "</script>", "<img src=x onerror=f()>", "<div$ onclick=f() ", "<p\n", "<!--"),
     *("<a href='javascript:f()'>", "<a title='", "[a]", "(javascript:f())", ": javascript:f()"),
