@@ -36,6 +36,7 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
 }
+_OFTEN_UNCLOSED = "br center col dd div dt font hr img li p span td th tr wbr"
 _STYLES = """
     background-color border border-left border-radius color font-family font-size font-style
     font-weight padding text-align text-decoration vertical-align width
@@ -70,7 +71,9 @@ def prose_html(
     text, formulas = take_formulas(text)
     markdown = _Markdown("commonmark", {"highlight": highlight}).enable(["table", "strikethrough"])
     html = re.sub(r"(?<=<li>)\[([ xX])\] ", _checkbox, markdown.render(text))
-    html = _sanitized(html, lambda address: embedded.get(address) or picture(address))
+    html = _sanitized(
+        _stray_tags_as_text(html), lambda address: embedded.get(address) or picture(address)
+    )
     return "".join(_with_formulas(html, formulas, formula))
 
 
@@ -128,6 +131,16 @@ def _formula_at(text: str, start: int, opening: str) -> Formula | None:
 
 def _checkbox(match: re.Match[str]) -> str:
     return "☐ " if match[1] == " " else "☑ "
+
+
+def _stray_tags_as_text(html: str) -> str:
+    """`<unk>` and `a<b and c>d` are no markup, and whoever marks them must see them."""
+    markup = {*_OFTEN_UNCLOSED.split(), *re.findall(r"</([\w-]+)", html.lower())}
+    return re.sub(
+        r"<([A-Za-z][\w-]*)",
+        lambda tag: tag[0] if tag[1].lower() in markup else escape(tag[0]),
+        html,
+    )
 
 
 def _sanitized(html: str, picture: Callable[[str], str | None]) -> str:

@@ -118,7 +118,7 @@ def test_text_that_cannot_run_is_stored_as_typed(text):
 
 
 def test_prose_that_only_looks_like_markup():
-    text = "ws[1:]: then x[i](2) costs $5"
+    text = "ws[1:]: then x[i](2) costs $5 if a<b and c>d, or <unk>"
     assert in_feedback(text).get_text().strip() == text
     assert in_feedback(r"\$1 and \$2 \[3\]").get_text().strip() == "$1 and $2 [3]"
 
