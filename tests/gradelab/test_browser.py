@@ -1,24 +1,14 @@
-"""A student and an instructor in a real JupyterLab, in headless Chromium.
-
-Set GRADELAB_SCREENSHOTS to a folder to keep a picture of every step.
-"""
+"""A student and an instructor in a real JupyterLab, in headless Chromium."""
 
 import getpass
-import json
-import os
 import re
-import secrets
-import shutil
-import subprocess
-import time
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.gradelab.browser import needs_chromium, open_browser, picture, serve_lab
 from tests.gradelab.support import (
     BIAS_PENALIZED,
-    BIN,
     CHOICE,
     COST,
     NOTEBOOK,
@@ -30,8 +20,7 @@ from tests.gradelab.support import (
     stored,
 )
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no `chromium` on PATH")
+pytestmark = needs_chromium
 
 ATTACK = "<script>console.log('PWNED')</script><img src=x onerror=\"console.log('PWNED')\">"
 ESSAY = f"It overfits, so raise $\\lambda$. {ATTACK}\n\n[x](javascript:console.log('PWNED'))"
@@ -42,13 +31,6 @@ print(attack)
 display(HTML(attack), Markdown(attack), Javascript("console.log('PWNED')"))
 display(SVG('<svg xmlns="http://www.w3.org/2000/svg" onload="console.log(`PWNED`)"/>'))
 raise ValueError(attack)"""
-LAB_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "apputils-extension/themes": {"adaptive-theme": True},
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "codemirror-extension/plugin": {"defaultConfig": {"autoClosingBrackets": False}},
-}
-PATIENCE = 120_000
 
 
 @pytest.fixture
@@ -60,54 +42,14 @@ def course(tmp_path):
 
 @pytest.fixture
 def lab(course, tmp_path):
-    """The address of a JupyterLab in the course's folder, where one account plays both parts."""
-    for name, values in LAB_SETTINGS.items():
-        path = tmp_path / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
-    token, runtime = secrets.token_hex(), tmp_path / "runtime"
-    environment = os.environ | {
-        "PATH": f"{BIN}:{os.defpath}",
-        "JUPYTER_RUNTIME_DIR": str(runtime),
-        "JUPYTERLAB_SETTINGS_DIR": str(tmp_path / "settings"),
-        "JUPYTER_TOKEN": token,
-    }
-    options = ["--ip=127.0.0.1", "--port=0", "--no-browser", "--allow-root"]
-    options += ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
-    with (
-        (tmp_path / "lab.log").open("w") as log,
-        subprocess.Popen(
-            [BIN / "jupyter-lab", *options], cwd=course, env=environment, stderr=log
-        ) as server,
-    ):
-        try:
-            while not (
-                found := re.search(r"http://127.0.0.1:[1-9]\d*", Path(log.name).read_text())
-            ):
-                assert server.poll() is None
-                time.sleep(0.1)
-            yield found[0], token
-        finally:
-            server.terminate()
+    with serve_lab(course, tmp_path) as address_and_token:
+        yield address_and_token
 
 
 @pytest.fixture
 def browser():
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
-        context = chromium.new_context(viewport={"width": 1200, "height": 820})
-        context.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
-        # nbgrader's pages ask for MathJax from the web.
-        context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+    with open_browser() as context:
         yield context
-        chromium.close()
-
-
-def picture(page, name):
-    if folder := os.environ.get("GRADELAB_SCREENSHOTS"):
-        page.wait_for_timeout(700)
-        page.screenshot(path=Path(folder, f"{name}.png"))
 
 
 def test_from_fetching_to_feedback(course, lab, browser):

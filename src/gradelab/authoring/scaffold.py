@@ -31,7 +31,9 @@ def start_course(folder: Path) -> Course:
         if not (folder / name).exists()
     }
     write_files(folder, files)
-    return Course.open(folder.resolve())
+    course = Course.open(folder.resolve())
+    course.make_own_exchange()
+    return course
 
 
 def add_assignment(course: Course, name: str) -> list[Path]:
@@ -42,7 +44,7 @@ def add_assignment(course: Course, name: str) -> list[Path]:
         course.root / "solutions" / f"{name}.py": "solutions.py",
         **{course.checks(name) / file: file for file in _CHECK_FILES},
     }
-    if course.path("source", name).exists() or any(path.exists() for path in targets):
+    if course.notebooks(name) or any(path.exists() for path in targets):
         raise WrongCall(f"The course already has files for {name}. Choose another name.")
     seed = f"SEED = 0x{secrets.randbits(127) | 1 << 127:X}"
     for path, source in targets.items():

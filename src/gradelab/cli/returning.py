@@ -21,8 +21,8 @@ def _records(assignment: str) -> tuple["AssignmentGrader", list["StudentGrade"]]
     from gradelab.gradebook.deadlines import Deadline
     from gradelab.teaching.grade import AssignmentGrader, students_to_grade
 
-    students_to_grade(course, name, [])
     if not (course.state(name) / "results").exists():
+        students_to_grade(course, name, [])
         raise GradelabError(f"Nothing is graded for {name}. Run: gradelab grade {name}")
     from gradelab.teaching.grades import current_records
 
@@ -58,6 +58,7 @@ def feedback(
     from gradelab.teaching import feedback as pages
 
     course, name = grader.course, grader.spec.assignment
+    records = list(pages.with_graded_copies(grader, records))
     pages.write_feedback(grader, records)
     written = sum(map(pages.has_page, records))
     folder = near(course.path("feedback", name, "<student>"))

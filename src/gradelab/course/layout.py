@@ -13,7 +13,7 @@ from traitlets.config.loader import Config
 from gradelab.course.config_files import CONFIG_FILE as CONFIG_FILE
 from gradelab.course.config_files import load_config
 from gradelab.course.settings import Settings, config_value
-from gradelab.errors import WrongCall, did_you_mean
+from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.model.limits import Limits
 
 
@@ -33,7 +33,19 @@ class Course:
             above = next((p for p in folder.parents if (p / CONFIG_FILE).is_file()), None)
             step = f"Go to {above}" if above else "Go to the course's folder"
             raise WrongCall(f"There is no course here. {step}, or start one: gradelab init DIR")
-        return cls(*load_config(folder))
+        course = cls(*load_config(folder))
+        course._refuse_a_second_gradebook()
+        return course
+
+    def _refuse_a_second_gradebook(self) -> None:
+        """nbgrader's default URL leads out of the course if its path holds %xx or ?."""
+        stray = sqlite_path(f"sqlite:///{self.root}/gradebook.db")
+        if not self.settings.db_url and stray and stray != self.db_file and stray.is_file():
+            raise GradelabError(
+                f"nbgrader misreads this course's path, and keeps its gradebook in {stray}. "
+                f"Move that file to {self.db_file}, and add to {CONFIG_FILE}: "
+                f"c.CourseDirectory.db_url = {self.db_url!r}"
+            )
 
     def setting(self, section: str, name: str, default: Any) -> Any:
         return config_value(self.config, section, name, default)
@@ -49,9 +61,12 @@ class Course:
         found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")
         return sorted(path[len(before) : -len(after) - 1] for path in found)
 
+    def assignment_folders(self) -> list[str]:
+        """With those that have no notebook yet, as "Add new assignment" leaves them."""
+        return self._find(self.path("source", "\0"))
+
     def assignments(self) -> list[str]:
-        names = self._find(self.path("source", "\0"))
-        return [name for name in names if self.notebooks(name)]
+        return [name for name in self.assignment_folders() if self.notebooks(name)]
 
     def assignment(self, typed: str) -> str:
         """The assignment that the user means; the shell may have completed it as a path."""
@@ -94,6 +109,11 @@ class Course:
     @property
     def exchange(self) -> Path:
         return self.root / self.settings.exchange_root
+
+    def make_own_exchange(self) -> None:
+        """Formgrader offers Release and Collect only once the exchange's folder exists."""
+        if self.exchange.resolve().is_relative_to(self.root):
+            self.exchange.mkdir(parents=True, exist_ok=True)
 
     @property
     def private(self) -> tuple[str, ...]:

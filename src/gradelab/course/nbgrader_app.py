@@ -20,7 +20,9 @@ class Messages(logging.Handler):
         self.records: list[logging.LogRecord] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.records.append(record)
+        # traitlets remarks on each setting that a class has no use for, which is no fault.
+        if record.module != "configurable":
+            self.records.append(record)
 
 
 def application(course: Course, assignment: str = "") -> tuple[Any, Messages]:

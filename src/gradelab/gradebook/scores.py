@@ -11,12 +11,16 @@ from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, Submitted
 from sqlalchemy import insert, select, update
 
 from gradelab.course.layout import Course
+from gradelab.errors import GradelabError
 from gradelab.gradebook.cells import record_cells
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.formgrader import align_files
 from gradelab.gradebook.lateness import record_lateness
+from gradelab.gradebook.removed import restore_returned, set_aside_removed
 from gradelab.gradebook.sync import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
+from gradelab.notices import notices
 
 _BATCH = 500
 
@@ -28,17 +32,32 @@ def record_scores(
     with open_gradebook(course) as gradebook:
         db = gradebook.db
         assignment = record_cells(gradebook, spec.assignment, spec.templates)
+        set_aside_removed(course, db, assignment)
+        restore_returned(db, assignment, {entry.result.student for entry in entries})
         for start in range(0, len(entries), _BATCH):
-            batch = entries[start : start + _BATCH]
-            _Batch(db, assignment, batch).write()
-            record_lateness(course, db, assignment, deadline, [e.result.student for e in batch])
-        excluded = course.setting("CourseDirectory", "student_id_exclude", "").split(",")
+            _Batch(db, assignment, entries[start : start + _BATCH]).write()
+        db.expire_all()
+        record_lateness(course, db, assignment, deadline)
+        align_files(course, spec, entries)
+        excluded = course.settings.excluded_students
         # Moodle numbers its students anew for each assignment, so they are missing from no other.
         return [
             student
             for student, known_as in db.execute(select(Student.id, Student.lms_user_id))
             if student not in excluded and not (known_as or "").lower().startswith("moodle:")
         ]
+
+
+def record_deadline(course: Course, assignment: str) -> None:
+    """So that formgrader shows the due date before anything is graded."""
+    try:
+        deadline = Deadline.load(course, assignment)
+    except GradelabError as slip:
+        notices.warning(str(slip))  # A release does not depend on it.
+        return
+    if deadline.due:
+        with open_gradebook(course) as gradebook:
+            record_lateness(course, gradebook.db, gradebook.find_assignment(assignment), deadline)
 
 
 class _Batch:
@@ -114,8 +133,10 @@ class _Batch:
             name = entry.person.get("name") or None
             self._put(Student, None, id=student, last_name=name, lms_user_id=known_as)
         row = self._submissions.get((student,))
-        if row is None and result.status != "graded":
-            return  # A row would read as 0 points.
+        if row is None and result.status == "grader_error":
+            return  # Formgrader then says that it needs autograding, which is so.
+        unreadable = result.status == "unreadable"
+        cause = f"Unreadable: {' '.join(result.notes)}" if unreadable else None
         submission = self._put(
             SubmittedAssignment,
             row,
@@ -127,7 +148,7 @@ class _Batch:
         scores = {(mark.notebook, mark.cell): mark.score for mark in result.marks}
         for name, (notebook_id, graded, commented) in self._cells.items():
             row = self._notebooks.get((submission, notebook_id))
-            doubtful = bool(result.doubts) and (row is None or entry.resubmitted)
+            doubtful = bool(result.doubts or unreadable) and (row is None or entry.resubmitted)
             flagged = doubtful or bool(row and row.flagged)
             notebook = self._put(
                 SubmittedNotebook,
@@ -139,7 +160,7 @@ class _Batch:
             for cell, cell_id in graded:
                 self._plan_grade(notebook, cell_id, scores.get((name, cell)), entry.resubmitted)
             for cell, cell_id in commented:
-                text = "No response." if [name, cell] in result.unanswered else None
+                text = "No response." if [name, cell] in result.unanswered else cause
                 row = self._comments.get((notebook, cell_id))
                 self._put(Comment, row, notebook_id=notebook, cell_id=cell_id, auto_comment=text)
 

@@ -2,69 +2,102 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from gradelab.course.files import replace_folder
-from gradelab.course.submissions import SECRET_FILE, TIMESTAMP_FILE, read_submission
+from gradelab.course.files import read_folder, replace_folder
+from gradelab.errors import Unreadable
 from gradelab.model.grades import StudentGrade
+from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.read import read_notebook
 from gradelab.platforms.uploads import feedback_zip
 from gradelab.reports.feedback import feedback_page
 from gradelab.teaching.collect import people
 from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.return_feedback import release_feedback
+from gradelab.teaching.return_feedback import FeedbackRoute
 
 
 def has_page(record: StudentGrade) -> bool:
     return record.has_marks or record.status == "unreadable"
 
 
-def pages_of(grader: AssignmentGrader, record: StudentGrade) -> dict[str, bytes]:
-    """A page for each of the assignment's notebooks, by name."""
-    folder = grader.course.path("autograded", grader.spec.assignment, record.student)
-    pages = {}
-    for template in grader.spec.templates:
-        path = folder / f"{template.name}.ipynb"
-        cells = read_notebook(path.name, path.read_bytes()) if record.has_marks else []
-        pages[template.name] = feedback_page(template, record, cells)
-    return pages
+def with_graded_copies(
+    grader: AssignmentGrader, records: Sequence[StudentGrade]
+) -> Iterator[StudentGrade]:
+    """The pages are made from autograded/, so work whose copy there is lost counts as stale."""
+    for record in records:
+        try:
+            _graded_cells(grader, record)
+        except (OSError, Unreadable):
+            command = f"gradelab grade {grader.spec.assignment} --force"
+            yield replace(record, status="stale", reason=f"Its graded copy is lost. Run: {command}")
+        else:
+            yield record
 
 
 def write_feedback(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> None:
+    """Each folder is laid out so that nbgrader's own Release Feedback delivers it."""
+    route = FeedbackRoute(grader.course, grader.spec)
     for record in records:
         folder = _folder(grader, record)
         if has_page(record):
-            pages = {f"{name}.html": page for name, page in pages_of(grader, record).items()}
-            receipts = read_submission(grader.course, grader.spec, record.student).receipts
-            replace_folder(folder, pages | receipts)
-        elif record.status != "missing":
+            pages = _pages(grader, record)
+            pages = _under_students_names(pages, record, route.notebooks(record.student)) | pages
+            files = {f"{name}.html": page for name, page in pages.items()}
+            replace_folder(folder, files | route.address(record.student))
+        elif record.status != "missing" or grader.store.result(record.student):
             shutil.rmtree(folder, ignore_errors=True)  # Its score no longer holds.
 
 
 def return_feedback(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> int:
     """Put the pages in the exchange, for those who submitted through it. Returns how many."""
-
-    def folders() -> Iterator[tuple[str, dict[str, bytes]]]:
-        for record in filter(has_page, records):
-            files = {path.name: path.read_bytes() for path in _folder(grader, record).iterdir()}
-            if record.result and files.get(SECRET_FILE) and TIMESTAMP_FILE in files:
-                # The student's nbgrader asks by the name under which they saved the notebook.
-                for name, saved_as in record.result.files.items():
-                    files[f"{PurePosixPath(saved_as).stem or name}.html"] = files[f"{name}.html"]
-                for receipt in (SECRET_FILE, TIMESTAMP_FILE):
-                    files[receipt] = files[receipt].decode(errors="replace").encode()
-                yield record.student, files
-
-    return release_feedback(grader.course, grader.spec.assignment, folders())
+    route, downloaded = FeedbackRoute(grader.course, grader.spec), people(grader.store)
+    return route.release(
+        (record.student, read_folder(_folder(grader, record), []))
+        for record in filter(has_page, records)
+        if route.leads_to(record.student, downloaded=record.student in downloaded)
+    )
 
 
 def zipped_feedback(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> bytes:
     known = people(grader.store)
+    names = sorted(f"{template.name}.html" for template in grader.spec.templates)
     return feedback_zip(
-        (record.student, known.get(record.student), path.name, path.read_bytes())
+        (record.student, known.get(record.student), name, (folder / name).read_bytes())
         for record in filter(has_page, records)
-        for path in sorted(_folder(grader, record).glob("*.html"))
+        for folder in [_folder(grader, record)]
+        for name in names
     )
+
+
+def _graded_cells(grader: AssignmentGrader, record: StudentGrade) -> dict[str, Sequence[Cell]]:
+    if not (record.has_marks and record.result and record.result.status == "graded"):
+        return {}
+    folder = grader.course.path("autograded", grader.spec.assignment, record.student)
+    paths = (folder / f"{template.name}.ipynb" for template in grader.spec.templates)
+    return {path.stem: read_notebook(path.name, path.read_bytes()) for path in paths}
+
+
+def _pages(grader: AssignmentGrader, record: StudentGrade) -> dict[str, bytes]:
+    cells = _graded_cells(grader, record)
+    return {
+        template.name: feedback_page(template, record, cells.get(template.name, []))
+        for template in grader.spec.templates
+    }
+
+
+def _under_students_names(
+    pages: dict[str, bytes], record: StudentGrade, notebooks: Sequence[Path]
+) -> dict[str, bytes]:
+    """The student's nbgrader asks for a page by the name of each notebook that they handed in."""
+    graded_as = record.result.files if record.result else {}
+    renamed = {PurePosixPath(file).stem: name for name, file in graded_as.items() if file}
+    asked = [path.stem for path in notebooks]
+    found = {stem: pages[renamed[stem]] for stem in asked if stem in renamed}
+    # A page whose notebook is unreadable, or lay in a zip, goes under any name that is left.
+    spare = [stem for stem in asked if stem not in found and stem not in pages]
+    waiting = [name for name in pages if name not in (*asked, *map(renamed.get, found))]
+    return found | {stem: pages[name] for stem, name in zip(spare, waiting, strict=False)}
 
 
 def _folder(grader: AssignmentGrader, record: StudentGrade) -> Path:

@@ -1,6 +1,7 @@
 """Read where each student stands. Only results that match today's files have marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from nbgrader.api import (
@@ -18,7 +19,9 @@ from gradelab.course.submissions import read_submission
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.sync import GradebookUpdate, enter
+from gradelab.grading.spec import GradingSpec
 from gradelab.model.grades import StudentGrade
+from gradelab.model.results import CellScore
 from gradelab.teaching.grade import AssignmentGrader
 
 
@@ -44,6 +47,7 @@ def current_records(grader: AssignmentGrader, only: str = "") -> list[StudentGra
     with open_gradebook(course) as gradebook:
         assignment = gradebook.find_assignment(spec.assignment)
         _add_names(gradebook.db, records)
+        _accept_marked_by_hand(gradebook, spec, records.values())
         _add_marks(gradebook.db, assignment, records, register.to_recheck, only)
         for entry in entries:
             record = records[entry.result.student]
@@ -58,6 +62,25 @@ def _add_names(db: Any, records: dict[str, StudentGrade]) -> None:
     for student, *names in db.execute(select(Student.id, Student.first_name, Student.last_name)):
         if student in records:
             records[student].name = " ".join(filter(None, names))
+
+
+def _accept_marked_by_hand(
+    gradebook: Any, spec: GradingSpec, records: Iterable[StudentGrade]
+) -> None:
+    """Unreadable work, such as a scan, has a score once a person has marked every cell of it."""
+    for record in records:
+        if record.status != "unreadable" or not record.result:
+            continue
+        notebooks = gradebook.find_submission(spec.assignment, record.student).notebooks
+        grades = [grade for notebook in notebooks for grade in notebook.grades]
+        if grades and all(g.manual_score is not None and not g.needs_manual_grade for g in grades):
+            points = {(grade.notebook.name, grade.name): grade.max_score for grade in grades}
+            marks = [
+                CellScore(*key, title, points[key], None, "to_mark", manual=True)
+                for key, title in spec.titles.items()
+            ]
+            record.status, record.reason = "graded", ""
+            record.result = replace(record.result, marks=marks)
 
 
 def _add_marks(
@@ -85,7 +108,7 @@ def _add_marks(
         record.scores[notebook, cell] = None if waiting else score
         record.penalties[notebook] = penalty or 0
         if waiting:
-            step = "CellScore it" if by_hand is None else "It was handed in again: confirm its mark"
+            step = "Mark it" if by_hand is None else "It was handed in again: confirm its mark"
             record.status, record.reason = "unmarked", f"{cell} is waiting. {step} in formgrader."
     for student, notebook, cell, comment in rows(Comment, Comment.manual_comment):
         if comment:

@@ -104,7 +104,7 @@ def test_a_resubmission_that_cannot_be_read_leaves_no_score(graded):
     regrade(graded)
     assert set(stored(graded)["wrong"].values()) == {None}
     assert stored(graded, "extra_credit")["wrong"][WRITTEN] == 0.5
-    assert not (graded / "autograded" / "wrong" / PS04).exists()
+    assert (graded / "autograded" / "wrong" / PS04 / NOTEBOOK).exists()
 
 
 def test_a_broken_reference_is_the_graders_error(graded):

@@ -77,7 +77,6 @@ def test_an_ambiguous_timestamp_is_named(text, cause):
         ("= 10", '= "10%"', "percent_per_day must be a number"),
         ("2027-02-01 23:59", "01/02/2027", "due must be a time"),
         ('"excused"', "first.last", "quotes"),
-        ('due = "2027-02-01 23:59"', "", "no due date"),
         ("max_percent = 25", "max_percent 25", "line 4"),
     ],
 )

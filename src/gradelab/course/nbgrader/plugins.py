@@ -1,103 +1,88 @@
 """What nbgrader_config.py names, so that nbgrader's own commands run gradelab's engine.
 
-nbgrader hands each notebook's path to an exporter. Replacing that, and not its preprocessors,
-lets us see a submission before nbformat has rejected it.
+For each folder, a converter of nbgrader's deletes the output, calls its exporter, and deletes the
+output again on any error. It also refuses renamed notebooks. But it makes the exporter first. So
+ours does the whole step as it is made, the way gradelab's command would, and leaves the converter
+an empty list of folders.
 """
 
-import weakref
+import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from nbconvert.exporters import Exporter
+from nbgrader.converters import NbGraderException
 from nbgrader.plugins import ExportPlugin
 
-from gradelab.authoring.build import Release, prepare, register
 from gradelab.course.files import write_file
 from gradelab.course.layout import Course
+from gradelab.course.nbgrader import steps
+from gradelab.course.nbgrader_app import Messages, db_url
 from gradelab.errors import GradelabError
+from gradelab.notices import notices
 from gradelab.teaching.export import nbgrader_table
-from gradelab.teaching.feedback import pages_of
-from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import current_records
 
 
 def _course_of(app: Any) -> Course:
     return Course(Path(app.coursedir.root).resolve(), app.config)
 
 
-class _Step(Exporter):
+class _WholeStep(Exporter):
+    step: ClassVar[type[steps.Step]]
+
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)  # type: ignore[no-untyped-call]
-        self.course = _course_of(self.parent)
-        self._graders: dict[str, AssignmentGrader] = {}
+        converter: Any = self.parent
+        converter.assignments = {}
+        report, noticed = steps.Report(), Messages()
+        notices.addHandler(noticed)
+        try:
+            self.step(_course_of(converter), converter, report).run()
+        except (GradelabError, OSError) as error:
+            report.failures.append(str(error))
+        except Exception as error:
+            report.failures += [f"{type(error).__name__}: {error}", traceback.format_exc()]
+        finally:
+            notices.removeHandler(noticed)
+        for failure in report.failures:
+            converter.log.error(failure)
+        for record in noticed.records:
+            converter.log.warning(record.getMessage())
+        for line in report.done:
+            converter.log.info(line)
+        if report.failures:
+            raise NbGraderException(report.failures[0])
 
     def register_preprocessor(self, preprocessor: Any, enabled: bool = False) -> None:
         """The engine stands in for them. For a release, it runs the configured ones itself."""
 
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        names = resources["nbgrader"]
-        text = self.convert(names["assignment"], names["student"], names["notebook"])
-        return text, resources | {"output_extension": self.file_extension}
 
-    def convert(self, assignment: str, student: str, notebook: str) -> str:
-        raise NotImplementedError
-
-    def grader(self, assignment: str) -> AssignmentGrader:
-        if assignment not in self._graders:
-            self._graders[assignment] = AssignmentGrader(self.course, assignment)
-            weakref.finalize(self, self._graders[assignment].close)
-        return self._graders[assignment]
+class ReleaseExporter(_WholeStep):
+    step = steps.GenerateAssignment
 
 
-class ReleaseExporter(_Step):
-    file_extension = ".ipynb"
-    _built: Release | None = None
-
-    def convert(self, assignment: str, student: str, notebook: str) -> str:
-        if self._built is None or self._built.spec.assignment != assignment:
-            self._built = prepare(self.course, assignment)
-            if not getattr(self.parent, "no_database", False):
-                register(self.course, self._built.spec)
-            # nbgrader has copied the support files, and writes the notebooks itself.
-            for name in self._built.files.keys() - self._built.spec.support.keys():
-                if not name.endswith(".ipynb"):
-                    write_file(
-                        self.course.path("release", assignment) / name, self._built.files[name]
-                    )
-        return self._built.files[f"{notebook}.ipynb"].decode()
+class AutogradeExporter(_WholeStep):
+    step = steps.Autograde
 
 
-class AutogradeExporter(_Step):
-    file_extension = ".ipynb"
-    _last: tuple[str, str] | None = None
-
-    def convert(self, assignment: str, student: str, notebook: str) -> str:
-        # nbgrader asks twice for each of a submission's notebooks.
-        if self._last != (assignment, student):
-            run = self.grader(assignment).grade([student], force=True)
-            if (result := run.entries[student].result).status != "graded":
-                raise GradelabError(f"{student} is {result.status}: {' '.join(result.notes)}")
-            self._last = assignment, student
-        folder = self.course.path("autograded", assignment, student)
-        return (folder / f"{notebook}.ipynb").read_text(encoding="utf-8")
-
-
-class FeedbackExporter(_Step):
-    file_extension = ".html"
-
-    def convert(self, assignment: str, student: str, notebook: str) -> str:
-        grader = self.grader(assignment)
-        [record] = current_records(grader, only=student)
-        if not record.has_marks:
-            raise GradelabError(f"{student} is {record.status}: {record.reason}")
-        return pages_of(grader, record)[notebook].decode()
+class FeedbackExporter(_WholeStep):
+    step = steps.GenerateFeedback
 
 
 class GradeExport(ExportPlugin):  # type: ignore[misc]
     """nbgrader's columns, but quoted, and with no number where the score is not known."""
 
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        # nbgrader opens the gradebook next, and its default URL misreads some paths.
+        if self.parent:
+            self.parent.coursedir.db_url = db_url(_course_of(self.parent))
+
     def export(self, gradebook: Any) -> None:
         course = _course_of(self.parent)
         assignments, students = list(map(str, self.assignment)), list(map(str, self.student))
-        text = nbgrader_table(course, gradebook, assignments, students)
-        write_file(Path(self.to or "grades.csv"), text.encode())
+        try:
+            text = nbgrader_table(course, gradebook, assignments, students)
+            write_file(Path(self.to or "grades.csv"), text.encode())
+        except (GradelabError, OSError) as error:
+            self.parent.fail("%s", error)

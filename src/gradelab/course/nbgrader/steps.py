@@ -1,0 +1,198 @@
+"""Generate, Autograde and Generate Feedback, with the options of nbgrader's converter."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, ClassVar
+
+from gradelab.authoring.build import prepare, register
+from gradelab.course.files import read_folder, replace_folder
+from gradelab.course.layout import Course
+from gradelab.course.submissions import TIMESTAMP_FILE, read_submission
+from gradelab.errors import GradelabError
+from gradelab.gradebook.database import open_gradebook
+from gradelab.gradebook.formgrader import align_files
+from gradelab.gradebook.scores import record_deadline
+from gradelab.notices import notices
+from gradelab.teaching.feedback import has_page, with_graded_copies, write_feedback
+from gradelab.teaching.grade import AssignmentGrader
+from gradelab.teaching.grades import current_records
+
+_NO_STUDENT = "."
+
+
+@dataclass
+class Report:
+    failures: list[str] = field(default_factory=list)
+    done: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Step:
+    course: Course
+    converter: Any
+    report: Report
+    reads: ClassVar[str]
+
+    def run(self) -> None:
+        wanted = self.converter.coursedir.assignment_id
+        names = _matching(self.course.assignments(), wanted)
+        for name in names or [self.course.assignment(wanted)]:
+            try:
+                with contextlib.chdir(self.course.root):
+                    self.take(name)
+            except GradelabError as error:
+                self.report.failures.append(str(error))
+
+    def take(self, assignment: str) -> None:
+        raise NotImplementedError
+
+    def students(self, assignment: str) -> list[str]:
+        return _matching(self.course.students(assignment), self.converter.coursedir.student_id)
+
+    def skip(self, folder: Path) -> None:
+        self.report.done.append(f"Skipping what exists; --force replaces it: {folder}")
+
+    @contextlib.contextmanager
+    def hooks(self, assignment: str, students: Sequence[str]) -> Iterator[None]:
+        """The course's hooks and permissions, around the work for these students."""
+
+        def point_at(student: str) -> None:
+            found = self.course.path(self.reads, assignment, student).glob("*.ipynb")
+            self.converter.notebooks = sorted(map(str, found))
+
+        for student in students:
+            point_at(student)
+            self.converter.run_pre_convert_hook()
+        yield
+        for student in students:
+            point_at(student)
+            with _without_chatter(self.converter.log):
+                self.converter.set_permissions(assignment, student)
+            self.converter.run_post_convert_hook()
+
+
+class GenerateAssignment(Step):
+    reads = "source"
+
+    def take(self, assignment: str) -> None:
+        course, converter = self.course, self.converter
+        course.make_own_exchange()
+        folder = course.path("release", assignment)
+        names = [path.stem for path in course.notebooks(assignment)]
+        wanted = _matching(names, converter.coursedir.notebook_id)
+        if not converter.force and all((folder / f"{name}.ipynb").exists() for name in wanted):
+            self.skip(folder)
+            return
+        if not converter.no_database and not converter.create_assignment:
+            with open_gradebook(course) as gradebook:
+                if assignment not in [known.name for known in gradebook.assignments]:
+                    raise GradelabError(f"The gradebook has no assignment {assignment}.")
+        with self.hooks(assignment, [_NO_STUDENT]):
+            release = prepare(course, assignment)
+            if not converter.no_database:
+                register(course, release.spec)
+                record_deadline(course, assignment)
+            # With --notebook, the other notebooks stay as they are, released or not.
+            others = {f"{name}.ipynb" for name in names if name not in wanted}
+            files = {name: text for name, text in release.files.items() if name not in others}
+            existing = read_folder(folder, []) if others and folder.is_dir() else {}
+            replace_folder(folder, existing | files)
+        self.report.done.append(f"Generated {folder}")
+
+
+class Autograde(Step):
+    reads = "submitted"
+
+    def take(self, assignment: str) -> None:
+        students, force = self._admitted(self.students(assignment)), self.converter.force
+        with contextlib.closing(AssignmentGrader(self.course, assignment)) as grader:
+            outdated = [s for s in students if force or not self._is_current(grader, s)]
+            with self.hooks(assignment, outdated):
+                run = grader.grade(students, force=force)
+        align_files(self.course, grader.spec, run.entries.values())
+        for student, entry in sorted(run.entries.items()):
+            result = entry.result
+            if result.status == "graded":
+                score = f"{result.score:g} of {grader.spec.automatic_points:g}"
+                self.report.done.append(" ".join([f"{student}: {score}.", *result.notes]))
+            else:
+                cause = " ".join(result.notes)
+                self.report.failures.append(f"{student} is {result.status}: {cause}")
+            if entry.date_problem:
+                notices.warning(f"{student}: {entry.date_problem}")
+        for notice in run.notices:
+            notices.warning(notice)
+
+    def _admitted(self, students: list[str]) -> list[str]:
+        if self.converter.create_student:
+            return students
+        with open_gradebook(self.course) as gradebook:
+            known = {student.id for student in gradebook.students}
+        self.report.failures += [
+            f"The gradebook has no student {student}."
+            for student in students
+            if student not in known
+        ]
+        return [student for student in students if student in known]
+
+    def _is_current(self, grader: AssignmentGrader, student: str) -> bool:
+        inputs = grader.inputs(read_submission(self.course, grader.spec, student))
+        return grader.store.is_current(grader.store.result(student), inputs)
+
+
+class GenerateFeedback(Step):
+    reads = "autograded"
+
+    def take(self, assignment: str) -> None:
+        grader = AssignmentGrader(self.course, assignment)
+        pattern = self.converter.coursedir.student_id
+        only = pattern if pattern in self.course.students(assignment) else ""
+        records = {record.student: record for record in current_records(grader, only)}
+        wanted = _matching(list(records), pattern)
+        ready, missing = [], []
+        for record in with_graded_copies(grader, [records[student] for student in wanted]):
+            folder = self.course.path("feedback", assignment, record.student)
+            no_page = f"{record.student} is {record.status}: {record.reason}"
+            if record.status == "missing":
+                missing.append(record)
+            elif not has_page(record) and grader.store.result(record.student):
+                self.report.failures.append(no_page)
+            elif not has_page(record):
+                notices.warning(no_page)
+            elif self.converter.force or self._is_outdated(assignment, record.student):
+                ready.append(record)
+                self.report.done.append(f"Feedback for {record.student}: {folder}")
+            else:
+                self.skip(folder)
+        with self.hooks(assignment, [record.student for record in ready]):
+            write_feedback(grader, [*ready, *missing])
+        if not self.report.done and not self.report.failures:
+            raise GradelabError(f"Nothing is graded for {assignment}. Autograde it first.")
+
+    def _is_outdated(self, assignment: str, student: str) -> bool:
+        """As in nbgrader: there is no feedback, or the student has handed in again since."""
+        folders = [
+            self.course.path(step, assignment, student) for step in ("feedback", "submitted")
+        ]
+        paths = [folder / TIMESTAMP_FILE for folder in folders]
+        before, now = (path.read_bytes().strip() if path.is_file() else b"" for path in paths)
+        return not folders[0].is_dir() or before != now
+
+
+def _matching(names: Sequence[str], wanted: str) -> list[str]:
+    """nbgrader takes a pattern. A name such as a[1] means itself first."""
+    return [wanted] if wanted in names else [name for name in names if fnmatchcase(name, wanted)]
+
+
+@contextlib.contextmanager
+def _without_chatter(log: Any) -> Iterator[None]:
+    """Keeps routine lines from coming before the cause of a failure."""
+    level = log.level
+    log.setLevel("WARNING")
+    try:
+        yield
+    finally:
+        log.setLevel(level)

@@ -1,0 +1,60 @@
+"""Formgrader reads two things from files and not from the gradebook. Make them agree with it."""
+
+import contextlib
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from nbgrader.utils import parse_utc
+
+from gradelab.course.files import write_file
+from gradelab.course.layout import Course
+from gradelab.course.submissions import TIMESTAMP_FILE
+from gradelab.gradebook.sync import GradebookUpdate
+from gradelab.grading.spec import GradingSpec
+from gradelab.notebooks.cells import Template
+from gradelab.notices import notices
+
+_UNREADABLE = (
+    "**This submission is unreadable, and has no score.** The comment boxes give the cause. "
+    "Repair it in the folder of submissions and autograde again, or mark every cell below by hand."
+)
+
+
+def align_files(course: Course, spec: GradingSpec, entries: Iterable[GradebookUpdate]) -> None:
+    """It lists work as "needs autograding" until it finds a graded copy, and the same time."""
+    for entry in entries:
+        student = entry.result.student
+        if entry.timestamp and entry.submitted:
+            _respell_timestamp(course, spec.assignment, student, entry.submitted)
+        if entry.result.status == "unreadable":
+            for template in spec.templates:
+                path = course.path("autograded", spec.assignment, student)
+                if not (path := path / f"{template.name}.ipynb").exists():
+                    write_file(path, _marking_sheet(template))
+
+
+def _respell_timestamp(course: Course, assignment: str, student: str, time: datetime) -> None:
+    """nbgrader takes a separate -0500 for 500 seconds, and most abbreviations for UTC."""
+    path = course.path("submitted", assignment, student) / TIMESTAMP_FILE
+    try:
+        text = path.read_text(encoding="utf-8", errors="replace").strip()
+        with contextlib.suppress(ValueError, OverflowError):
+            if parse_utc(text) == time:
+                return
+        write_file(path, f"{time} UTC".encode())
+    except OSError as error:
+        notices.warning(f"Formgrader may show a wrong time for {student}. {path}: {error.strerror}")
+
+
+def _marking_sheet(template: Template) -> bytes:
+    """The instructor's cells that take a mark or a comment."""
+    cells: list[dict[str, Any]] = [{"cell_type": "markdown", "metadata": {}, "source": _UNREADABLE}]
+    for cell in (slot.cell for slot in template.slots):
+        if cell.is_graded or cell.is_answer:
+            cells.append({"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source})
+            if cell.kind == "code":
+                cells[-1] |= {"outputs": [], "execution_count": None}
+    notebook = {"cells": cells, "metadata": template.metadata, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(notebook).encode()

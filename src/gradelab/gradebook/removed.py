@@ -1,0 +1,112 @@
+"""Take a removed submission out of the gradebook, and put back what people entered if it returns.
+
+nbgrader and formgrader show a score for as long as its rows exist, whatever lies in submitted/.
+"""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+
+from nbgrader.api import Comment, Grade, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import select
+
+from gradelab.course.layout import Course
+from gradelab.gradebook.facts import FactKind, Facts
+from gradelab.notices import notices
+
+_BY_HAND = ("manual_score", "extra_credit", "needs_manual_grade")
+
+
+def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
+    facts = Facts(db, assignment.name, FactKind.REMOVED_SUBMISSION)
+    query = select(SubmittedAssignment.student_id, SubmittedAssignment.id)
+    for student, row_id in db.execute(query.filter_by(assignment_id=assignment.id)).all():
+        if course.path("submitted", assignment.name, student).exists():
+            continue
+        submission = db.get(SubmittedAssignment, row_id)
+        if _never_had_files(course, submission):
+            continue
+        facts.write(_entered_by_hand(submission), student)
+        for notebook in submission.notebooks:
+            for row in (*notebook.grades, *notebook.comments, notebook):
+                db.delete(row)
+        db.delete(submission)
+        notices.warning(
+            f"{student} no longer has a submission for {assignment.name}, and is missing. "
+            "Marks given by hand come back if it does."
+        )
+    db.flush()
+
+
+def restore_returned(db: Any, assignment: Any, students: Collection[str]) -> None:
+    facts = Facts(db, assignment.name, FactKind.REMOVED_SUBMISSION)
+    for student, entered in facts.read().items():
+        if student in students:
+            _restore(db, assignment, student, entered)
+            facts.forget(student)
+    db.flush()
+
+
+def _never_had_files(course: Course, submission: Any) -> bool:
+    """Such as work on paper, entered through nbgrader's API."""
+    grades = [grade for notebook in submission.notebooks for grade in notebook.grades]
+    graded_copy = course.path("autograded", submission.name, submission.student_id)
+    return not graded_copy.exists() and all(grade.auto_score is None for grade in grades)
+
+
+def _entered_by_hand(submission: Any) -> dict[str, Any]:
+    notebooks = {
+        notebook.name: {
+            "flagged": notebook.flagged,
+            "grades": {
+                grade.name: {column: getattr(grade, column) for column in _BY_HAND}
+                for grade in notebook.grades
+                if grade.manual_score is not None or grade.extra_credit is not None
+            },
+            "comments": {
+                comment.name: {"manual_comment": comment.manual_comment}
+                for comment in notebook.comments
+                if comment.manual_comment
+            },
+        }
+        for notebook in submission.notebooks
+    }
+    return {
+        "timestamp": submission.timestamp and submission.timestamp.isoformat(),
+        "extension": submission.extension.total_seconds() if submission.extension else None,
+        "notebooks": notebooks,
+    }
+
+
+def _restore(db: Any, assignment: Any, student: str, entered: dict[str, Any]) -> None:
+    """What has been entered since, after a run of plain nbgrader, stands."""
+    submission = _row(db, SubmittedAssignment, assignment_id=assignment.id, student_id=student)
+    if entered["timestamp"] and not submission.timestamp:
+        submission.timestamp = datetime.fromisoformat(entered["timestamp"])
+    if entered["extension"] and not submission.extension:
+        submission.extension = timedelta(seconds=entered["extension"])
+    for notebook in assignment.notebooks:
+        if not (kept := entered["notebooks"].get(notebook.name)):
+            continue
+        work = _row(db, SubmittedNotebook, assignment_id=submission.id, notebook_id=notebook.id)
+        work.flagged = work.flagged or kept["flagged"]
+        for table, cells, rows in (
+            (Grade, notebook.grade_cells, kept["grades"]),
+            (Comment, notebook.solution_cells, kept["comments"]),
+        ):
+            for cell in (cell for cell in (*cells, *notebook.task_cells) if cell.name in rows):
+                row = _row(db, table, notebook_id=work.id, cell_id=cell.id)
+                values = rows.pop(cell.name)
+                if all(getattr(row, c) is None for c in values if c != "needs_manual_grade"):
+                    for column, value in values.items():
+                        setattr(row, column, value)
+    for kept in entered["notebooks"].values():
+        for cell, values in (*kept["grades"].items(), *kept["comments"].items()):
+            notices.warning(f"The cell {cell} is gone, and with it {student}'s {values}.")
+
+
+def _row(db: Any, table: Any, **key: str) -> Any:
+    if (row := db.scalar(select(table).filter_by(**key))) is None:
+        db.add(row := table(**key))
+        db.flush()
+    return row

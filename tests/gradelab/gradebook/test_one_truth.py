@@ -1,0 +1,195 @@
+"""The gradebook follows the files: deadlines, late plugins, and work that is taken away."""
+
+import json
+import shutil
+from datetime import datetime
+
+import pytest
+
+from gradelab.authoring.scaffold import EXAMPLE
+from tests.gradelab.example_course import (
+    ESSAY,
+    NOTEBOOK,
+    configure,
+    exported,
+    gradebook,
+    hand_in,
+    mark,
+    nbgrader_exported,
+    new_course,
+    solved,
+)
+from tests.gradelab.support import command, edit, gradelab, run
+
+RULES = 'timezone = "UTC"\npercent_per_day = 10\n'
+DUE = f'[{EXAMPLE}]\ndue = "2027-02-01 12:00"\n'
+EXTENSION = f'[{EXAMPLE}.extensions]\nada = "2027-02-03 12:00"\n'
+LATE_PLUGIN = """\
+from nbgrader.plugins import BasePlugin
+
+class SubMarks(BasePlugin):
+    def late_submission_penalty(self, student_id, score, total_seconds_late):
+        return 0.5
+"""
+
+
+@pytest.fixture(scope="module")
+def graded_course(tmp_path_factory):
+    root = new_course(tmp_path_factory.mktemp("truth") / "course")
+    for student in ("ada", "bo"):
+        hand_in(root, student, time="2027-02-02 08:00:00 UTC")
+    command(root, "grade", EXAMPLE)
+    return root
+
+
+@pytest.fixture
+def course(graded_course, tmp_path):
+    return shutil.copytree(graded_course, tmp_path / "course")
+
+
+def scores(course):
+    return {student: score for student, (_, score) in exported(course).items()}
+
+
+def set_due_in_formgrader(course, time):
+    with gradebook(course) as book:
+        book.update_or_create_assignment(EXAMPLE, duedate=time)
+
+
+def test_extensions_follow_a_due_date_from_formgrader(course, caplog):
+    (course / "deadlines.toml").write_text(RULES + EXTENSION)
+    assert scores(course) == {"ada": 3, "bo": 3}
+    assert "nobody is late" in caplog.text
+    for due, bo in (("2027-02-01 12:00", 2.7), ("2027-01-30 12:00", 2.1), (None, 3)):
+        set_due_in_formgrader(course, due)
+        assert scores(course) == {"ada": 3, "bo": bo}
+
+
+def test_an_extension_never_shortens_the_time(course):
+    (course / "deadlines.toml").write_text(RULES + EXTENSION.replace("02-03", "01-20"))
+    set_due_in_formgrader(course, "2027-02-10 12:00")
+    assert scores(course) == {"ada": 3, "bo": 3}
+
+
+@pytest.mark.parametrize("moved_to", ["2027-03-01 12:00", None])
+def test_the_file_decides_and_says_so(course, caplog, moved_to):
+    (course / "deadlines.toml").write_text(RULES + DUE)
+    assert scores(course)["bo"] == 2.7
+    edit(course / "deadlines.toml", "02-01", "01-31")
+    assert scores(course)["bo"] == 2.4
+    assert not caplog.text
+    set_due_in_formgrader(course, moved_to)
+    assert scores(course)["bo"] == 2.4
+    assert f"deadlines.toml decides when {EXAMPLE} is due: 2027-01-31 12:00 UTC" in caplog.text
+
+
+@pytest.mark.parametrize("left", [RULES + DUE, RULES, None])
+def test_an_extension_goes_with_its_line_its_section_or_the_file(course, left):
+    (course / "deadlines.toml").write_text(RULES + DUE + EXTENSION)
+    assert scores(course) == {"ada": 3, "bo": 2.7}
+    (course / "deadlines.toml").unlink()
+    if left:
+        (course / "deadlines.toml").write_text(left)
+    assert scores(course) == dict.fromkeys(("ada", "bo"), 2.7 if left else 3)
+    with gradebook(course) as book:
+        assert book.find_submission(EXAMPLE, "ada").extension is None
+
+
+def test_an_extension_from_nbgraders_api_stands(course):
+    (course / "deadlines.toml").write_text(RULES + EXTENSION)
+    set_due_in_formgrader(course, "2027-02-01 12:00")
+    with gradebook(course) as book:
+        book.grant_extension(EXAMPLE, "bo", days=2)
+    assert scores(course) == {"ada": 3, "bo": 3}
+
+
+def test_a_late_plugin_in_the_course(course):
+    (course / "deadlines.toml").write_text(RULES + DUE)
+    (course / "late.py").write_text(LATE_PLUGIN)
+    configure(course, "c.AssignLatePenalties.plugin_class = 'late.SubMarks'")
+
+    def penalty():
+        gradelab(course, "grade", EXAMPLE)
+        with gradebook(course) as book:
+            return book.find_submission(EXAMPLE, "bo").late_submission_penalty
+
+    assert penalty() == 0.5
+    again = run(course, "gradelab", "grade", EXAMPLE, environment={"PYTHONPROFILEIMPORTTIME": 1})
+    assert " nbgrader\n" not in again.stderr
+    edit(course / "late.py", "0.5", "1.25")
+    assert penalty() == 1.25
+    for fault, cause in (("1 / 0", "ZeroDivisionError"), ("1 +", "SyntaxError")):
+        (course / "late.py").write_text(LATE_PLUGIN.replace("0.5", fault))
+        assert cause in gradelab(course, "export", EXAMPLE, status=1).stderr
+
+
+def test_removed_work_is_missing_and_its_marks_come_back(course, tmp_path):
+    mark(course, "ada", {ESSAY: 0.75}, comment="Well put.")
+    command(course, "feedback", EXAMPLE)
+    (course / "submitted" / "ada").rename(tmp_path / "ada")
+    assert nbgrader_exported(course) == {"ada": 0, "bo": 3}
+    assert exported(course)["ada"] == ("missing", None)
+    with gradebook(course) as book:
+        assert [row["student"] for row in book.submission_dicts(EXAMPLE)] == ["bo"]
+    command(course, "feedback", EXAMPLE)
+    page = course / "feedback" / "ada" / EXAMPLE / f"{EXAMPLE}.html"
+    assert not page.exists()
+
+    (tmp_path / "ada").rename(course / "submitted" / "ada")
+    assert exported(course)["ada"] == ("graded", 3.75)
+    command(course, "feedback", EXAMPLE)
+    assert "Well put." in page.read_text()
+
+
+def test_marks_wait_for_a_person_if_other_work_comes_back(course):
+    mark(course, "ada", {ESSAY: 0.75})
+    shutil.rmtree(course / "submitted")
+    assert exported(course) == dict.fromkeys(("ada", "bo"), ("missing", None))
+    hand_in(course, "ada", {NOTEBOOK: solved(course, **{ESSAY: "They would cancel."})})
+    command(course, "grade", EXAMPLE)
+    assert exported(course)["ada"] == ("unmarked", None)
+    with gradebook(course) as book:
+        assert book.find_grade(ESSAY, EXAMPLE, EXAMPLE, "ada").manual_score == 0.75
+
+
+@pytest.mark.filterwarnings("ignore:Object of type")  # From nbgrader's add_submission.
+def test_work_on_paper_keeps_its_rows(course):
+    with gradebook(course) as book:
+        book.add_student("cy")
+        book.add_submission(EXAMPLE, "cy")
+    mark(course, "cy", {ESSAY: 1})
+    assert nbgrader_exported(course)["cy"] == 1
+
+
+def test_unreadable_work_has_a_score_once_every_cell_is_marked(course):
+    hand_in(course, "cy", {"scan.pdf": b"%PDF"})
+    command(course, "grade", EXAMPLE, status=1)
+    mark(course, "cy", {ESSAY: 1, "test_typical_error": 0.5})
+    assert exported(course, status=1)["cy"] == ("unreadable", None)
+    mark(course, "cy", {"test_mean_squared_error": 2})
+    assert exported(course)["cy"] == ("graded", 3.5)
+    command(course, "feedback", EXAMPLE)
+    assert "3.5 / 4" in (course / "feedback" / "cy" / EXAMPLE / f"{EXAMPLE}.html").read_text()
+    command(course, "report", EXAMPLE)
+
+
+def test_nbgrader_reads_the_time_that_the_gradebook_has(course):
+    from nbgrader.utils import parse_utc
+
+    (course / "deadlines.toml").write_text('timezone = "America/New_York"')
+    times = {
+        "offset": "2027-07-02 04:00:00 -0400",
+        "colon": "2027-07-02 13:30:00 +05:30",
+        "summer": "2027-07-02 04:00:00 EDT",
+        "marked": "\ufeff2027-07-02 08:00:00",
+        "fine": "2027-07-02T04:00:00-04:00",
+    }
+    folders = {student: hand_in(course, student, time=time) for student, time in times.items()}
+    first = json.loads(command(course, "grade", EXAMPLE, "--json").stdout)
+    with gradebook(course) as book:
+        for student, folder in folders.items():
+            shown = parse_utc((folder / "timestamp.txt").read_text())
+            assert shown == book.find_submission(EXAMPLE, student).timestamp
+            assert shown == datetime(2027, 7, 2, 8)
+    assert (folders["fine"] / "timestamp.txt").read_text() == times["fine"]
+    assert json.loads(command(course, "grade", EXAMPLE, "--json").stdout) == first
