@@ -5,7 +5,8 @@ import re
 import secrets
 from pathlib import Path
 
-from gradelab.course.layout import CONFIG_FILE, Course
+from gradelab.course.config_files import CONFIG_FILE
+from gradelab.course.layout import Course
 from gradelab.errors import WrongCall
 from gradelab.folders import write_files
 

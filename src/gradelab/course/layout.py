@@ -137,5 +137,5 @@ def sqlite_url(path: Path) -> str:
 
 
 def sqlite_path(url: str) -> Path | None:
-    match = re.match(r"sqlite(?:\+\w+)?:///([^?]+)", url)
+    match = re.match(r"sqlite:///([^?]+)", url)
     return Path(unquote(match[1])) if match else None

@@ -49,7 +49,8 @@ class Deadline:
         for key, most in _NUMBERS.items():
             if type(value := rules.get(key, 0)) not in (int, float) or not 0 <= value <= most:
                 raise GradelabError(
-                    f"{DEADLINES_FILE}: {key} must be a number from 0 to {most:.0f}."
+                    f"{DEADLINES_FILE}: {key} must be a number from 0 to {most:.0f}, "
+                    f"without quotes, not {value!r}."
                 )
         zone = zone_named(str(rules.get("timezone", "")))
         if "timezone" in rules and not zone:

@@ -10,7 +10,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 from traitlets import TraitError
 
-from gradelab.course.layout import CONFIG_FILE, Course
+from gradelab.course.config_files import CONFIG_FILE
+from gradelab.course.layout import Course
 from gradelab.course.nbgrader_app import application
 from gradelab.errors import GradelabError
 from gradelab.gradebook.deadlines import DEADLINES_FILE, Deadline

@@ -35,7 +35,7 @@ class FeedbackRoute:
     def notebooks(self, student: str) -> list[Path]:
         """Those for which the student's nbgrader will ask."""
         found = self._course.path("submitted", self._assignment, student).glob("[!.]*.ipynb")
-        return sorted(filter(_is_plain_file, found))
+        return sorted(filter(_is_readable_file, found))
 
     def leads_to(self, student: str, *, downloaded: bool) -> bool:
         if self._stock:
@@ -74,7 +74,7 @@ class FeedbackRoute:
 
     def _receipt(self, step: str, student: str, name: str) -> str:
         path = self._course.path(step, self._assignment, student) / name
-        if not _is_plain_file(path):
+        if not _is_readable_file(path):
             return ""
         with path.open(encoding="utf-8", errors="replace") as file:
             return file.read(_LONGEST_RECEIPT)
@@ -108,5 +108,5 @@ class FeedbackRoute:
                 link.symlink_to(f"{released}.html")
 
 
-def _is_plain_file(path: Path) -> bool:
-    return os.path.isfile(path) and not path.is_symlink()
+def _is_readable_file(path: Path) -> bool:
+    return os.path.isfile(path) and not path.is_symlink() and os.access(path, os.R_OK)
