@@ -20,6 +20,10 @@ _UNREADABLE = (
     "**This submission is unreadable, and has no score.** The comment boxes give the cause. "
     "Repair it in the folder of submissions and autograde again, or mark every cell below by hand."
 )
+_NOTICE = {"cell_type": "markdown", "metadata": {"tags": ["unreadable"]}, "source": _UNREADABLE}
+_START_OF_A_SHEET = json.dumps({"cells": [_NOTICE]}).partition('"source"')[0].encode()
+# From a test cell with no output, nbgrader would infer full marks.
+_NOT_RUN = {"output_type": "error", "ename": "Unreadable", "evalue": "", "traceback": ["Not run."]}
 
 
 def align_files(course: Course, spec: GradingSpec, entries: Iterable[GradebookUpdate]) -> None:
@@ -31,7 +35,8 @@ def align_files(course: Course, spec: GradingSpec, entries: Iterable[GradebookUp
         if entry.result.status == "unreadable":
             for template in spec.templates:
                 path = course.path("autograded", spec.assignment, student)
-                if not (path := path / f"{template.name}.ipynb").exists():
+                path /= f"{template.name}.ipynb"
+                if not path.exists() or path.read_bytes().startswith(_START_OF_A_SHEET):
                     write_file(path, _marking_sheet(template))
 
 
@@ -50,11 +55,11 @@ def _respell_timestamp(course: Course, assignment: str, student: str, time: date
 
 def _marking_sheet(template: Template) -> bytes:
     """The instructor's cells that take a mark or a comment."""
-    cells: list[dict[str, Any]] = [{"cell_type": "markdown", "metadata": {}, "source": _UNREADABLE}]
+    cells: list[dict[str, Any]] = [_NOTICE]
     for cell in (slot.cell for slot in template.slots):
         if cell.is_graded or cell.is_answer:
             cells.append({"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source})
             if cell.kind == "code":
-                cells[-1] |= {"outputs": [], "execution_count": None}
+                cells[-1] |= {"outputs": [_NOT_RUN], "execution_count": None}
     notebook = {"cells": cells, "metadata": template.metadata, "nbformat": 4, "nbformat_minor": 4}
     return json.dumps(notebook).encode()

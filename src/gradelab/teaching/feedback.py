@@ -80,8 +80,9 @@ def _graded_cells(grader: AssignmentGrader, record: StudentGrade) -> dict[str, S
 
 def _pages(grader: AssignmentGrader, record: StudentGrade) -> dict[str, bytes]:
     cells = _graded_cells(grader, record)
+    pictures = grader.course.path("autograded", grader.spec.assignment, record.student)
     return {
-        template.name: feedback_page(template, record, cells.get(template.name, []))
+        template.name: feedback_page(template, record, cells.get(template.name, []), pictures)
         for template in grader.spec.templates
     }
 

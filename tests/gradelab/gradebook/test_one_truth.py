@@ -114,7 +114,7 @@ def test_a_late_plugin_in_the_course(course):
             return book.find_submission(EXAMPLE, "bo").late_submission_penalty
 
     assert penalty() == 0.5
-    again = run(course, "gradelab", "grade", EXAMPLE, environment={"PYTHONPROFILEIMPORTTIME": 1})
+    again = run(course, "gradelab", "grade", EXAMPLE, environment={"PYTHONPROFILEIMPORTTIME": "1"})
     assert " nbgrader\n" not in again.stderr
     edit(course / "late.py", "0.5", "1.25")
     assert penalty() == 1.25

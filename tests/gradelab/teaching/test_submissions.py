@@ -294,7 +294,7 @@ def test_every_autograded_notebook_is_valid_and_agrees_with_the_gradebook(root, 
             for c in notebook.cells
             if c.source == f'check("{LOG_COST}")' and "nbgrader" in c.metadata
         )
-        assert determine_grade(cell)[0] == scores[f"test_{LOG_COST}"]
+        assert determine_grade(cell)[0] == (scores[f"test_{LOG_COST}"] or 0)
 
 
 def test_feedback_withholds_what_code_did_with_hidden_inputs(results, pages):

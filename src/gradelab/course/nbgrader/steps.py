@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from gradelab.authoring.build import prepare, register
-from gradelab.course.files import read_folder, replace_folder
+from gradelab.course.files import replace_folder
 from gradelab.course.layout import Course
 from gradelab.course.submissions import TIMESTAMP_FILE, read_submission
 from gradelab.errors import GradelabError
@@ -98,8 +98,8 @@ class GenerateAssignment(Step):
             # With --notebook, the other notebooks stay as they are, released or not.
             others = {f"{name}.ipynb" for name in names if name not in wanted}
             files = {name: text for name, text in release.files.items() if name not in others}
-            existing = read_folder(folder, []) if others and folder.is_dir() else {}
-            replace_folder(folder, existing | files)
+            files |= {n: (folder / n).read_bytes() for n in others if (folder / n).is_file()}
+            replace_folder(folder, files)
         self.report.done.append(f"Generated {folder}")
 
 
