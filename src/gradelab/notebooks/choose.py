@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from gradelab.errors import Unreadable
 from gradelab.notebooks.cells import Cell, Template
-from gradelab.notebooks.code import defined_names
+from gradelab.notebooks.code import defined_names, forget_submission
 from gradelab.notebooks.read import read_notebook
 from gradelab.notebooks.repair import RebuiltNotebook, rebuild
 from gradelab.notebooks.script import read_script
@@ -37,6 +37,7 @@ def choose(
     max_code_mb: float = math.inf,
 ) -> list[Choice]:
     """One choice for each template. Raises Unreadable where a 0 would hide lost work."""
+    forget_submission()
 
     def read(name: str, content: bytes) -> list[Cell]:
         cells = read_notebook(name, content) if is_notebook(name) else read_script(name, content)

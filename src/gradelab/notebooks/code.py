@@ -9,13 +9,23 @@ from functools import lru_cache
 
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
 _DEFINITION_LINE = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+_SHORT_CELL = 2000
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-@lru_cache(maxsize=256)
 def statements(source: str) -> tuple[ast.stmt, ...]:
     """The top-level statements, with magics passed over; none if the cell does not parse."""
+    return _parse_short(source) if len(source) <= _SHORT_CELL else _parse_long(source)
+
+
+def forget_submission() -> None:
+    """A syntax tree takes a hundred times its text. Only short cells, which recur, are kept."""
+    for remembering in (_parse_long, _imported, _free_names):
+        remembering.cache_clear()
+
+
+def _parse(source: str) -> tuple[ast.stmt, ...]:
     for text in (source, _MAGIC_LINE.sub(r"\1pass", source)):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -23,6 +33,30 @@ def statements(source: str) -> tuple[ast.stmt, ...]:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return ()
+
+
+_parse_short, _parse_long = lru_cache(maxsize=256)(_parse), lru_cache(maxsize=256)(_parse)
+
+
+def statement_texts(source: str) -> list[tuple[ast.stmt, str]]:
+    """Each top-level statement with its own text."""
+    lines = source.encode(errors="replace").splitlines(keepends=True)
+    texts = []
+    for node in statements(source):
+        decorators = getattr(node, "decorator_list", None)
+        own = lines[(decorators[0] if decorators else node).lineno - 1 : node.end_lineno]
+        if not own[-1].lstrip().startswith((b"%", b"!")):
+            own[-1] = own[-1][: node.end_col_offset]
+        own[0] = own[0][node.col_offset :]
+        texts.append((node, b"".join(own).decode(errors="replace").rstrip()))
+    return texts
+
+
+@lru_cache(maxsize=1)
+def given_lines(source: str, given: str) -> set[int]:
+    """The first lines of the statements that the cell has kept from the instructor's text."""
+    known = {"".join(text.split()) for _, text in statement_texts(given)}
+    return {node.lineno for node, text in statement_texts(source) if "".join(text.split()) in known}
 
 
 def bound_names(statement: ast.AST) -> list[str]:

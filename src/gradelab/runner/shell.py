@@ -1,30 +1,30 @@
 """An IPython shell that runs a cell one statement at a time and keeps its outputs."""
 
 import ast
-import asyncio
 import base64
 import contextlib
-import inspect
 import io
 import json
 import linecache
-import subprocess
+import re
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from gradelab.model.limits import MEGABYTE, Limits
-from gradelab.notebooks.code import DEFINITIONS, statements
+from gradelab.notebooks.code import DEFINITIONS, given_lines, statements
+from gradelab.runner.kernel import KernelLikeShell
 from gradelab.runner.messages import CellFinished, LimitReached, Message, RunCell
 from gradelab.runner.replies import describe, limit_behind
 
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+_WARM_UP = "import math\ndef f(x):\n    return [x]\nassert f(1)\nf(1.5)"
+_WRAPPING_MAGIC = re.compile(r"\s*%%(time|capture)\b")
 
 
 class Outputs:
@@ -72,6 +72,9 @@ class _Stream(io.TextIOBase):
         self._write(text)
         return len(text)
 
+    def writable(self) -> bool:
+        return True
+
     def fileno(self) -> int:
         return 1  # Leads nowhere, but lets the stream be handed to a subprocess.
 
@@ -86,7 +89,7 @@ class _Publisher(DisplayPublisher):
         self.shell.outputs.items.clear()
 
 
-class Shell(InteractiveShell):
+class Shell(KernelLikeShell):
     limits: Limits
     outputs: Outputs
     errors: list[dict[str, Any]]
@@ -94,6 +97,7 @@ class Shell(InteractiveShell):
     """Whether the instructor's code wrote to stderr, which fails a test cell in nbgrader."""
     _students_files: set[str]
     _file: str
+    _awaits = False
 
     @classmethod
     def start(cls, limits: Limits) -> "Shell":
@@ -101,30 +105,35 @@ class Shell(InteractiveShell):
         shell = cls.instance(config=config, display_pub_class=_Publisher, colors="nocolor")
         shell.limits, shell.outputs, shell._file = limits, Outputs(limits), ""
         shell._students_files = set()
-        shell.user_ns.update(exit=sys.exit, quit=sys.exit)
         sys.stdout = _Stream(lambda text: shell.outputs.write("stdout", text))
         sys.stderr = _Stream(shell._write_error)
         warnings.showwarning = shell._warn
         return shell
 
+    def warm_up(self) -> None:
+        """Pay once for what a first cell loads, and leave no trace of it."""
+        for node in ast.parse(_WARM_UP).body:
+            self._execute(node, shown=True)
+        self.forget_names()
+
     def run(self, request: RunCell, announce: Callable[[int], None]) -> Message:
         """Run a cell. Unless it is strict, a statement that fails does not stop those after it."""
         self.outputs, self.errors, self.complained = Outputs(self.limits), [], False
-        file, source = request.file, request.source
-        self._file = file
-        self._students_files |= {file} if request.students else set()
-        self.user_ns["_i"] = self.user_ns["In"][-1]
-        self.user_ns["In"].append(source)
-        self.events.trigger("pre_execute")
+        self._file, source = request.file, request.source
+        if request.students:
+            self._students_files.add(request.file)
         python, body = self._parse(source)
         shown = body[-1] if body and not _ends_in_semicolon(python, body[-1]) else None
-        # %%time runs its cell as one statement, so a failure there would stop the definitions.
-        timed = source.lstrip().startswith("%%time\n") and not request.strict
-        for node in [*body, *(n for n in statements(source) * timed if isinstance(n, DEFINITIONS))]:
-            if node not in body and not self.errors:
-                break
-            wanted = isinstance(node, DEFINITIONS) or not request.definitions_only
-            if wanted and node.lineno not in request.skip:
+        self._awaits = "await" in python and any(map(_awaits, body))
+        result = self.begin_cell(source, python)
+        cancelled: set[int] = set()
+        for node in self._statements_to_run(source, body, request.strict):
+            if node.lineno in cancelled or (
+                request.definitions_only and not isinstance(node, DEFINITIONS)
+            ):
+                continue
+            earlier_errors, was_stopped = len(self.errors), node.lineno in request.skip
+            if not was_stopped:
                 announce(node.lineno)
                 try:
                     self._execute(node, shown=node is shown)
@@ -132,10 +141,23 @@ class Shell(InteractiveShell):
                     if limit := limit_behind(error):
                         return LimitReached(limit)
                     self.errors.append(describe(error, self.user_ns) | self._place(error, node))
-            if request.strict and (self.errors or node.lineno in request.skip):
-                break
-        self.events.trigger("post_execute")
+            if was_stopped or len(self.errors) > earlier_errors:
+                if request.strict:
+                    break
+                # What the instructor wrote may rely on ending at its own failure.
+                given = given_lines(source, request.given)
+                if node.lineno in given:
+                    cancelled = given
+        self.end_cell(result)
         return CellFinished(self.outputs.items, self.errors, self.complained)
+
+    def _statements_to_run(
+        self, source: str, body: list[ast.stmt], strict: bool
+    ) -> Iterator[ast.stmt]:
+        yield from body
+        # Such a magic runs its cell as one statement, so a failure stops the definitions too.
+        if self.errors and not strict and _WRAPPING_MAGIC.match(source):
+            yield from (node for node in statements(source) if isinstance(node, DEFINITIONS))
 
     def _place(self, error: BaseException, node: ast.stmt) -> dict[str, Any]:
         return {"file": self._file, "line": node.lineno} if isinstance(error, SyntaxError) else {}
@@ -144,10 +166,9 @@ class Shell(InteractiveShell):
         """The cell as plain Python, and its statements."""
         linecache.cache[self._file] = (len(source), None, source.splitlines(True), self._file)
         try:
-            # IPython's tokeniser is slow, and plain Python does not need it. A lone word may
-            # be a magic, such as `pwd`.
+            # IPython's tokeniser is slow, and plain Python does not need it.
             with contextlib.suppress(SyntaxError):
-                if not source.strip().isidentifier():
+                if not self.may_be_a_bare_magic(source):
                     return source, ast.parse(source, self._file).body
             # It drops leading blank lines, which would shift the line numbers.
             python = "\n" * source[: len(source) - len(source.lstrip())].count("\n")
@@ -165,14 +186,11 @@ class Shell(InteractiveShell):
         with self.compile.extra_flags(_AWAIT):
             mode = "eval" if isinstance(tree, ast.Expression) else "exec"
             code = self.compile(tree, self._file, mode)  # type: ignore[arg-type]
-        with self.builtin_trap:
-            value = eval(code, self.user_ns)
-        if code.co_flags & inspect.CO_COROUTINE:
-            value = asyncio.run(value)
+        value = self.evaluate(code, self._awaits)
         if value is not None:
-            self.user_ns["_"] = value
             assert self.display_formatter
             self.outputs.show("result", self.display_formatter.format(value)[0])
+            self.displayhook.update_user_ns(value)
 
     def _write_error(self, text: str) -> None:
         files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(None))
@@ -188,20 +206,10 @@ class Shell(InteractiveShell):
 
     showsyntaxerror = showtraceback
 
-    def system(self, cmd: str) -> None:
-        """Run `!command` without the pseudo-terminal that IPython would open."""
-        command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
-        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with subprocess.Popen(command, shell=True, text=True, errors="replace", **pipes) as child:
-            while child.stdout and (text := child.stdout.read(65536)):
-                self.outputs.write("stdout", text)
-        self.user_ns["_exit_code"] = child.returncode
 
-    def enable_gui(self, gui: str | None = None) -> None:
-        """There is no event loop to join; `%matplotlib inline` only needs this to exist."""
-
-    def init_virtualenv(self) -> None:
-        """Keep the import path that the grader chose."""
+def _awaits(statement: ast.stmt) -> bool:
+    is_definition = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+    return not is_definition and any(isinstance(node, ast.Await) for node in ast.walk(statement))
 
 
 def _ends_in_semicolon(python: str, last: ast.stmt) -> bool:

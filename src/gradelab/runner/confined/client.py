@@ -1,33 +1,40 @@
-"""Start the warm server, and talk to the confined processes that it forks."""
+"""Start the warm server, and have it fork confined processes."""
 
 import contextlib
 import json
 import os
-import select
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import gradelab
-from gradelab.errors import GradelabError
 from gradelab.folders import write_files
 from gradelab.model.limits import Limits
-from gradelab.runner.confined.watchdog import INTERVAL, Watchdog
+from gradelab.runner.confined.process import ConfinedProcess
+from gradelab.runner.confined.watchdog import Watchdog
+from gradelab.runner.faults import MachineFault
 from gradelab.runner.process import SETTINGS
 
 # These choose how libraries load and compute, and hold nothing secret.
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "TZ")
+_SERVER_ENDED = "the server that starts student code was ended from outside."
 
 
 class WarmServer:
     def __init__(
         self, limits: Limits, *, confined: bool, private: Sequence[str], readable: Sequence[str]
+    ) -> None:
+        self._start = partial(self._launch, limits, confined, private, readable)
+        self._start()
+
+    def _launch(
+        self, limits: Limits, confined: bool, private: Sequence[str], readable: Sequence[str]
     ) -> None:
         self._base = Path(tempfile.mkdtemp(prefix="gradelab-scratch-"))
         self._imported: set[str] = set()
@@ -49,6 +56,9 @@ class WarmServer:
             "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
             "PYTHONPATH": os.pathsep.join([*import_path, str(Path(gradelab.__file__).parents[1])]),
             "HOME": str(self._base),
+            "USER": "student",
+            "LOGNAME": "student",
+            "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then gives the same results in one process.
             "LANG": "C.UTF-8",
             "MALLOC_ARENA_MAX": "2",  # Each arena takes 64 MB of the address-space limit.
             "MPLCONFIGDIR": str(fonts),
@@ -68,37 +78,57 @@ class WarmServer:
 
     def fork(
         self, files: Mapping[str, bytes], modules: Iterable[str], earlier: Path | None = None
-    ) -> "ConfinedProcess":
+    ) -> ConfinedProcess:
         """A fresh process, which ends the one before it.
 
         Its scratch folder holds `files` or else a copy of `earlier`, which `keep_scratch` gave.
         """
-        scratch = Path(tempfile.mkdtemp(dir=self._base))
-        new = sorted(set(modules) - self._imported)
-        self._imported.update(new)
+        if not self._kept and (self._server.poll() is not None or not self._base.is_dir()):
+            self.close()
+            self._start()
         channel, theirs = socket.socketpair()
         try:
             with theirs:
-                request = json.dumps({"scratch": str(scratch), "modules": new}).encode()
-                socket.send_fds(self._control, [request], [theirs.fileno()])
+                scratch = self._request(modules, theirs)
             write_files(scratch, {} if earlier else files)
-            message, listeners, _, _ = socket.recv_fds(channel, 4096, 1)
-        except ConnectionError:
-            message, listeners = b"", []
-        greeting = json.loads(message or '{"refused": "the warm server ended"}')
-        if "pid" not in greeting:
-            channel.close()
-            raise GradelabError(f"Student code could not be started: {greeting['refused']}.")
-        # The earlier process is surely dead by now, so it cannot swap a file for a link.
-        with contextlib.suppress(RecursionError, shutil.Error):
+            pid, listeners = _greeting(channel)
+            given = sum(len(content) + 4096 for content in files.values())
+            watchdog = Watchdog(self._server.pid, pid, scratch, given)
+            # The earlier process is surely dead by now, so it cannot swap a file for a link.
+            self._clear_out(scratch)
             if earlier:
-                shutil.copytree(earlier, scratch, symlinks=True, dirs_exist_ok=True)
-            for used in (path for path in self._scratches if path not in self._kept):
+                _copy(earlier, scratch, watchdog)
+        except OSError as error:
+            channel.close()
+            raise MachineFault(f"student code could not be started: {error}.") from error
+        return ConfinedProcess(pid, channel, listeners, watchdog, self)
+
+    def _request(self, modules: Iterable[str], channel: socket.socket) -> Path:
+        scratch = Path(tempfile.mkdtemp(dir=self._base))
+        self._scratches.append(scratch)
+        new = sorted(set(modules) - self._imported)
+        self._imported.update(new)
+        request = json.dumps({"scratch": str(scratch), "modules": new}).encode()
+        socket.send_fds(self._control, [request], [channel.fileno()])
+        return scratch
+
+    def _clear_out(self, current: Path) -> None:
+        for used in set(self._scratches) - self._kept - {current}:
+            with contextlib.suppress(RecursionError):
                 shutil.rmtree(used, ignore_errors=True)  # The server removes whatever is left.
-        self._scratches = [*self._kept, scratch]
-        given = sum(len(content) + 4096 for content in files.values())
-        watchdog = Watchdog(self._server.pid, greeting["pid"], scratch, given)
-        return ConfinedProcess(greeting["pid"], channel, listeners, watchdog)
+        self._scratches = [*self._kept, current]
+
+    def require_alive(self) -> None:
+        """Without the server, nothing would measure what its children use."""
+        if self._server.poll() is not None:
+            raise MachineFault(_SERVER_ENDED)
+
+    def fatal_signal(self) -> int:
+        try:
+            self._control.send(b"{}")
+            return int(self._control.recv(16))
+        except (OSError, ValueError) as error:
+            raise MachineFault(_SERVER_ENDED) from error
 
     def keep_scratch(self) -> Path:
         """The last process's folder, which stays until `drop_scratches`, for a later `fork`."""
@@ -110,76 +140,24 @@ class WarmServer:
 
     def close(self) -> None:
         self._control.close()
-        self._server.wait()
+        if self._server.wait():  # It was killed, and so has not cleaned up.
+            shutil.rmtree(self._base, ignore_errors=True)
 
 
-class ConfinedProcess:
-    def __init__(
-        self,
-        pid: int,
-        channel: socket.socket,
-        listeners: list[int],
-        watchdog: Watchdog,
-    ) -> None:
-        self._pid, self._channel, self._listeners = pid, channel, listeners
-        self._watchdog = watchdog
-        self._received = bytearray()
-        channel.setblocking(False)
-        self._poll = select.poll()
-        for listener in listeners:
-            self._poll.register(listener, select.POLLIN)
+def _greeting(channel: socket.socket) -> tuple[int, list[int]]:
+    message, listeners, _, _ = socket.recv_fds(channel, 4096, 1)
+    greeting = json.loads(message or '{"refused": "the warm server ended"}')
+    if "pid" not in greeting:
+        raise OSError(greeting["refused"])
+    return greeting["pid"], listeners
 
-    @property
-    def seconds_used(self) -> float:
-        return self._watchdog.seconds_used
 
-    def start_clock(self, limits: Limits) -> None:
-        self._watchdog.start(limits)
-
-    def write(self, data: bytes) -> None:
-        unsent = memoryview(data)
-        while unsent:
-            try:
-                unsent = unsent[self._channel.send(unsent) :]
-            except BlockingIOError:
-                self._wait(select.POLLOUT)
-            except ConnectionError:
-                return  # The next read reports the death.
-
-    def read(self, size: int) -> bytes:
-        with contextlib.suppress(ConnectionError):
-            while len(self._received) < size:
-                self._wait(select.POLLIN)
-                if not (chunk := self._channel.recv(1 << 16)):
-                    break
-                self._received += chunk
-        data = bytes(self._received[:size])
-        del self._received[:size]
-        return data
-
-    def confirm_limit(self, name: str) -> None:
-        pass
-
-    def _wait(self, event: int) -> None:
-        self._poll.register(self._channel, event)
-        while True:
-            ready = dict(self._poll.poll(INTERVAL * 1000))
-            for listener in self._listeners:
-                if ready.get(listener, 0) & select.POLLIN:
-                    from gradelab.runner.confined.syscalls import permit_start
-
-                    self._watchdog.count_start()
-                    permit_start(listener)
-            self._watchdog.look(silent=not ready)
-            if self._channel.fileno() in ready:
-                return
-
-    def close(self) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(self._pid, signal.SIGKILL)
-        self._channel.close()
-        for listener in self._listeners:
-            os.close(listener)
+def _copy(earlier: Path, scratch: Path, watchdog: Watchdog) -> None:
+    try:
+        shutil.copytree(earlier, scratch, symlinks=True, dirs_exist_ok=True)
+    except (RecursionError, shutil.Error):
+        # A student can leave what cannot be copied, but a full disk is not their doing.
+        watchdog.require_allowance()
 
 
 def _import_path(private: Sequence[str]) -> list[str]:

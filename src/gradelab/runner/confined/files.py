@@ -12,7 +12,8 @@ _SYSTEM = [
     *("/usr", "/bin", "/sbin", "/lib", "/lib64"),
     *("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types"),
     *("/dev/urandom", "/dev/random", "/dev/zero"),
-    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
+    *("/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max"),
     *("/sys/fs/cgroup/cpu", "/var/cache/fontconfig"),
 ]
 # Not a whole prefix: `python -m venv .` makes the course folder one.
@@ -48,5 +49,7 @@ def read_only_rules(readable: Iterable[Path], private: Sequence[Path]) -> Landlo
 
 
 def enforce(rules: Landlock, scratch: str) -> None:
+    for name in ("stat", "statm", "status", "maps"):  # How code measures its own memory.
+        rules.add_path_rule(f"/proc/self/{name}", access=AccessFs.READ_FILE)
     extra = AccessFs.REFER | AccessFs.EXECUTE
     rules.allow_read_write(scratch).add_path_rule(scratch, access=extra).apply()

@@ -23,13 +23,12 @@ from typing import Any, NoReturn
 import psutil
 
 from gradelab.model.limits import MEGABYTE, Limits
-from gradelab.runner.messages import RunCell
+from gradelab.runner.confined.parallel import use_private_memory
 from gradelab.runner.serve import Server, detach_standard_streams
 from gradelab.runner.shell import Shell
 
 _SET_CHILD_SUBREAPER = 36
 _OPEN_FILES = 256
-_WARM_UP = "import math\ndef f(x):\n    return [x]\nassert f(1)\nf(1.5)"
 
 
 class Forker:
@@ -38,19 +37,15 @@ class Forker:
         self._limits = Limits(**settings["limits"])
         self._confined = settings["confined"]
         if self._confined:
-            from py_landlock import get_abi_version
-
             from gradelab.runner.confined import files, syscalls
 
             readable = files.installation() + [Path(path) for path in settings["readable"]]
             rules = files.read_only_rules(readable, [Path(path) for path in settings["private"]])
             self._restrict_files = partial(files.enforce, rules)
-            self._filter = syscalls.Filter(signals_are_scoped=get_abi_version() >= 6)
+            self._filter = syscalls.Filter()
         self._shell = Shell.start(self._limits)
-        self._shell.run(RunCell("<warm-up>", _WARM_UP, True, False), lambda line: None)
-        for name in ("math", "f", "_"):
-            del self._shell.user_ns[name]
-        del self._shell.user_ns["In"][1:]
+        self._shell.warm_up()
+        use_private_memory()
         self._child = 0
         self._address_space = 0
 
@@ -63,8 +58,10 @@ class Forker:
                 message, descriptors, _, _ = socket.recv_fds(self._control, 1 << 16, 1)
                 if not message:
                     return
+                if not (request := json.loads(message)):
+                    self._control.send(str(self._fatal_signal()).encode())
+                    continue
                 self._end_child()
-                request = json.loads(message)
                 if request["modules"] or not self._address_space:
                     self._import(request["modules"])
                 self._child = os.fork()
@@ -84,6 +81,11 @@ class Forker:
             self._shell.events.trigger("post_execute")
         gc.freeze()  # Or a child's first collection would copy every page.
         self._address_space = psutil.Process().memory_info().vms
+
+    def _fatal_signal(self) -> int:
+        """Of a child that has ended. It is not reaped, so that its id stays ours to kill."""
+        end = os.waitid(os.P_PID, self._child, os.WEXITED | os.WNOWAIT | os.WNOHANG)
+        return end.si_status if end and end.si_code != os.CLD_EXITED else 0
 
     def _end_child(self) -> None:
         if self._child:

@@ -13,6 +13,7 @@ import socket
 import struct
 import tempfile
 import termios
+from dataclasses import dataclass
 
 import pyseccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NOTIFY, Arg
@@ -36,7 +37,11 @@ _ALLOWED = """
 # Copying a file sets its mode and times, so these report success and do nothing.
 _IGNORED = "chmod fchmod fchmodat utime utimes utimensat futimesat flock listxattr flistxattr"
 _REFUSED = "socket connect bind ptrace setsid setpgid truncate chown fchown lchown fchownat"
-_SIGNALS = "kill tkill tgkill"
+_HELD = "fork vfork kill tkill tgkill"
+_SIGNAL_ARGUMENT = {
+    pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name): place
+    for name, place in (("kill", 1), ("tkill", 1), ("tgkill", 2))
+}
 _FILE_CONTROLS = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL),
     *(fcntl.F_SETFL, fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW),
@@ -54,12 +59,11 @@ _libc = ctypes.CDLL(None, use_errno=True)
 class Filter:
     """Compiled once in the warm server, and loaded by each of its children."""
 
-    def __init__(self, signals_are_scoped: bool) -> None:
+    def __init__(self) -> None:
         rules = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
         rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
-        signals = ALLOW if signals_are_scoped else ERRNO(errno.EPERM)
         groups = [(ALLOW, _ALLOWED), (ERRNO(0), _IGNORED), (ERRNO(errno.EPERM), _REFUSED)]
-        for action, names in [*groups, (signals, _SIGNALS), (NOTIFY, "fork vfork")]:
+        for action, names in [*groups, (NOTIFY, _HELD)]:
             for name in names.split():
                 rules.add_rule(action, name)
         rules.add_rule(NOTIFY, "clone", Arg(0, MASKED_EQ, _NEW_NAMESPACES_OR_PARENT, 0))
@@ -83,19 +87,47 @@ class Filter:
         self._seccomp = pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "seccomp")
 
     def load(self) -> int:
-        """Give up root's powers and apply the filter. Returns the descriptor for `permit_start`."""
+        """Give up root's powers and apply the filter. Returns the descriptor for `held_call`."""
         _checked(_libc.capset(struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24)))
         return _checked(
             _libc.syscall(self._seccomp, _SET_MODE_FILTER, _NEW_LISTENER, self._program)
         )
 
 
-def permit_start(listener: int) -> None:
-    """Let through the new process or thread that the kernel is holding back."""
+@dataclass(frozen=True)
+class HeldCall:
+    """A call that the kernel holds back: for a new process or thread, or to send a signal."""
+
+    id: int
+    target: int
+    signal: int | None
+
+
+def held_call(listener: int) -> HeldCall | None:
     notification = bytearray(80)
-    with contextlib.suppress(FileNotFoundError):  # Its parent died meanwhile.
+    try:
         fcntl.ioctl(listener, _RECEIVE, notification)
-        fcntl.ioctl(listener, _RESPOND, notification[:8] + struct.pack("qiI", 0, 0, _CONTINUE))
+    except FileNotFoundError:  # The caller died meanwhile.
+        return None
+    # The kernel reads only the low half of each of these arguments.
+    call, number, *arguments = struct.unpack_from("Q8xi12xQQQ", notification)
+    target, *others = (ctypes.c_int(argument).value for argument in arguments)
+    place = _SIGNAL_ARGUMENT.get(number)
+    return HeldCall(call, target, None if place is None else others[place - 1])
+
+
+def permit(listener: int, call: HeldCall) -> None:
+    _respond(listener, call, 0, _CONTINUE)
+
+
+def refuse(listener: int, call: HeldCall) -> None:
+    is_gone = call.target > 0 and not os.path.exists(f"/proc/{call.target}")
+    _respond(listener, call, -(errno.ESRCH if is_gone else errno.EPERM), 0)
+
+
+def _respond(listener: int, call: HeldCall, error: int, flags: int) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        fcntl.ioctl(listener, _RESPOND, struct.pack("QqiI", call.id, 0, error, flags))
 
 
 def _checked(result: int) -> int:

@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import tempfile
 import time
 from pathlib import Path
 
 import psutil
 
-from gradelab.model.limits import MEGABYTE, Limits, crashed
+from gradelab.model.limits import MEGABYTE, Limits
+from gradelab.runner.faults import MachineFault
 
 INTERVAL = 0.1
 # Children that come and go between two looks are still paid for, as this share of the clock.
@@ -42,8 +44,6 @@ class Watchdog:
         processes = self._processes()
         for process in processes:
             with contextlib.suppress(psutil.Error):
-                if process.pid == self._pid and process.status() == psutil.STATUS_ZOMBIE:
-                    raise crashed()
                 cpu += sum(process.cpu_times()[:4])
                 busy |= _is_runnable(process)
                 # One process alone is held by its address-space limit.
@@ -57,7 +57,7 @@ class Watchdog:
             ("cpu_seconds", self._cpu),
             ("wall_seconds", self._waited),
             ("memory_mb", memory / MEGABYTE),
-            ("disk_mb", (_disk_use(self._scratch) - self._given_bytes) / MEGABYTE),
+            ("disk_mb", self._bytes_written() / MEGABYTE),
         ):
             if used > getattr(self.limits, name):
                 raise self.limits.exceeded(name)
@@ -70,6 +70,46 @@ class Watchdog:
                 threads += process.num_threads()
         if threads >= self.limits.processes:
             raise self.limits.exceeded("processes")
+
+    def has_ended(self) -> bool:
+        try:
+            process = psutil.Process(self._pid)
+            # Its first thread may be gone while the others are still being ended.
+            return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+        except psutil.NoSuchProcess:
+            return True
+
+    def is_own_thread(self, thread: int) -> bool:
+        return os.path.exists(f"/proc/{self._pid}/task/{thread}")
+
+    def is_descendant(self, pid: int) -> bool:
+        return any(process.pid == pid for process in self._processes())
+
+    def require_space(self) -> None:
+        """Quick enough for every message, since code may hide the error of a full disk."""
+        try:
+            disk = os.statvfs(self._scratch.parent)
+        except OSError as error:
+            raise MachineFault(f"the temporary folder is gone: {error}.") from error
+        if (disk.f_blocks and not disk.f_bavail) or (disk.f_files and not disk.f_favail):
+            self.require_allowance()
+
+    def require_allowance(self) -> None:
+        """Raise MachineFault if the code could not write as much as it is entitled to."""
+        left = self.limits.disk_mb * MEGABYTE - self._bytes_written()
+        if left <= 0:
+            return
+        try:
+            with tempfile.TemporaryFile(dir=self._scratch.parent) as probe:
+                os.posix_fallocate(probe.fileno(), 0, int(left))
+        except OSError as error:
+            raise MachineFault(
+                f"the temporary folder {tempfile.gettempdir()} is full ({error.strerror}). "
+                "Free some space, or set TMPDIR to another folder."
+            ) from error
+
+    def _bytes_written(self) -> float:
+        return _disk_use(self._scratch) - self._given_bytes
 
     def _processes(self) -> list[psutil.Process]:
         return psutil.Process(self._server).children(recursive=True)
