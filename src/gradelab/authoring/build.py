@@ -16,6 +16,7 @@ from gradelab.course.specs import make_spec, remember_templates
 from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.gradebook.cells import record_cells
 from gradelab.gradebook.database import open_gradebook
+from gradelab.gradebook.scores import record_deadline
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
 
@@ -86,6 +87,8 @@ def register(course: Course, spec: GradingSpec) -> None:
     with open_gradebook(course) as gradebook:
         record_cells(gradebook, spec.assignment, spec.templates)
     remember_templates(course, spec.assignment, spec.templates)
+    record_deadline(course, spec.assignment)
+    course.make_own_exchange()
 
 
 def build(course: Course, assignment: str) -> Release:

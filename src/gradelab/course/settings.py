@@ -41,6 +41,7 @@ class Settings:
     exclude_overwriting: Mapping[str, list[str]]
     cell_seconds: float | None
     late_plugin: str | type | None
+    collect_plugin: str | type | None
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
@@ -71,6 +72,7 @@ class Settings:
             exclude_overwriting=read("Autograde", "exclude_overwriting", {}),
             cell_seconds=seconds,
             late_plugin=read("AssignLatePenalties", "plugin_class", None),
+            collect_plugin=read("ExchangeFactory", "collect", None),
         )
 
 

@@ -4,13 +4,14 @@ import contextlib
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from nbgrader.utils import parse_utc
 
 from gradelab.course.files import write_file
 from gradelab.course.layout import Course
-from gradelab.course.submissions import TIMESTAMP_FILE
+from gradelab.course.submissions import SECRET_FILE, TIMESTAMP_FILE
 from gradelab.gradebook.sync import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.cells import Template
@@ -43,6 +44,8 @@ def align_files(course: Course, spec: GradingSpec, entries: Iterable[GradebookUp
 def _respell_timestamp(course: Course, assignment: str, student: str, time: datetime) -> None:
     """nbgrader takes a separate -0500 for 500 seconds, and most abbreviations for UTC."""
     path = course.path("submitted", assignment, student) / TIMESTAMP_FILE
+    if _another_exchange_wrote(course, path):
+        return
     try:
         text = path.read_text(encoding="utf-8", errors="replace").strip()
         with contextlib.suppress(ValueError, OverflowError):
@@ -51,6 +54,13 @@ def _respell_timestamp(course: Course, assignment: str, student: str, time: date
         write_file(path, f"{time} UTC".encode())
     except OSError as error:
         notices.warning(f"Formgrader may show a wrong time for {student}. {path}: {error.strerror}")
+
+
+def _another_exchange_wrote(course: Course, timestamp: Path) -> bool:
+    """Its collect compares later attempts with this text, and could pass one over."""
+    if plugin := course.settings.collect_plugin:
+        return "gradelab.course.nbgrader.exchange.Collect" not in str(plugin)
+    return timestamp.with_name(SECRET_FILE).exists()
 
 
 def _marking_sheet(template: Template) -> bytes:

@@ -22,6 +22,7 @@ from gradelab.gradebook.sync import GradebookUpdate, enter
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore
+from gradelab.model.states import Outcome
 from gradelab.teaching.grade import AssignmentGrader
 
 
@@ -76,7 +77,7 @@ def _accept_marked_by_hand(
         if grades and all(g.manual_score is not None and not g.needs_manual_grade for g in grades):
             points = {(grade.notebook.name, grade.name): grade.max_score for grade in grades}
             marks = [
-                CellScore(*key, title, points[key], None, "to_mark", manual=True)
+                CellScore(*key, title, points[key], None, Outcome.TO_MARK, manual=True)
                 for key, title in spec.titles.items()
             ]
             record.status, record.reason = "graded", ""

@@ -193,3 +193,20 @@ def test_nbgrader_reads_the_time_that_the_gradebook_has(course):
             assert shown == datetime(2027, 7, 2, 8)
     assert (folders["fine"] / "timestamp.txt").read_text() == times["fine"]
     assert json.loads(command(course, "grade", EXAMPLE, "--json").stdout) == first
+
+
+def test_a_time_that_nbgraders_own_collect_compares_is_left(course):
+    edit(course / "nbgrader_config.py", "c.ExchangeFactory.collect", "# ")
+    files, time = {NOTEBOOK: solved(course)}, "2027-07-02 04:00:00 -0400"
+    collected = hand_in(course, "ada", files | {"submission_secret.txt": b"secret"}, time)
+    typed = hand_in(course, "bo", files, time)
+    command(course, "grade", EXAMPLE)
+    assert (collected / "timestamp.txt").read_text() == time
+    assert (typed / "timestamp.txt").read_text() == "2027-07-02 08:00:00 UTC"
+
+
+def test_formgrader_has_the_due_date_from_the_build_on(course):
+    (course / "deadlines.toml").write_text(RULES + DUE)
+    command(course, "build", EXAMPLE)
+    with gradebook(course) as book:
+        assert book.find_assignment(EXAMPLE).duedate == datetime(2027, 2, 1, 12)

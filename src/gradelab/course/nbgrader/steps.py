@@ -14,7 +14,6 @@ from gradelab.course.submissions import TIMESTAMP_FILE, read_submission
 from gradelab.errors import GradelabError
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.formgrader import align_files
-from gradelab.gradebook.scores import record_deadline
 from gradelab.notices import notices
 from gradelab.teaching.feedback import has_page, with_graded_copies, write_feedback
 from gradelab.teaching.grade import AssignmentGrader
@@ -79,7 +78,6 @@ class GenerateAssignment(Step):
 
     def take(self, assignment: str) -> None:
         course, converter = self.course, self.converter
-        course.make_own_exchange()
         folder = course.path("release", assignment)
         names = [path.stem for path in course.notebooks(assignment)]
         wanted = _matching(names, converter.coursedir.notebook_id)
@@ -94,7 +92,6 @@ class GenerateAssignment(Step):
             release = prepare(course, assignment)
             if not converter.no_database:
                 register(course, release.spec)
-                record_deadline(course, assignment)
             # With --notebook, the other notebooks stay as they are, released or not.
             others = {f"{name}.ipynb" for name in names if name not in wanted}
             files = {name: text for name, text in release.files.items() if name not in others}
