@@ -3,7 +3,7 @@
 import json
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_notebook
 
 from gradelab.folders import write_files
 from tests.gradelab.plain_course import cell
@@ -23,10 +23,6 @@ def asserts(name, source, points=1):
 
 def read_only(name, source):
     return cell(source, name, locked=True)
-
-
-def demo(source):
-    return new_code_cell(source, metadata={"tags": ["demo"]})
 
 
 class SmallCourse:

@@ -83,10 +83,17 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "limits": {"cpu_seconds": spec.limits.cpu_seconds},
+        **_confinement(spec),
         "templates": [asdict(template) for template in templates],
         "checks": tapes,
         "exercises": exercises,
     }
+
+
+def _confinement(spec: GradingSpec) -> dict[str, Any]:
+    if not spec.sandbox:
+        return {"readable": None}
+    return {"readable": list(spec.readable)} if spec.readable else {}
 
 
 def _as_released(slot: TemplateCell) -> TemplateCell:

@@ -30,6 +30,8 @@ class Recording:
     def __init__(self, data: dict[str, Any]) -> None:
         self.templates = [Template.from_data(template) for template in data["templates"]]
         self.limits = Limits(**data["limits"])
+        # What grading can read besides the folder. None if it is not confined, or is not known.
+        self.readable: list[str] | None = data.get("readable", []) if data["format"] > 1 else None
         self.scripts: dict[str, list[Call]] = {}
         self._checks: dict[str, Any] = data["checks"]
         self._exercises: dict[str, Any] = data["exercises"]

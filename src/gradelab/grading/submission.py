@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.folders import write_files
 from gradelab.grading.autograded import autograded_notebook
+from gradelab.grading.handed_in import find_work
 from gradelab.grading.plain_cells import mark_plain_cells
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import CellScore, Graded, Result
-from gradelab.notebooks.choose import Choice, choose
+from gradelab.notebooks.choose import Choice
 from gradelab.notebooks.code import imported
 from gradelab.notebooks.repair import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
@@ -85,19 +86,19 @@ class SubmissionGrader:
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         graded = Graded(Result(student, "graded"))
-        own, limits = self.spec.own_files(files), self.spec.limits
         try:
-            candidates = {n: c for n, c in own.items() if n not in self.spec.students_own}
-            choices = choose(self.spec.templates, candidates, limits.cells, limits.code_mb)
+            work = find_work(self.spec, files)
         except Unreadable as error:
             return Graded(Result(student, "unreadable", notes=[f"{error}."]))
         graded.result.notes += [
-            f"{name} was not handed in." for name in self.spec.students_own if name not in own
+            f"{name} was not handed in."
+            for name in self.spec.students_own
+            if name not in work.files
         ]
         if sys.platform == "linux":
             self._server.drop_scratches()
-        folder, earlier = self.spec.given_files | own, None
-        for choice in choices:
+        folder, earlier = self.spec.given_files | work.files, None
+        for choice in work.choices:
             run = partial(
                 self._run,
                 files=folder,

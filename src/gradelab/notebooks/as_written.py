@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from gradelab.notebooks.cells import Cell, TemplateCell
 from gradelab.notebooks.match import is_attempt, match_cells
-from gradelab.notebooks.repair import RebuiltCell, RebuiltNotebook, own_cell, restore
+from gradelab.notebooks.repair import (
+    RebuiltCell,
+    RebuiltNotebook,
+    own_cell,
+    restore,
+    with_needs_from_demos,
+)
 
 _NOTE = "Graded from the top as it was written, which scores more than with repairs."
 
@@ -20,8 +26,10 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
         label = f"cell {position + 1}"
         slot = None if place is None else template.slots[place]
         if slot and slot.cell.is_demo:
-            *added, demo = restore(slot, [cell], label)
-            parts += [*added, demo] if position in holders else added
+            [demo] = restore(slot, [cell], label)
+            # A copy must not repeat the marks and the id of its original.
+            copy = Cell(slot.cell.kind, cell.source, metadata={"tags": slot.cell.tags})
+            parts.append(demo if position in holders else replace(demo, cell=copy))
         elif slot is None or position not in holders:
             parts.append(replace(own_cell(cell, label), skipped=cell.asks_to_be_skipped))
         else:
@@ -31,7 +39,7 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
         for place, slot in enumerate(template.slots)
         if place not in places and (slot.cell.is_answer or slot.cell.is_graded)
     ]
-    return RebuiltNotebook(template, parts, [_NOTE], stops_at_failures=True)
+    return RebuiltNotebook(template, with_needs_from_demos(parts), [_NOTE], stops_at_failures=True)
 
 
 def _holders(

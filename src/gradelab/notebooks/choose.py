@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from gradelab.errors import Unreadable
 from gradelab.notebooks.cells import Cell, Template
 from gradelab.notebooks.code import defined_names, forget_submission
+from gradelab.notebooks.foreign import is_foreign
 from gradelab.notebooks.read import read_notebook
 from gradelab.notebooks.repair import RebuiltNotebook, rebuild
 from gradelab.notebooks.script import read_script
@@ -74,13 +75,26 @@ def _candidates(
         except Unreadable as error:
             damaged.append(str(error))
             continue
-        fits = [(_fit(name, rebuilt := rebuild(t, cells)), rebuilt) for t in templates]
-        best = max(range(len(fits)), key=lambda index: fits[index][0])
-        if fits[best][0] > 0:
-            found[best].append(Choice(name, fits[best][1], cells=cells))
+        rebuilt = {
+            index: rebuild(template, cells)
+            for index, template in enumerate(templates)
+            if not is_foreign(template, name, cells)
+        }
+        fits = {index: _fit(name, notebook) for index, notebook in rebuilt.items()}
+        if not fits:
+            damaged.append(f"{name} looks like another assignment's notebook{_title(cells)}")
+        elif max(fits.values()) > 0:
+            best = max(fits, key=fits.__getitem__)
+            found[best].append(Choice(name, rebuilt[best], cells=cells))
         else:
             damaged.append(f"{name} holds none of this assignment's answers")
     return found, damaged
+
+
+def _title(cells: list[Cell]) -> str:
+    headings = (cell.source for cell in cells if cell.kind != "code" and cell.source[:1] == "#")
+    title = next(headings, "").partition("\n")[0].strip("# ")[:80]
+    return f' ("{title}")' if title else ""
 
 
 def _answers_by_name(notebook: RebuiltNotebook) -> bool:

@@ -1,7 +1,6 @@
 """What can be learned from a notebook's code without running it."""
 
 import ast
-import builtins
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator
@@ -16,11 +15,15 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 def statements(source: str) -> tuple[ast.stmt, ...]:
     """The top-level statements, with magics passed over; none if the cell does not parse."""
-    return _parse_short(source) if len(source) <= _SHORT_CELL else _parse_long(source)
+    return _parse_short(source) if is_short(source) else _parse_long(source)
+
+
+def is_short(source: str) -> bool:
+    """A syntax tree takes a hundred times its text, so only short cells outlast a submission."""
+    return len(source) <= _SHORT_CELL
 
 
 def forget_submission() -> None:
-    """A syntax tree takes a hundred times its text. Only short cells, which recur, are kept."""
     for remembering in (_parse_long, _imported, _free_names):
         remembering.cache_clear()
 
@@ -156,45 +159,10 @@ class Program:
                     pending.extend(_free_names(self.bindings[current]))
         return needed
 
-    def reach(self, name: str, stop_at: Collection[str] = ()) -> list[str]:
+    def reach(self, name: str) -> list[str]:
         """Those that it needs and the program binds, in the program's order."""
-        needed = self.needs(name, stop_at)
+        needed = self.needs(name)
         return [known for known in self.bindings if known in needed]
-
-    def libraries(self, name: str, stop_at: Collection[str] = ()) -> set[str]:
-        """The dotted names, such as `numpy.linalg.solve`, that `name` and its helpers use."""
-        own = [
-            other for other in self.reach(name, stop_at) if other == name or other not in stop_at
-        ]
-        nodes = [self.bindings[other] for other in own]
-        aliases = {alias: dotted for node in nodes for alias, dotted in imports(node)}
-        used = {aliases[name]} if name in aliases else set()
-        stars = [
-            dotted
-            for text in self.sources
-            if "import *" in text
-            for dotted in imported([text])
-            if dotted.endswith("*")
-        ]
-        if len(set(stars)) == 1:  # With more, there is no telling where a name comes from.
-            unbound = self.needs(name, stop_at) - {*self.bindings, *dir(builtins), *stop_at}
-            aliases |= {word: stars[0].replace("*", word) for word in unbound}
-        for node in (child for parent in nodes for child in ast.walk(parent)):
-            if isinstance(node, ast.Name | ast.Attribute):
-                head, dot, rest = _dotted(node).partition(".")
-                if head in aliases or any(alias.startswith(f"{head}.") for alias in aliases):
-                    used.add(aliases.get(head, head) + dot + rest)
-            elif isinstance(node, ast.Call) and "import" in _dotted(node.func):
-                used.update(str(arg.value) for arg in node.args if isinstance(arg, ast.Constant))
-        return used
-
-
-def _dotted(node: ast.expr) -> str:
-    attributes: list[str] = []
-    while isinstance(node, ast.Attribute):
-        attributes.insert(0, node.attr)
-        node = node.value
-    return ".".join([node.id, *attributes]) if isinstance(node, ast.Name) else ""
 
 
 def _read_names(statement: ast.stmt) -> set[str]:

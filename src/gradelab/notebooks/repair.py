@@ -1,12 +1,12 @@
 """Rebuild a submission: the instructor's cells in the instructor's order, the student's work."""
 
-import ast
 from collections import defaultdict
-from collections.abc import Set
 from dataclasses import dataclass, field, replace
 
+from gradelab.notebooks.additions import additions, definitions
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
-from gradelab.notebooks.code import DEFINITIONS, bound_names, defined_names, statements
+from gradelab.notebooks.code import defined_names
+from gradelab.notebooks.demos import CodeCell, needed_from_demos
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
 
 
@@ -23,6 +23,8 @@ class RebuiltCell:
     answered_nearby: bool = False
     """The cell is untouched, but the student wrote something next to it."""
     skipped: bool = False
+    edits: tuple[str, ...] = ()
+    """For a demo cell, the student's versions of it."""
 
     @property
     def is_students(self) -> bool:
@@ -97,7 +99,7 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
             layout.after[previous] += [*added, RebuiltCell(own, label, slot)]
             layout.left_in_place.add(place)
         elif slot.cell.is_answer and _is_above_an_earlier_test(template, place, places[number:]):
-            layout.after[previous] += [*added, *_definitions(cell.source, label)]
+            layout.after[previous] += [*added, *_code(definitions(cell.source), label)]
         else:
             # Cells just above an answer are its helpers, and move with it.
             leads_in = slot.cell.is_answer and not layout.versions[place]
@@ -124,7 +126,7 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
         if slot.cell.is_answer or slot.cell.is_graded or slot.cell.kind == "code":
             for repair in _repairs(slot, versions):
                 repairs[repair].append(slot.cell.grade_id or label)
-    rebuilt.parts = _without_overriding_stubs(rebuilt.parts)
+    rebuilt.parts = _without_overriding_stubs(with_needs_from_demos(rebuilt.parts))
     for position, part in enumerate(rebuilt.parts):
         neighbours = rebuilt.parts[max(position - 1, 0) : position + 2]
         if (
@@ -162,14 +164,38 @@ def _last_attempt(slot: TemplateCell, versions: list[Cell], label: str) -> list[
 
 
 def restore(slot: TemplateCell, versions: list[Cell], label: str) -> list[RebuiltCell]:
-    """The instructor's text, below whatever the student defined in a cell that is not theirs."""
+    """The instructor's text, amid whatever the student defined in a cell that is not theirs."""
+    restored = RebuiltCell(slot.cell, label, slot, found=bool(versions))
     edited = [c.source for c in versions if not same_text(c.source, slot.released)]
-    known, where = set(defined_names(slot.cell.source)), f"the code added to {label}"
-    # A demo cell's assignments may be whole experiments.
-    kinds = DEFINITIONS if slot.cell.is_demo else (*DEFINITIONS, ast.Assign, ast.AnnAssign)
-    code = edited if slot.cell.kind == "code" else []
-    kept = [part for source in code for part in _definitions(source, where, kinds, known)]
-    return [*kept, RebuiltCell(slot.cell, label, slot, found=bool(versions))]
+    if slot.cell.kind != "code":
+        return [restored]
+    if slot.cell.is_demo:
+        return [replace(restored, edits=tuple(edited))]
+    where = f"the code added to {label}"
+    added = [additions(source, slot) for source in edited]
+    above = [part for each in added for part in _code(each.above, where)]
+    return [*above, restored, *(part for each in added for part in _code(each.below, where))]
+
+
+def with_needs_from_demos(parts: list[RebuiltCell]) -> list[RebuiltCell]:
+    """Above each demo cell, whatever of it must run all the same."""
+    if not any(part.cell.is_demo for part in parts):
+        return parts
+    cells = [(index, cell) for index, part in enumerate(parts) for cell in _code_cells(part)]
+    kept: dict[int, list[RebuiltCell]] = defaultdict(list)
+    for (index, _), code in zip(cells, needed_from_demos([c for _, c in cells]), strict=True):
+        kept[index] += _code(code, f"the code kept from {parts[index].label}")
+    return [each for index, part in enumerate(parts) for each in (*kept[index], part)]
+
+
+def _code_cells(part: RebuiltCell) -> list[CodeCell]:
+    if part.slot and part.cell.is_test:
+        return [CodeCell(part.cell.source, tested=(part.slot.exercise,))]
+    if part.slot and part.cell.is_demo and part.cell.kind == "code":
+        given = part.slot.released
+        unedited = () if part.cell.asks_to_be_skipped else (given,)
+        return [CodeCell(source, given, is_demo=True) for source in part.edits or unedited]
+    return [CodeCell(part.cell.source)] if part.runs else []
 
 
 def _is_above_an_earlier_test(template: Template, place: int, below: list[int | None]) -> bool:
@@ -178,15 +204,8 @@ def _is_above_an_earlier_test(template: Template, place: int, below: list[int | 
     return any(slot.cell.is_test and not slot.exercise for slot in tests)
 
 
-def _definitions(
-    source: str, label: str, kinds: tuple[type, ...] = DEFINITIONS, known: Set[str] = frozenset()
-) -> list[RebuiltCell]:
-    """The statements of these kinds that bind a new name, as a cell of the student's own."""
-    texts = [
-        ast.unparse(node)
-        for node in statements(source)
-        if isinstance(node, kinds) and not set(bound_names(node)) <= known
-    ]
+def _code(texts: list[str], label: str) -> list[RebuiltCell]:
+    """These statements, if there are any, as a cell of the student's own."""
     return [own_cell(Cell("code", "\n\n".join(texts)), label)] if texts else []
 
 

@@ -59,14 +59,13 @@ class ExecutedNotebook:
                 )
         return None
 
-    def explain(self, error: Raised, *, with_message: bool) -> str:
+    def explain(self, error: Raised, *, with_message: bool, label: str = "") -> str:
         """Code that has seen hidden inputs could put them in a message, or in a class's name."""
         known = error.kind in _KNOWN_ERRORS or self._program.mentions(error.kind)
         text = error.kind if known or with_message else "An error"
         if with_message and error.message:
             text += f" ({error.message})"
-        place = self.locate(error.file, error.line)
-        return f"{text} in {place}" if place else text
+        return error.told(text, self.locate(error.file, error.line) or label)
 
 
 def load(
@@ -105,9 +104,7 @@ def load(
                 limits = replace(limits, cpu_seconds=tenth, wall_seconds=tenth)
         errors = [error for error in run.errors if error.kind != "NotImplementedError"]
         for error in errors[:_NOTES_PER_CELL]:
-            text = loaded.explain(error, with_message=run.is_public)
-            located = loaded.locate(error.file, error.line)
-            loaded.notes.append(text if located else f"{text} in {part.label}")
+            loaded.notes.append(loaded.explain(error, with_message=run.is_public, label=part.label))
     return loaded
 
 

@@ -53,11 +53,13 @@ class Process(Protocol):
 class PlainProcess:
     """Needs no fork and no signals, so its only limit is time by the clock."""
 
-    def __init__(self, folder: Path, limits: Limits) -> None:
+    def __init__(self, folder: Path, limits: Limits, readable: list[str] | None = None) -> None:
+        """Given what grading can read besides the folder, it refuses what the sandbox would."""
+        settings = json.dumps({"limits": asdict(limits), "readable": readable})
         # In a bundle the package lies beside the notebook and is not installed.
         path = [str(Path(gradelab.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "gradelab.runner.serve", json.dumps(asdict(limits))],
+            [sys.executable, "-P", "-m", "gradelab.runner.serve", settings],
             cwd=folder,
             env=os.environ | SETTINGS | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
             stdin=subprocess.PIPE,

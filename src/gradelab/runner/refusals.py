@@ -102,6 +102,8 @@ class _Watcher:
 
     def __init__(self, namespace: dict[str, Any], readable: Sequence[str], temporary: str) -> None:
         self._namespace, self._folder = namespace, Path.cwd()
+        # The cell that asks for a check is not what is being checked.
+        self._callers = {frame for frame, _ in traceback.walk_stack(sys._getframe(1))}
         libraries = [sys.prefix, sys.base_prefix, os.path.dirname(os.path.dirname(__file__))]
         libraries += [entry for entry in sys.path if entry.endswith("-packages")]
         system = [*_SYSTEM, os.environ.get("SYSTEMROOT", "/usr")]
@@ -134,7 +136,7 @@ class _Watcher:
     def _is_the_notebooks_doing(self, innermost: FrameType) -> bool:
         for frame, _ in traceback.walk_stack(innermost):
             if frame.f_globals is self._namespace:
-                return True
+                return frame not in self._callers
             module = frame.f_globals.get("__name__")
             if module in ("importlib._bootstrap", "linecache", "shutil"):
                 # Imports and tracebacks read where they must; rmtree's names are not paths.
@@ -160,8 +162,16 @@ def _start_auditing() -> None:
 
 
 @contextlib.contextmanager
-def refusing_as_in_grading(namespace: dict[str, Any], readable: Sequence[str]) -> Iterator[None]:
-    """Make the notebook's code fail where the sandbox would, so that its author learns in time."""
+def refusing_as_in_grading(
+    namespace: dict[str, Any], readable: Sequence[str] | None
+) -> Iterator[None]:
+    """Make the notebook's code fail where the sandbox would, so that its author learns in time.
+
+    `readable` is what grading can read besides the working folder; None if it is not confined.
+    """
+    if readable is None:
+        yield
+        return
     _start_auditing()
     usual = tempfile.gettempdir()
     # A folder of its own tells `tempfile`, which works in grading, from a typed "/tmp".

@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from typing import Any, Self
 
 from gradelab.runner.messages import Failed, Message, Returned, UsedForbidden
+from gradelab.runner.refusals import Refusal, refusal_behind
 from gradelab.values.kind import Garbage
 from gradelab.values.packing import pack, unpack
 
@@ -33,6 +34,12 @@ class Raised:
     cause: Cause = Cause.OTHER
     name: str = ""
     """The name that was undefined."""
+    refusal: Refusal | None = None
+
+    def told(self, what: str, place: str) -> str:
+        """`what` is as much of the error as may be shown."""
+        text = f"{what} in {place}" if place else what
+        return f"{text}\n{self.refusal.sentence}" if self.refusal else text
 
     @classmethod
     def from_data(cls, data: Any) -> Self:
@@ -40,7 +47,8 @@ class Raised:
             case {"kind": str(kind), "message": str(text), "file": str(file), "line": int(line)}:
                 cause = next((c for c in Cause if c == data.get("cause")), Cause.OTHER)
                 name = str(data.get("name", ""))[:80]
-                return cls(kind[:80], text[:_MESSAGE_CHARACTERS], file, line, cause, name)
+                refusal = next((r for r in Refusal if r == data.get("refusal")), None)
+                return cls(kind[:80], text[:_MESSAGE_CHARACTERS], file, line, cause, name, refusal)
         raise Garbage("not an error")
 
 
@@ -70,7 +78,8 @@ class Reply:
     def to_data(self) -> dict[str, Any]:
         """All that is needed to know the reply again, and nothing of the code behind it."""
         if self.error:
-            return {"error": asdict(Raised(self.error.kind, self.error.message))}
+            known = asdict(Raised(self.error.kind, self.error.message))
+            return {"error": {name: value for name, value in known.items() if value is not None}}
         return {"value": pack(self.value), "changed": list(self.changed)}
 
 
@@ -91,4 +100,5 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
     message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
     name = str(error.name or "") if type(error) is NameError else ""
     cause = Cause.UNDEFINED_NAME if name else Cause.OTHER
-    return asdict(Raised(type(error).__name__, message, file, line, cause, name))
+    refusal = refusal_behind(error)
+    return asdict(Raised(type(error).__name__, message, file, line, cause, name, refusal))

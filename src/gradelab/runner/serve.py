@@ -21,6 +21,7 @@ from gradelab.runner.messages import (
     RunCell,
     Statement,
 )
+from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.shell import Outputs, Shell
 from gradelab.runner.wire import frame, read_frame
 
@@ -80,8 +81,10 @@ def detach_standard_streams() -> None:
 if __name__ == "__main__":
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         detach_standard_streams()
-        server = Server(Shell.start(Limits(**json.loads(sys.argv[1]))), requests, replies)
+        settings = json.loads(sys.argv[1])
+        started = Shell.start(Limits(**settings["limits"]))
         replies.write(frame(Ready()))
         replies.flush()
-        server.serve()
+        with refusing_as_in_grading(started.user_ns, settings["readable"]):
+            Server(started, requests, replies).serve()
     os._exit(0)  # Without waiting for threads that the notebook started.

@@ -5,7 +5,8 @@ import inspect
 import linecache
 import math
 import os
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,8 @@ from gradelab.notebooks.code import Program, defined_names, statements
 from gradelab.notebooks.read import read_notebook
 from gradelab.runner.invoke import Caller, Lenders, in_this_process
 from gradelab.runner.messages import BeginExercise
-from gradelab.runner.replies import Raised
+from gradelab.runner.refusals import refusing_as_in_grading
+from gradelab.runner.replies import Raised, Reply
 from gradelab.student.history import LAST_RUN, cells_run
 
 
@@ -32,8 +34,14 @@ class KernelCode:
             if code and "NotImplementedError" not in code.co_names:
                 del self.program.bindings[name]  # Replaced out of sight, as `%run` can do.
 
-    def calling(self, terms: BeginExercise, lenders: Lenders) -> AbstractContextManager[Caller]:
-        return in_this_process(self._namespace, terms, lenders)
+    @contextmanager
+    def calling(self, terms: BeginExercise, lenders: Lenders) -> Iterator[Caller]:
+        def call_as_in_grading(function: str, arguments: list[Any]) -> Reply:
+            with refusing_as_in_grading(self._namespace, self._recording.readable):
+                return call(function, arguments)
+
+        with in_this_process(self._namespace, terms, lenders) as call:
+            yield call_as_in_grading
 
     def forget(self) -> None:
         """Nothing is lent at home, so there is nothing to forget."""
@@ -45,8 +53,7 @@ class KernelCode:
 
     def explain(self, error: Raised, *, with_message: bool) -> str:
         text = f"{error.kind} ({error.message})" if with_message and error.message else error.kind
-        place = self.locate(error.file, error.line)
-        return f"{text} in {place}" if place else text
+        return error.told(text, self.locate(error.file, error.line))
 
     def absence_of(self, name: str) -> Feedback:
         return Wording.CELL_NOT_RUN.filled(exercise=name)

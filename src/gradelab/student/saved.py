@@ -43,7 +43,7 @@ class SavedWork:
         choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
         self._choices = [choice for choice in choices if choice.notebook.template.exercises]
         self._policy = HomePolicy()
-        launch = partial(PlainProcess, folder, recording.limits)
+        launch = partial(PlainProcess, folder, recording.limits, recording.readable)
         self._start = partial(Session, launch, recording.limits)
         self._sessions = [self._start()]  # It warms up while pytest collects.
         self._loaded: dict[str, tuple[Session, ExecutedNotebook]] = {}

@@ -5,6 +5,7 @@ import pytest
 from tests.gradelab.small_course import SmallCourse, answer, asserts, read_only
 
 RIGHT = {"one": "x = 1", "two": "y = 2", "three": "m = 3"}
+SCAFFOLD = "n = 4\nassert n == 4\ndone = True"
 WORK = {"work.py": b"DONE = True"}
 
 
@@ -27,7 +28,11 @@ def graded(tmp_path_factory):
         asserts("test_three", "assert ok", 4),
         asserts("test_work", "import work\nassert work.DONE", 8),
     ]
-    later = [answer("unused"), asserts("test_file", "assert open('seen').read() == '1'", 16)]
+    later = [
+        answer("four", "n = 4", below=SCAFFOLD.removeprefix("n = 4\n")),
+        asserts("test_four", "assert done", 32),
+        asserts("test_file", "assert open('seen').read() == '1'", 16),
+    ]
     course = SmallCourse(
         tmp_path_factory.mktemp("as-written"),
         {"hw": first, "later": later},
@@ -46,10 +51,14 @@ def graded(tmp_path_factory):
         "two_guesses": with_copy(notebook(one="x = 0\ny = 2", two=""), "x = 1\ny = 0"),
         "never_reached": notebook(one="x = 1\nprint(typo)\nx = 2"),
         "past_a_typo": notebook(one="print(typo)\nx = 1"),
+        "added_below": notebook(two="y = half * 2", test_one="assert x == 1\nhalf = x"),
         "blank_gate": course.notebook(one="x = 1", two="y = 2"),
     }
-    rest = {"later.ipynb": course.notebook("later")}
+    rest = {"later.ipynb": course.notebook("later", four=SCAFFOLD)}
     work = {name: {"hw.ipynb": each} | rest | WORK for name, each in notebooks.items()}
+    work["scaffold_gate"] = work["right"] | {
+        "later.ipynb": course.notebook("later", four=SCAFFOLD.replace("n = 4", "n = 5", 1))
+    }
     work["no_file"] = {"hw.ipynb": notebook()} | rest
     return course, course.grade(work)
 
@@ -64,12 +73,14 @@ def graded(tmp_path_factory):
         ("two_guesses", 2),
         ("never_reached", 0),
         ("past_a_typo", 0),
+        ("added_below", 0),
         ("blank_gate", 4),
+        ("scaffold_gate", 32),
         ("no_file", 8),
     ],
 )
 def test_the_score(graded, student, lost):
-    assert graded[1][student]["score"] == 31 - lost
+    assert graded[1][student]["score"] == 63 - lost
 
 
 def test_the_autograded_notebook_is_the_run_that_counts(graded):

@@ -1,6 +1,8 @@
 """Each promise of the sandbox, tried on the tests' own files, processes and loopback listeners."""
 
+import errno
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -68,7 +70,10 @@ def shown(run):
 
 
 def denied(run):
-    return [error.kind for error in run.errors] in (["PermissionError"], ["OSError"])
+    """By the sandbox's own answers; a typo in a path, or a port that is closed, is no denial."""
+    [error] = run.errors
+    number = int(re.match(r"\[Errno (\d+)\]", error.message)[1])
+    return number in (errno.EACCES, errno.EPERM, errno.EXDEV, errno.ENOSYS)
 
 
 def test_ordinary_work_is_allowed(attempt, course):
@@ -119,10 +124,12 @@ def test_is_denied(attempt, course, code):
     assert (course.parent / "data.txt").read_text() == "public"
 
 
-def test_modes_and_times_do_not_change(attempt, course):
+@pytest.mark.parametrize("code", ["os.chmod(PATH, 0o777)", "os.utime(PATH, (0, 0))"])
+def test_modes_and_times_do_not_change(attempt, course, code):
     secret = course / "secret.txt"
     before = secret.stat()
-    attempt(f"os.chmod({str(secret)!r}, 0o777); os.utime({str(secret)!r}, (0, 0))")
+    call = code.replace("PATH", repr(str(secret)))
+    assert shown(attempt(f"{call}\n'tried'")) == "'tried'"
     assert (secret.stat().st_mode, secret.stat().st_mtime) == (before.st_mode, before.st_mtime)
 
 
