@@ -103,12 +103,12 @@ def is_constant(calls: Sequence[Call]) -> bool:
     if len(answered) < CALLS_TO_TELL_A_CONSTANT or len({c.identity for c in calls}) == 1:
         return False
     expected = [call.expected for call in calls if call.is_comparison]
-    if len(expected) == len(calls) and _all_the_same(expected):
+    if len(expected) == len(calls) and all_the_same(expected):
         return False
-    return _all_the_same([call.reply.value for call in answered])
+    return all_the_same([call.reply.value for call in answered])
 
 
-def _all_the_same(values: list[object]) -> bool:
+def all_the_same(values: list[object]) -> bool:
     """Arrays of any shape that hold one number count too."""
     if all(alike(value, values[0], Tolerance(0, 0)) for value in values):
         return True

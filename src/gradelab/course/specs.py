@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.cells import Template
 
 _SOLUTIONS_MODULE = re.compile(rb"\bsolutions(?:\.| import )(\w+)")
+_FIXTURE_NAME = re.compile(rb"""^def (\w+)|\bname=["'](\w+)""", re.MULTILINE)
 # The settings that shape the generated notebooks.
 _GENERATION = re.compile(
     r"Clear\w+|IncludeHeaderFooter|InstantiateTests|LockCells|GenerateAssignment"
@@ -65,7 +66,7 @@ def make_spec(course: Course, assignment: str, templates: Sequence[Template]) ->
 def fingerprint(spec: GradingSpec) -> dict[str, str]:
     """A digest of each thing, other than the submission, that a result depends on."""
     templates = json.dumps([asdict(template) for template in spec.templates]).encode()
-    settings = [__version__, asdict(spec.limits), spec.students_own]
+    settings = [__version__, asdict(spec.limits), spec.students_own, spec.readable]
     checks = {name: text for name, text in spec.secrets.items() if name.startswith("tests/")}
     return {
         "source": digest({"": templates} | spec.support),
@@ -80,6 +81,9 @@ def _secrets(course: Course, assignment: str) -> dict[str, bytes]:
     folder = course.checks(assignment)
     checks = read_folder(folder, []) if folder.is_dir() else {}
     files = {f"tests/assignments/{assignment}/{name}": text for name, text in checks.items()}
+    for name in ("conftest.py", "tests/conftest.py", "tests/assignments/conftest.py"):
+        if (course.root / name).is_file() and _serves(course.root / name, files.values()):
+            files[name] = (course.root / name).read_bytes()
     pending = [f"solutions.{assignment}".encode(), *files.values()]
     pending += [path.read_bytes() for path in course.notebooks(assignment)]
     while pending:
@@ -91,6 +95,14 @@ def _secrets(course: Course, assignment: str) -> dict[str, bytes]:
     # Real packages, so that nothing installed under the same names can take their place.
     packages = ("solutions", "tests", "tests/assignments", f"tests/assignments/{assignment}")
     return {f"{package}/__init__.py": b"" for package in packages if files} | files
+
+
+def _serves(conftest: Path, checks: Iterable[bytes]) -> bool:
+    """One that is there for the course's other tests may import what grading does not have."""
+    text = conftest.read_bytes()
+    offered = {word for pair in _FIXTURE_NAME.findall(text) for word in pair}
+    used = {word for check in checks for word in re.findall(rb"\w+", check)}
+    return b"autouse" in text or not offered.isdisjoint(used)
 
 
 def _source_digest(course: Course, assignment: str) -> str:

@@ -162,8 +162,17 @@ class Watch:
             return False
         if is_students(caller.f_globals):
             return True
-        functions = (value for value in list(caller.f_locals.values()) if callable(value))
-        return any(callee is f or callee is _code_of(f) for f in functions)
+        held = list(caller.f_locals.values())
+        held += [part for value in held for part in _parts_of(value)]
+        return any(callee is f or callee is _code_of(f) for f in held if callable(f))
+
+
+def _parts_of(value: Any) -> list[Any]:
+    """A pool of threads keeps the function that it was handed in a tuple or in an object."""
+    if type(value) is tuple:
+        return list(value[:8])
+    is_object = type(value).__dictoffset__ and not isinstance(value, type | ModuleType)
+    return list(getattr(value, "__dict__", {}).values()) if is_object else []
 
 
 def _code_of(function: Any) -> Any:
