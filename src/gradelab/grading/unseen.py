@@ -4,6 +4,10 @@ So where an answer is not wholly right, a check whose results the student could 
 if the answer also passes a twin of it.
 """
 
+from typing import Any
+
+import numpy as np
+
 from gradelab.checks.calls import Check, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.verdict import all_the_same, is_constant
@@ -55,7 +59,7 @@ class UnseenInputs:
         # A table that falls back on one value is right now and then by chance.
         if is_constant(new_calls):
             return []
-        if is_constant(fresh):
+        if is_constant(fresh) and all(_can_be_guessed(call.reply.value) for call in fresh):
             proven = [each for each in proven if each.check.id in seen]
         computes = not all_the_same([call.reply.value for call in fresh if not call.reply.error])
         if proven or (likely and computes):
@@ -84,6 +88,13 @@ class UnseenInputs:
                 if not run.check.hidden or all(call.identity in answered for call in run.calls)
             }
         return self._seen[exercise]
+
+
+def _can_be_guessed(value: Any) -> bool:
+    """As a single value can, or an array of zeros."""
+    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
+        return all_the_same(list(value))
+    return not isinstance(value, dict | set) or not value
 
 
 def _is_among(value: object, results: list[object]) -> bool:
