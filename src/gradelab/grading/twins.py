@@ -11,6 +11,8 @@ from gradelab.checks.calls import Call, CheckRun
 from gradelab.grading.key import LiveKey
 from gradelab.values.packing import pack, unpack
 
+_Change = Callable[[list[Any]], list[Any]]
+
 
 @dataclass(frozen=True)
 class Twin:
@@ -38,7 +40,7 @@ def _altered(original: CheckRun, key: LiveKey) -> Iterator[Twin]:
     """For fixed inputs, such as a worked example's: one argument is scaled, or the rows doubled."""
     factor = key.rng(original.check).uniform(1.1, 1.3)
     positions = range(max((len(call.packed) for call in original.calls), default=0))
-    changes = [partial(_scaled, position, factor) for position in positions]
+    changes: list[_Change] = [partial(_scaled, position, factor) for position in positions]
     for change in (*changes, _doubled) if original.only_compares else ():
         try:
             script = [_with(change, call, key) for call in original.calls]
@@ -48,7 +50,7 @@ def _altered(original: CheckRun, key: LiveKey) -> Iterator[Twin]:
             yield Twin(key, script, _tell_apart(script, original.calls))
 
 
-def _with(change: Callable[[list[Any]], list[Any]], call: Call, key: LiveKey) -> Call:
+def _with(change: _Change, call: Call, key: LiveKey) -> Call:
     packed = list(map(pack, change(call.arguments)))
     expected = unpack(key.reference_result(call.function, packed))
     return replace(call, packed=packed, expected=call.comparable(expected))

@@ -44,7 +44,8 @@ class UnseenInputs:
         seen = self._seen_checks(run.exercise)
         unseen = [each for each in run.checks if each.check.id not in seen]
         proven = [each for each in unseen if not each.failure]
-        likely, without_twin = [], []
+        likely: list[CheckRun] = []
+        without_twin: list[CheckRun] = []
         again = ExerciseRun(run.exercise, caller, self._key)
         for each in (each for each in run.checks if each.check.id in seen and not each.failure):
             twins = self._twins[each.check.id]
