@@ -1,14 +1,17 @@
-"""Read a zip or a folder into memory, refusing whatever would be unsafe to write out again."""
+"""Read a zip or a folder, refusing whatever would be unsafe to write out again."""
 
 import os
 import re
+import shutil
 import stat
+import time
+import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from gradelab.errors import GradelabError
 
@@ -22,8 +25,10 @@ _LITTER = re.compile(
 # The other methods cannot be made to stop at the size that an entry declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
-Files = list[tuple[str, bytes]]
-"""Not a dict, because a zip can hold one name twice."""
+Files = list[tuple[str, Path]]
+"""Where each file's content lies. Not a dict, because a zip can hold one name twice."""
+
+_Content = TypeVar("_Content")
 
 
 class Refused(GradelabError):
@@ -42,7 +47,7 @@ class Room:
             raise Refused(f"its files take more than {self.mb:g} MB")
 
     def after(self, files: Files) -> "Room":
-        used = sum(len(content) for _, content in files)
+        used = sum(path.stat().st_size for _, path in files)
         return Room(self.mb - used / MEGABYTE, self.files - len(files))
 
 
@@ -60,7 +65,27 @@ def inside(name: str) -> str:
     return "/".join(parts)
 
 
-def read_zip(source: Path | IO[bytes], room: Room) -> Files:
+def read_zip(source: Path | IO[bytes], room: Room) -> list[tuple[str, bytes]]:
+    return _entries(source, room, lambda entry, file: file.read(entry.file_size + 1))
+
+
+def extract_zip(source: Path, room: Room, scratch: Path) -> Files:
+    """Holds nothing in memory. The files get their dates from the zip, but not their names."""
+
+    def extract(entry: zipfile.ZipInfo, file: IO[bytes]) -> Path:
+        path = scratch / uuid.uuid4().hex
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        modified = time.mktime((*entry.date_time, 0, 0, -1))
+        os.utime(path, (modified, modified))
+        return path
+
+    return _entries(source, room, extract)
+
+
+def _entries(
+    source: Path | IO[bytes], room: Room, take: Callable[[zipfile.ZipInfo, IO[bytes]], _Content]
+) -> list[tuple[str, _Content]]:
     try:
         with zipfile.ZipFile(source) as archive:
             entries = [
@@ -70,30 +95,33 @@ def read_zip(source: Path | IO[bytes], room: Room) -> Files:
                 and not is_litter(name := inside(entry.filename))
             ]
             room.check([entry.file_size for _, entry in entries])
-            return [(name, _content(archive, entry)) for name, entry in entries]
+            contents = []
+            for name, entry in entries:
+                _check(entry)
+                with archive.open(entry) as file:
+                    contents.append((name, take(entry, file)))
+            return contents
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         raise Refused("it is not a zip, or is damaged") from error
 
 
-def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def _check(entry: zipfile.ZipInfo) -> None:
     if stat.S_ISLNK(entry.external_attr >> 16):
         raise Refused(f"{entry.filename!r} is a link")
     if entry.flag_bits & 1:
         raise Refused(f"{entry.filename!r} needs a password")
     if entry.compress_type not in _METHODS:
         raise Refused(f"{entry.filename!r} is compressed with a method other than deflate")
-    with archive.open(entry) as file:
-        return file.read(entry.file_size + 1)
 
 
-def read_folder(folder: Path, room: Room) -> Files:
+def list_folder(folder: Path, room: Room) -> Files:
     paths: list[tuple[str, Path]] = []
     for name, path in _walk(folder, ""):
         paths.append((name, path))
         if len(paths) > room.files:
             break
     room.check([path.stat().st_size for _, path in paths])
-    return [(name, path.read_bytes()) for name, path in paths]
+    return paths
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:

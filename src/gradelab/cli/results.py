@@ -7,6 +7,7 @@ from typing import Any
 from gradelab.cli.common import counted
 from gradelab.gradebook.sync import GradebookUpdate
 from gradelab.model.results import CellScore, Result
+from gradelab.reports.numbers import adding_up, number
 from gradelab.teaching.grade import Run
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -40,7 +41,7 @@ def as_json(run: Run) -> str:
                 "status": entry.result.status,
                 "score": entry.result.score,
                 "max_score": run.spec.automatic_points,
-                "notes": entry.result.notes + [entry.date_problem] * bool(entry.date_problem),
+                "notes": list(filter(None, [*entry.result.notes, entry.date_problem])),
                 "exercises": {
                     run.spec.titles[m.notebook, m.cell]: exercise(m) for m in entry.result.automatic
                 },
@@ -60,14 +61,11 @@ def as_table(run: Run) -> str:
     rows = [["student", "score", *map(str, range(1, len(titles) + 1)), "remarks"]]
     for entry in _entries(run):
         result = entry.result
-        score = (
-            result.status
-            if result.score is None
-            else f"{round(result.score, 2):g}/{run.spec.automatic_points:g}"
-        )
-        marks = [f"{round(mark.score or 0, 2):g}" for mark in result.automatic] or [""] * len(
-            titles
-        )
+        score: str = result.status
+        if result.score is not None:
+            score = f"{number(result.score)}/{number(run.spec.automatic_points)}"
+        scores = adding_up([mark.score or 0 for mark in result.automatic])
+        marks = list(map(number, scores)) or [""] * len(titles)
         rows.append([printable(result.student), score, *marks, _remarks(entry)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
@@ -76,7 +74,7 @@ def as_table(run: Run) -> str:
         ).rstrip()
         for row in rows
     ]
-    key = [f"{number:>3}  {title}" for number, title in enumerate(titles, start=1)]
+    key = [f"{n:>3}  {title}" for n, title in enumerate(titles, start=1)]
     return "\n".join([*lines, "", *key])
 
 
@@ -92,9 +90,10 @@ def _remarks(entry: GradebookUpdate) -> str:
     if lost and all(mark.outcome == "not_attempted" for mark in result.automatic):
         remarks = ["not attempted"]
     else:
-        remarks = [f"{number}: {what}" for number, what in lost]
+        remarks = [f"{n}: {what}" for n, what in lost]
     remarks += [*result.doubts, entry.date_problem]
-    remarks += [counted(len(result.notes), "note")] * (len(result.notes) > len(result.doubts))
+    if len(result.notes) > len(result.doubts):
+        remarks.append(counted(len(result.notes), "note"))
     return printable(", ".join(filter(None, remarks)))
 
 
@@ -113,7 +112,7 @@ def summary(run: Run, dry_run: bool) -> str:
     counts = (
         f"{run.regraded} graded, {unchanged} unchanged, {counted(len(run.moves), 'score')} moved."
     )
-    lines += [*run.notices, counts + " A dry run: nothing was written." * dry_run]
+    lines += [*run.notices, f"{counts} A dry run: nothing was written." if dry_run else counts]
     if any(
         len(e.result.notes) > len(e.result.doubts) for e in run.entries.values() if e.result.marks
     ):

@@ -29,11 +29,18 @@ def init(directory: Annotated[Path, typer.Argument(help="A new or empty folder."
     print(f"Started a course in {directory}. Next, in that folder: gradelab build {EXAMPLE}")
 
 
-def doctor() -> None:
+def doctor(
+    restore: Annotated[
+        bool, typer.Option("--restore", help="Replace a lost gradebook by its newest copy.")
+    ] = False,
+) -> None:
     """Say what this machine can enforce, and check the exchange, gradebook and kernel."""
-    course = _course_if_any()
-    from gradelab.teaching.doctor import examine
+    from gradelab.teaching.doctor import examine, restore_gradebook
 
+    if restore:
+        print(restore_gradebook(open_course()))
+        return
+    course = _course_if_any()
     findings = list(examine(course))
     for name, in_order, details in findings:
         print(f"{name:10} {'ok     ' if in_order else 'PROBLEM'} {details}")

@@ -45,8 +45,11 @@ def collect(
             show_default=False,
         ),
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take a download that looks like another assignment's.")
+    ] = False,
 ) -> None:
-    """Bring the latest submissions into submitted/, from the exchange or from a download."""
+    """Keep every attempt, from the exchange or a download, and put the latest in submitted/."""
     course = open_course()
     name = course.assignment(assignment)
     from gradelab.cli.results import printable
@@ -56,17 +59,16 @@ def collect(
     if download:
         from gradelab.teaching.collect import collect_download
 
-        got = collect_download(course, name, download)
-        problems = [f"Not placed: {file}" for file in got.unplaced]
-        print(f"{got.platform}: {counted(got.students, 'student')}, {got.changed} new or changed.")
-        notes = [f"Marked late: {student}" for student in got.late]
-        notes += [f"Kept the newer work already collected from {student}" for student in got.kept]
+        got = collect_download(course, name, download, force=force)
+        source, intake, unplaced = got.platform, got.intake, got.unplaced
     else:
         from gradelab.teaching import exchange
 
-        messages = exchange.collect(course, name)
-        problems = [message for message in messages if "was not collected" in message]
-        notes = [message for message in messages if message not in problems]
+        source, intake, unplaced = "The exchange", exchange.collect(course, name), []
+    print(f"{source}: {counted(intake.students, 'student')}, {intake.changed} new or changed.")
+    notes = [notice.text for notice in intake.notices if not notice.needs_attention]
+    problems = [notice.text for notice in intake.notices if notice.needs_attention]
+    problems += [f"Not placed: {file}" for file in unplaced]
     for line in (*notes, *problems):
         print(printable(line))
     count = len(course.students(name))
@@ -94,8 +96,11 @@ def grade(
     course = open_course(no_sandbox)
     name = course.assignment(assignment)
     from gradelab.cli import results
+    from gradelab.gradebook.store import Store
     from gradelab.teaching.grade import AssignmentGrader, students_to_grade
 
+    if not dry_run and not course.students(name) and Store(course, name).was_graded:
+        AssignmentGrader(course, name).grade([])  # The last submission has been removed.
     students = students_to_grade(course, name, student or [])
     run = grade_with_progress(
         AssignmentGrader(course, name, dry_run=dry_run, scheduler=scheduler), students, force

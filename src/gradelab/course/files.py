@@ -1,11 +1,14 @@
 """Read folders as data, and write them so that a kill leaves the old or the new, never half."""
 
+import contextlib
 import fnmatch
+import hashlib
 import os
 import re
 import shutil
+import stat
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gradelab.errors import Unreadable
@@ -15,6 +18,9 @@ from gradelab.model.limits import MEGABYTE, Limits
 _LITTER = (
     ".DS_Store ._* .git .*_cache .ipynb_checkpoints __MACOSX __pycache__ Thumbs.db desktop.ini"
 )
+
+Ignored = Callable[[str, list[str]], Iterable[str]]
+"""As for `shutil.copytree`: given a folder and the names in it, those to leave out."""
 
 
 def read_folder(
@@ -63,16 +69,63 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    with replacing(folder) as draft:
+        write_files(draft, files)
+
+
+@contextlib.contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """An empty folder, which takes this one's place once it is filled."""
     draft, old = (folder.with_name(f".{folder.name}.{suffix}") for suffix in ("part", "old"))
     try:
         draft.mkdir(parents=True)
     except FileExistsError:  # Left by a run that was killed.
         shutil.rmtree(draft)
         draft.mkdir()
-    write_files(draft, files)
-    if existed := folder.exists():
+    try:
+        yield draft
+    except BaseException:
+        shutil.rmtree(draft, ignore_errors=True)
+        raise
+    if folder.is_symlink():
+        folder.unlink()
+    if folder.exists():
         shutil.rmtree(old, ignore_errors=True)
         folder.rename(old)
     draft.rename(folder)
-    if existed:
-        shutil.rmtree(old)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def list_files(folder: Path, ignored: Ignored = lambda folder, names: ()) -> dict[str, Path]:
+    """Every file and link by relative name, litter too. No link is followed."""
+    found, pending = {}, [folder]
+    while pending:
+        names = os.listdir(parent := pending.pop())
+        for name in set(names).difference(ignored(str(parent), names)):
+            mode = (path := parent / name).lstat().st_mode
+            if stat.S_ISDIR(mode):
+                pending.append(path)
+            elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
+                found[path.relative_to(folder).as_posix()] = path
+    return found
+
+
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name, follow_symlinks=False)
+
+
+def digest_on_disk(files: Mapping[str, Path]) -> str:
+    """What `digest` gives for these files' contents, without holding any in memory."""
+    hashed = hashlib.sha256()
+    for name, path in sorted(files.items()):
+        hashed.update(f"{name!a} {path.lstat().st_size} ".encode())
+        if path.is_symlink():
+            hashed.update(bytes(path.readlink()))
+            continue
+        with path.open("rb") as file:
+            while chunk := file.read(MEGABYTE):
+                hashed.update(chunk)
+    return hashed.hexdigest()[:32]

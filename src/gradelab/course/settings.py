@@ -38,6 +38,7 @@ class Settings:
     db_url: str
     exchange_root: str
     exchange_timezone: str
+    timestamp_format: str
     exclude_overwriting: Mapping[str, list[str]]
     cell_seconds: float | None
     late_plugin: str | type | None
@@ -69,6 +70,7 @@ class Settings:
             db_url=str(directory("db_url", "")),
             exchange_root=str(read("Exchange", "root", _EXCHANGE)),
             exchange_timezone=read("Exchange", "timezone", ""),
+            timestamp_format=read("Exchange", "timestamp_format", ""),
             exclude_overwriting=read("Autograde", "exclude_overwriting", {}),
             cell_seconds=seconds,
             late_plugin=read("AssignLatePenalties", "plugin_class", None),

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from gradelab import __version__
-from gradelab.course.files import read_folder, write_file
+from gradelab.course.files import read_folder
 from gradelab.course.layout import Course
 from gradelab.course.regions import editable_files
+from gradelab.course.stored import make_private, read_cache, write_stored
 from gradelab.folders import digest
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.cells import Template
@@ -24,12 +26,13 @@ _GENERATION = re.compile(
 
 def load_spec(course: Course, assignment: str, *, remember: bool = True) -> GradingSpec:
     """Generating the templates needs nbgrader, so they are kept until their source changes."""
-    try:
-        kept = json.loads((course.state(assignment) / "templates.json").read_bytes())
-        if kept["source"] == _source_digest(course, assignment):
-            return make_spec(course, assignment, [Template.from_data(t) for t in kept["templates"]])
-    except (FileNotFoundError, ValueError):
-        pass
+
+    def parse(kept: Any) -> list[Template] | None:
+        is_current = kept["source"] == _source_digest(course, assignment)
+        return list(map(Template.from_data, kept["templates"])) if is_current else None
+
+    if templates := read_cache(course.state(assignment) / "templates.json", parse):
+        return make_spec(course, assignment, templates)
     from gradelab.course.generate import generate
 
     templates = [notebook.template for notebook in generate(course, assignment)]
@@ -40,9 +43,8 @@ def load_spec(course: Course, assignment: str, *, remember: bool = True) -> Grad
 
 def remember_templates(course: Course, assignment: str, templates: Sequence[Template]) -> None:
     data = {"source": _source_digest(course, assignment), "templates": list(map(asdict, templates))}
-    write_file(course.state(assignment) / "templates.json", json.dumps(data).encode())
-    # An existing course's own .gitignore does not know this folder.
-    write_file(course.state(assignment).parent / ".gitignore", b"*\n")
+    write_stored(course.state(assignment) / "templates.json", data)
+    make_private(course.state(assignment).parent)
 
 
 def make_spec(course: Course, assignment: str, templates: Sequence[Template]) -> GradingSpec:

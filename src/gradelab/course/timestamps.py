@@ -1,11 +1,14 @@
 """Read a submission's timestamp. nbgrader misreads offsets and zone names."""
 
+import contextlib
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 _ZONE_NAME = re.compile(r"(.*\d)\s+([A-Za-z][\w/+-]*)")
+_SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%e": "%d"}
 
 
 def zone_named(name: str) -> ZoneInfo | None:
@@ -45,3 +48,47 @@ def _in_zone(time: datetime, name: str, course_zones: Sequence[str]) -> datetime
         f"the zone {name} is ambiguous: write an offset such as -0800, or a "
         "name such as America/Chicago"
     )
+
+
+def spelt(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC"
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How a course's timestamps are written."""
+
+    exchange_format: str
+    """Empty for nbgrader's default."""
+    exchange_zone: str
+    deadline_zone: str
+
+    def instant(self, text: str) -> datetime:
+        if self.exchange_format and (time := self._as_the_exchange_writes(text.strip())):
+            return time.astimezone(UTC).replace(tzinfo=None)
+        return instant(text, [self.deadline_zone, self.exchange_zone])
+
+    def instant_or_none(self, text: str) -> datetime | None:
+        try:
+            return self.instant(text)
+        except ValueError:
+            return None
+
+    def agree(self, first: str, second: str) -> bool:
+        time = self.instant_or_none(first)
+        return first == second or (time is not None and time == self.instant_or_none(second))
+
+    def _as_the_exchange_writes(self, text: str) -> datetime | None:
+        # strptime knows neither strftime's shorthands nor the names of other zones than this one.
+        layout = self.exchange_format.replace("%-", "%")
+        for short, long in _SHORTHANDS.items():
+            layout = layout.replace(short, long)
+        for name in ["", *re.findall(r"[A-Z]+|[+-]\d+", text)]:
+            with contextlib.suppress(ValueError, OverflowError):
+                time = datetime.strptime(text, layout.replace("%Z", name))
+                if time.tzinfo:
+                    return time
+                if name and name != "UTC":
+                    return _in_zone(time, name, [self.exchange_zone, self.deadline_zone])
+                return time.replace(tzinfo=UTC if name else zone_named(self.exchange_zone) or UTC)
+        return None

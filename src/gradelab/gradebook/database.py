@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sqlite3
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,9 @@ from sqlalchemy.exc import DBAPIError
 from gradelab.course.layout import Course, sqlite_url
 from gradelab.course.nbgrader_app import db_url
 from gradelab.errors import GradelabError
+from gradelab.gradebook import first_release
+from gradelab.gradebook.copies import Copies
+from gradelab.notices import notices
 
 
 @contextlib.contextmanager
@@ -22,19 +26,34 @@ def open_gradebook(course: Course) -> Iterator[Any]:
     scripts = str(Path(sys.executable).parent)
     if scripts not in os.environ.get("PATH", "").split(os.pathsep):
         os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])
-    course_id = course.setting("CourseDirectory", "course_id", "") or "default_course"
+    course_id = course.settings.course_id or "default_course"
+    copies = Copies(course, course.db_file) if course.db_file else None
     try:
+        if copies:
+            copies.check_and_copy()
         if course.db_file and not course.db_file.exists():
+            _warn_if_lost(course)
             _create(course.db_file, course_id)
         with Gradebook(db_url(course), course_id) as gradebook:
             yield gradebook
             gradebook.db.commit()
-    except (DBAPIError, InvalidEntry) as error:
+        if copies:
+            copies.copy()
+    except (DBAPIError, InvalidEntry, sqlite3.Error) as error:
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         step = "Close the program that holds it" if "locked" in cause else "See `gradelab doctor`"
         raise GradelabError(
-            f"The gradebook cannot be used: {cause}. Nothing is lost. {step}, then run this again."
+            f"The gradebook cannot be used: {cause}. {step}, then run this again."
         ) from error
+
+
+def _warn_if_lost(course: Course) -> None:
+    """With a copy to go back to, the command has stopped before this."""
+    if any(first_release.was_graded(course, name) for name in course.assignments()):
+        notices.warning(
+            f"{course.db_file} is missing, and gradelab has no copy of it. A new one is made: "
+            "marks and comments given by hand are not in it. If you have a backup, restore that."
+        )
 
 
 def _create(path: Path, course_id: str) -> None:

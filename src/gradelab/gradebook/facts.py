@@ -4,10 +4,22 @@ There it changes in the same transaction as the marks, and is part of every back
 """
 
 import json
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, inspect, select
+from sqlalchemy import (
+    Column,
+    MetaData,
+    String,
+    Table,
+    Text,
+    bindparam,
+    delete,
+    insert,
+    inspect,
+    select,
+)
 
 _TABLE = Table(
     "gradelab_fact",
@@ -21,6 +33,7 @@ _TABLE = Table(
 
 class FactKind(StrEnum):
     APPLIED_DEADLINE = "applied_deadline"
+    MARKED_ATTEMPT = "marked_attempt"
     REMOVED_SUBMISSION = "removed_submission"
 
 
@@ -37,9 +50,16 @@ class Facts:
         return {row.student: json.loads(row.data) for row in rows}
 
     def write(self, data: Any, student: str = "") -> None:
+        self.write_all({student: data})
+
+    def write_all(self, by_student: Mapping[str, Any]) -> None:
+        if not by_student:
+            return
         _TABLE.create(self._db.connection(), checkfirst=True)
-        self.forget(student)
-        self._db.execute(insert(_TABLE).values(**self._key, student=student, data=json.dumps(data)))
+        old = delete(_TABLE).filter_by(**self._key, student=bindparam("who"))
+        self._db.execute(old, [{"who": student} for student in by_student])
+        rows = [{"student": student, "data": json.dumps(d)} for student, d in by_student.items()]
+        self._db.execute(insert(_TABLE).values(**self._key), rows)
 
     def forget(self, student: str) -> None:
         self._db.execute(delete(_TABLE).filter_by(**self._key, student=student))

@@ -17,8 +17,9 @@ from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.formgrader import align_files
 from gradelab.gradebook.lateness import record_lateness
+from gradelab.gradebook.marks import follow_attempts
 from gradelab.gradebook.removed import restore_returned, set_aside_removed
-from gradelab.gradebook.sync import GradebookUpdate
+from gradelab.gradebook.sync import GradebookUpdate, SyncState
 from gradelab.grading.spec import GradingSpec
 from gradelab.notices import notices
 
@@ -27,13 +28,13 @@ _BATCH = 500
 
 def record_scores(
     course: Course, spec: GradingSpec, entries: Sequence[GradebookUpdate], deadline: Deadline
-) -> list[str]:
-    """Returns the ids of the students from whom work is expected."""
+) -> SyncState:
     with open_gradebook(course) as gradebook:
         db = gradebook.db
         assignment = record_cells(gradebook, spec.assignment, spec.templates)
         set_aside_removed(course, db, assignment)
         restore_returned(db, assignment, {entry.result.student for entry in entries})
+        follow_attempts(course, db, assignment, entries)
         for start in range(0, len(entries), _BATCH):
             _Batch(db, assignment, entries[start : start + _BATCH]).write()
         db.expire_all()
@@ -41,11 +42,13 @@ def record_scores(
         align_files(course, spec, entries)
         excluded = course.settings.excluded_students
         # Moodle numbers its students anew for each assignment, so they are missing from no other.
-        return [
+        roster = [
             student
             for student, known_as in db.execute(select(Student.id, Student.lms_user_id))
             if student not in excluded and not (known_as or "").lower().startswith("moodle:")
         ]
+        to_recheck = [entry.result.student for entry in entries if entry.to_recheck]
+        return SyncState(roster, to_recheck, assignment.duedate)
 
 
 def record_deadline(course: Course, assignment: str) -> None:

@@ -2,17 +2,22 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
+from typing import Any, Self
 
 from gradelab.course.layout import Course
-from gradelab.course.timestamps import instant
 from gradelab.folders import digest
-from gradelab.gradebook.deadlines import DEADLINES_FILE, Deadline
+from gradelab.gradebook.attempts import Attempt
+from gradelab.gradebook.copies import file_stamp
+from gradelab.gradebook.dates import describe_doubt, doubt_matters, missing_time
+from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.history import History, clock_of
 from gradelab.gradebook.store import Store
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Result
-from gradelab.platforms.people import MOODLE
+
+_CACHE = "sync"
 
 
 @dataclass
@@ -21,80 +26,100 @@ class GradebookUpdate:
     timestamp: str = ""
     submitted: datetime | None = None
     date_problem: str = ""
+    time_doubted: bool = False
+    """Whether that problem is with a time that the student had a hand in."""
     person: dict[str, str] = field(default_factory=dict)
     """Who the learning platform says this is."""
     resubmitted: bool = False
+    to_recheck: bool = False
 
 
 @dataclass
 class SyncState:
-    """What the gradebook held after it was last written."""
+    """What the gradebook held after it was last written. Only a cache."""
 
     roster: list[str] = field(default_factory=list)
+    """The students from whom work is expected."""
     to_recheck: list[str] = field(default_factory=list)
-    """Students who handed in again after a person had marked their work."""
-    submissions: dict[str, str] = field(default_factory=dict)
+    """Students whose marks by hand may have been given to another attempt."""
+    due: datetime | None = None
     stamp: str = ""
 
-
-def date_entries(course: Course, assignment: str, entries: Sequence[GradebookUpdate]) -> Deadline:
-    deadline = Deadline.load(course, assignment)
-    zones = [deadline.timezone, course.setting("Exchange", "timezone", "")]
-    people = Store(course, assignment).read("people")
-    for entry in entries:
-        student = entry.result.student
-        handin = people.get(student, {})
-        entry.person = handin.get("person", {})
-        try:
-            entry.submitted = instant(entry.timestamp, zones) if entry.timestamp else None
-        except ValueError as error:
-            entry.date_problem = f"timestamp.txt cannot be read: {error}."
-        if entry.timestamp or student in deadline.extensions:
-            continue
-        if handin.get("late"):
-            entry.date_problem = (
-                "The platform marked this late, but gave no time. For a penalty, write the time in "
-                f"timestamp.txt; for none, grant an extension in {DEADLINES_FILE}."
-            )
-        elif entry.person.get("platform") == MOODLE and deadline.due and deadline.percent_per_day:
-            entry.date_problem = (
-                "Moodle's download does not say who was late. Write the time in timestamp.txt, or "
-                f"set percent_per_day = 0 in {DEADLINES_FILE} and leave lateness to Moodle."
-            )
-    return deadline
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        due = datetime.fromisoformat(data["due"]) if data["due"] else None
+        return replace(cls(**data), due=due)
 
 
-def enter(course: Course, spec: GradingSpec, entries: Sequence[GradebookUpdate]) -> SyncState:
+def enter(
+    course: Course, spec: GradingSpec, entries: Sequence[GradebookUpdate], *, dry_run: bool = False
+) -> SyncState:
     """Bring the gradebook up to date. If it already is, nbgrader is not even imported."""
-    store = Store(course, spec.assignment)
-    deadline = date_entries(course, spec.assignment, entries)
-    register = SyncState(**store.read("register"))
-    facts = [
-        [e.result.inputs, e.result.status, e.result.score, e.submitted, e.person] for e in entries
-    ]
-    settings = [deadline, course.config.AssignLatePenalties, course.config.LateSubmissionPlugin]
-    students = [entry.result.student for entry in entries]
-    wanted = {"": json.dumps([students, facts, settings], default=str).encode()}
-    if register.stamp and register.stamp == _stamp(course, wanted):
-        return register
-    from gradelab.gradebook.scores import record_scores
+    store, deadline = Store(course, spec.assignment), Deadline.load(course, spec.assignment)
+    attempts = [store.history.counting(entry.result.student) for entry in entries]
+    for entry, attempt in zip(entries, attempts, strict=True):
+        _identify(course, deadline, entry, attempt)
+    state = store.cached(_CACHE, SyncState.from_data) or SyncState()
+    wanted = _wanted(course, spec.assignment, entries, deadline)
+    if not dry_run and not (state.stamp and state.stamp == _stamp(course, wanted)):
+        from gradelab.gradebook.scores import record_scores
 
-    for entry in entries:
-        now = entry.result.inputs["submission"]
-        entry.resubmitted = register.submissions.get(entry.result.student, now) != now
-        register.submissions[entry.result.student] = now
-    register.roster = record_scores(course, spec, entries, deadline)
-    again = [entry.result.student for entry in entries if entry.resubmitted]
-    register.to_recheck = sorted({*register.to_recheck, *again})
-    register.stamp = _stamp(course, wanted)
-    store.write("register", vars(register))
-    return register
+        store.note_graded()
+        state = record_scores(course, spec, entries, deadline)
+        state.stamp = _stamp(course, wanted)
+        store.cache(_CACHE, asdict(state))
+    for entry, attempt in zip(entries, attempts, strict=True):
+        if attempt and not entry.date_problem:
+            _judge_date(store.history, deadline, deadline.due or state.due, entry, attempt)
+    return state
+
+
+def _identify(
+    course: Course, deadline: Deadline, entry: GradebookUpdate, attempt: Attempt | None
+) -> None:
+    entry.person = asdict(attempt.person) if attempt and attempt.person else {}
+    try:
+        if entry.timestamp:
+            entry.submitted = clock_of(course, deadline).instant(entry.timestamp)
+    except ValueError as error:
+        entry.date_problem = f"timestamp.txt cannot be read: {error}."
+
+
+def _judge_date(
+    history: History,
+    deadline: Deadline,
+    due: datetime | None,
+    entry: GradebookUpdate,
+    attempt: Attempt,
+) -> None:
+    student = entry.result.student
+    extended = deadline.extensions.get(student)
+    if not entry.timestamp and not extended:
+        entry.date_problem = missing_time(attempt, deadline, due)
+    if not due or history.standing(student).time_accepted:
+        return
+    if doubt_matters(attempt, entry.timestamp, history.clock, deadline, max(due, extended or due)):
+        entry.time_doubted = True
+        entry.date_problem = (
+            f"{describe_doubt(attempt)} Write the true time in timestamp.txt, or let it stand: "
+            f"gradelab attempts {history.assignment} {student} --accept-time"
+        )
+
+
+def _wanted(
+    course: Course, assignment: str, entries: Sequence[GradebookUpdate], deadline: Deadline
+) -> dict[str, bytes]:
+    results = [
+        [e.result.student, e.result.inputs, e.result.status, e.result.score] for e in entries
+    ]
+    handins = [[entry.timestamp, entry.submitted, entry.person] for entry in entries]
+    settings = [deadline, course.config.AssignLatePenalties, course.config.LateSubmissionPlugin]
+    facts = [course.students(assignment), results, handins, settings]
+    return {"": json.dumps(facts, default=str).encode()}
 
 
 def _stamp(course: Course, wanted: Mapping[str, bytes]) -> str:
     """Empty for a database server, whose changes cannot be seen from here."""
     if not course.db_file or not course.db_file.exists():
         return ""
-    with course.db_file.open("rb") as database:
-        header = database.read(100)  # Holds SQLite's own count of transactions.
-    return digest({**wanted, str(course.db_file.stat().st_mtime_ns): header})
+    return digest({**wanted, "gradebook": file_stamp(course.db_file).encode()})

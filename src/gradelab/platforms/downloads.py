@@ -1,19 +1,21 @@
-"""Turn a platform's bulk download into one hand-in for each student."""
+"""Turn a platform's bulk download into its students' hand-ins, without reading it into memory."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 
 from gradelab.archive import (
     Files,
     Refused,
     Room,
+    extract_zip,
     inside,
     is_litter,
-    read_folder,
-    read_zip,
+    list_folder,
 )
+from gradelab.course.submissions import RECEIPTS
 from gradelab.errors import GradelabError
 from gradelab.platforms.filenames import Label, Naming, recognise
 from gradelab.platforms.people import Person, student_id
@@ -27,16 +29,23 @@ class Handin:
     student: str
     """The course's id for this student, safe as a folder name."""
     person: Person
-    files: dict[str, bytes]
+    files: dict[str, Path]
+    """To be graded: under the student's own names, with their zips unpacked."""
+    originals: dict[str, Path]
+    """Whatever else the download holds of this attempt, such as those zips."""
     submitted: datetime | None
     """Naive local time, as the platform wrote it."""
     late: bool
+    serial: int
+    modified: float
+    """The date of its newest file, which may be no more than the time of the download."""
 
 
 @dataclass
 class Download:
     platform: str
     handins: list[Handin]
+    """Every attempt, by student and then from the earliest."""
     unplaced: list[str]
     """One line for each file: its name, then why."""
 
@@ -45,13 +54,27 @@ class Download:
 class _Entry:
     path: str
     label: Label
-    content: bytes
+    content: Path
 
 
-def read_download(path: Path, max_mb: float = 2000, max_files: int = 100_000) -> Download:
+@dataclass
+class _Attempt:
+    entries: list[_Entry] = field(default_factory=list)
+    """The newest first."""
+    tree: Tree[Path] = field(default_factory=Tree)
+
+    def is_later_upload_of(self, name: str, label: Label) -> bool:
+        """Canvas gives no times, so only a name that comes twice shows a second attempt."""
+        serials = [entry.label.serial for entry in self.entries]
+        return not self.tree.fits(name) and label.serial not in serials
+
+
+def read_download(
+    path: Path, scratch: Path, max_mb: float = 20_000, max_files: int = 100_000
+) -> Download:
     """Read a zip or a folder. The limits count unpacked files, students' own zips included."""
     room = Room(max_mb, max_files)
-    files = _read(path, room)
+    files = _read(path, room, scratch)
     room = room.after(files)
     if not (recognised := recognise(name for name, _ in files)):
         found = ", ".join(repr(name) for name, _ in files[:3]) or "no files"
@@ -68,24 +91,25 @@ def read_download(path: Path, max_mb: float = 2000, max_files: int = 100_000) ->
         )
     handins = []
     for entries in students:
-        label, tree = _last_attempt(entries, unplaced)
-        student = student_id(label.person)
-        contents, room, complaints = unpack(tree, room)
-        unplaced += [f"{student}/{complaint}" for complaint in complaints]
-        handins.append(Handin(student, label.person, contents, label.submitted, label.late))
+        for attempt in _attempts(entries, unplaced):
+            contents, room, complaints = unpack(attempt.tree, room, scratch)
+            handins.append(handin := _handin(attempt.entries, contents))
+            unplaced += [f"{handin.student}/{complaint}" for complaint in complaints]
     return Download(naming.platform, sorted(handins, key=lambda h: h.student), sorted(unplaced))
 
 
-def _read(path: Path, room: Room) -> Files:
+def _read(path: Path, room: Room, scratch: Path) -> Files:
     try:
-        return read_folder(path, room) if path.is_dir() else read_zip(path, room)
+        return list_folder(path, room) if path.is_dir() else extract_zip(path, room, scratch)
     except Refused as cause:
         raise GradelabError(
             f"{path} was refused, because {cause}. Download it again, or take out what is at fault."
         ) from cause
     except OSError as error:
+        if not error.filename:
+            raise  # From writing: the disk is full.
         raise GradelabError(
-            f"Cannot read {error.filename or path}: {error.strerror}. Check the path."
+            f"Cannot read {error.filename}: {error.strerror}. Check the path."
         ) from error
 
 
@@ -106,18 +130,40 @@ def _by_student(files: Files, naming: Naming, outer: str) -> tuple[list[list[_En
     return list(students.values()), unplaced
 
 
-def _last_attempt(entries: list[_Entry], unplaced: list[str]) -> tuple[Label, Tree]:
+def _attempts(entries: list[_Entry], unplaced: list[str]) -> list[_Attempt]:
+    """One student's attempts, from the earliest."""
     newest_first = sorted(
         entries, key=lambda e: (e.label.submitted or datetime.min, e.label.serial), reverse=True
     )
-    last = newest_first[0].label
-    tree = Tree()
-    for entry in newest_first:
-        name = entry.label.file
-        if name and entry.label.submitted == last.submitted and not is_litter(name):
+    attempts = []
+    for _, simultaneous in groupby(newest_first, key=lambda entry: entry.label.submitted):
+        attempts.append(_Attempt())
+        for entry in simultaneous:
             try:
-                # Without the platform's prefix, a harmless name can become "..".
-                tree.add(inside(name), entry.content)
+                if entry.label.file and not is_litter(entry.label.file):
+                    # Without the platform's prefix, a harmless name can become "..".
+                    name = inside(entry.label.file)
+                    if attempts[-1].is_later_upload_of(name, entry.label):
+                        attempts.append(_Attempt())
+                    attempts[-1].tree.add(name, entry.content)
             except Refused as cause:
                 unplaced.append(f"{entry.path}: {cause}")
-    return last, tree
+            attempts[-1].entries.append(entry)
+    return attempts[::-1]
+
+
+def _handin(entries: list[_Entry], contents: dict[str, Path]) -> Handin:
+    # A student's own timestamp.txt must not pass for the platform's word.
+    files = {n: path for n, path in contents.items() if n.partition("/")[0] not in RECEIPTS}
+    placed, label = set(files.values()), entries[0].label
+    others = [entry for entry in entries if entry.content not in placed]
+    return Handin(
+        student_id(label.person),
+        label.person,
+        files,
+        {f"{number}/{Path(e.path).name}": e.content for number, e in enumerate(others, start=1)},
+        label.submitted,
+        label.late,
+        label.serial,
+        modified=max(entry.content.stat().st_mtime for entry in entries),
+    )

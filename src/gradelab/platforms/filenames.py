@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from gradelab.archive import Refused
 from gradelab.platforms.people import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Person
@@ -31,7 +32,7 @@ Reader = Callable[[re.Match[str]], Label]
 class Naming:
     platform: str
     pattern: re.Pattern[str]
-    reader: Callable[[Mapping[str, bytes]], Reader]
+    reader: Callable[[Mapping[str, Path]], Reader]
     """Given the whole download, since one file may explain another's name."""
     own_files: tuple[str, ...] = ()
 
@@ -70,13 +71,14 @@ def _moodle(found: re.Match[str]) -> Label:
     return Label(Person(MOODLE, found["id"], found["name"], prefix), found["file"])
 
 
-def _blackboard(files: Mapping[str, bytes]) -> Reader:
+def _blackboard(files: Mapping[str, Path]) -> Reader:
     """Titles and usernames may both hold underscores; the receipts tell where the title ends."""
     matches = [found for name in files if (found := _BLACKBOARD.fullmatch(name))]
     names: dict[str, str] = {}
     titles: Counter[str] = Counter()
     for found in (found for found in matches if not found["file"]):
-        receipt = files[found.string][:500].decode(errors="replace")
+        with files[found.string].open("rb") as file:
+            receipt = file.read(500).decode(errors="replace")
         who = re.match(r"[^:\n]+: *(.*) \((.+)\)", receipt)
         if who and found["stem"].endswith(f"_{who[2]}"):
             names[found["stem"]] = who[1]

@@ -1,23 +1,25 @@
 """Lay out one student's files, with their zips unpacked, so that they can all be written."""
 
-import io
 import unicodedata
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import Generic, TypeVar
 
-from gradelab.archive import Files, Refused, Room, inside, read_zip
+from gradelab.archive import Files, Refused, Room, extract_zip, inside
+
+_Content = TypeVar("_Content")
 
 
 @dataclass
-class Tree:
-    files: dict[str, bytes] = field(default_factory=dict)
+class Tree(Generic[_Content]):
+    files: dict[str, _Content] = field(default_factory=dict)
     _is_file: dict[PurePosixPath, bool] = field(default_factory=dict)
 
     def fits(self, name: str) -> bool:
         path = _folded(name)
         return path not in self._is_file and not any(map(self._is_file.get, path.parents))
 
-    def add(self, name: str, content: bytes) -> None:
+    def add(self, name: str, content: _Content) -> None:
         if not self.fits(name):
             raise Refused(f"another file already has the name {name!r}")
         path = _folded(name)
@@ -30,13 +32,13 @@ def _folded(name: str) -> PurePosixPath:
     return PurePosixPath(unicodedata.normalize("NFC", name.casefold()))
 
 
-def unpack(tree: Tree, room: Room) -> tuple[dict[str, bytes], Room, list[str]]:
+def unpack(tree: Tree[Path], room: Room, scratch: Path) -> tuple[dict[str, Path], Room, list[str]]:
     """The files with each zip replaced by its contents, the room left, and any complaints."""
     complaints = []
     for name in [name for name in tree.files if name.lower().endswith(".zip")]:
         try:
             # Half, so that one huge zip leaves room for the rest of the class.
-            contents = read_zip(io.BytesIO(tree.files[name]), Room(room.mb / 2, room.files // 2))
+            contents = extract_zip(tree.files[name], Room(room.mb / 2, room.files // 2), scratch)
             tree = _replace(tree, name, contents)
             room = room.after(contents)
         except Refused as cause:
@@ -44,10 +46,10 @@ def unpack(tree: Tree, room: Room) -> tuple[dict[str, bytes], Room, list[str]]:
     return tree.files, room, complaints
 
 
-def _replace(tree: Tree, archive: str, contents: Files) -> Tree:
+def _replace(tree: Tree[Path], archive: str, contents: Files) -> Tree[Path]:
     if not contents:
         raise Refused("it is empty")
-    result = Tree()
+    result = Tree[Path]()
     for name, content in tree.files.items():
         if name != archive:
             result.add(name, content)

@@ -12,7 +12,7 @@ from gradelab.platforms.unpack import Tree
 
 def feedback_zip(pages: Iterable[tuple[str, Person | None, str, bytes]]) -> bytes:
     """Each page is (student, person, file name, content)."""
-    tree = Tree()
+    tree = Tree[bytes]()
     for student, person, name, content in pages:
         prefix = person.upload_prefix if person and person.upload_prefix else f"{student}/"
         try:

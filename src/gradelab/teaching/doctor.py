@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
-from sqlalchemy import text
 
 from gradelab.course.layout import CONFIG_FILE, Course
 from gradelab.errors import GradelabError
+from gradelab.gradebook.copies import Copies
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.model.limits import Limits
@@ -74,25 +74,31 @@ def _kernel() -> str:
 
 
 def _exchange(course: Course) -> str:
-    if not course.setting(
-        "CourseDirectory", "course_id", course.setting("Exchange", "course_id", "")
-    ):
+    if not course.settings.course_id:
         raise GradelabError(f"Set c.CourseDirectory.course_id in {CONFIG_FILE}.")
     nearest = next(path for path in (course.exchange, *course.exchange.parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         raise GradelabError(
             f"{nearest} is not a folder that you can write. Change c.Exchange.root."
         )
-    return f"{course.exchange}" + ", to be made at the first release" * (nearest != course.exchange)
+    if nearest != course.exchange:
+        return f"{course.exchange}, to be made at the first release"
+    return str(course.exchange)
 
 
 def _gradebook(course: Course) -> str:
-    if course.db_file and not course.db_file.exists():
+    copies = Copies(course, course.db_file) if course.db_file else None
+    if course.db_file and not course.db_file.exists() and not (copies and copies.all()):
         return f"{course.db_file}, to be made at the first build"
     with open_gradebook(course) as gradebook:
-        if course.db_file and (verdict := gradebook.db.scalar(text("PRAGMA quick_check"))) != "ok":
-            raise GradelabError(f"{course.db_file} is damaged ({verdict}). Restore a backup.")
-        return f"assignments: {len(gradebook.assignments)}, students: {len(gradebook.students)}"
+        size = f"assignments: {len(gradebook.assignments)}, students: {len(gradebook.students)}"
+    return f"{size}; copies in {copies.folder}" if copies else size
+
+
+def restore_gradebook(course: Course) -> str:
+    if not course.db_file:
+        raise GradelabError("gradelab keeps copies only of a gradebook that is an SQLite file.")
+    return Copies(course, course.db_file).restore()
 
 
 def _deadlines(course: Course) -> str:

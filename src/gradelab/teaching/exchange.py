@@ -1,6 +1,7 @@
 """Run the actions of the course's nbgrader exchange."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nbgrader.auth import Authenticator
@@ -9,9 +10,12 @@ from nbgrader.exchange.default import ExchangeCollect
 
 from gradelab.course.layout import Course
 from gradelab.course.nbgrader.exchange import Collect
-from gradelab.course.nbgrader_app import application
+from gradelab.course.nbgrader_app import Messages, application
 from gradelab.errors import GradelabError
 from gradelab.gradebook.database import open_gradebook
+from gradelab.gradebook.store import Store
+from gradelab.teaching.collect_exchange import collect_staged
+from gradelab.teaching.intake import Event, Intake
 
 
 def run_exchange(
@@ -22,36 +26,60 @@ def run_exchange(
     **traits: Any,
 ) -> list[str]:
     """Run one of the exchange's actions, such as `submit`. Returns what went wrong on the way."""
+    step, messages = _step(course, action, assignment, directory or {}, **traits)
+    with _refusals():
+        step.start()
+    routine = ("Creating exchange directory", "Permissions for exchange directory")
+    logged = (" ".join(record.getMessage().split()) for record in messages.records)
+    return [message for message in logged if not message.startswith(routine)]
+
+
+def collect(course: Course, assignment: str) -> Intake:
+    step, _ = _step(course, "collect", assignment, {}, update=True)
+    if not isinstance(step, Collect):
+        return _collect_from_another_exchange(course, assignment)
+    if not any(course.exchange.glob("*/inbound")):
+        raise GradelabError(f"Nothing has been released. Run: gradelab release {assignment}")
+    with _refusals():
+        step.init_src()
+    return step.collect(course)
+
+
+def _collect_from_another_exchange(course: Course, assignment: str) -> Intake:
+    """It would delete what is in submitted/, so it is given an empty folder in its place."""
+    with open_gradebook(course):
+        pass  # It may open this too, and could not make a new one without `alembic` on PATH.
+    store = Store(course, assignment)
+    intake = Intake(store.history)
+    with store.locked(), store.scratch() as staged:
+        directory = {
+            "submitted_directory": str(staged),
+            "directory_structure": "{nbgrader_step}/{student_id}/{assignment_id}",
+        }
+        for message in run_exchange(course, "collect", assignment, directory, update=True):
+            intake.tell(Event.EXCHANGE_SAID, "", message)
+        collect_staged(intake, staged)
+    return intake
+
+
+def _step(
+    course: Course, action: str, assignment: str, directory: Mapping[str, str], **traits: Any
+) -> tuple[Any, Messages]:
     app, messages = application(course, assignment)
-    for name, value in (directory or {}).items():
+    for name, value in directory.items():
         setattr(app.coursedir, name, value)
     kind = getattr(ExchangeFactory(parent=app), action)
     kind = Collect if kind is ExchangeCollect else kind
-    step = kind(
-        coursedir=app.coursedir, authenticator=Authenticator(parent=app), parent=app, **traits
-    )
+    authenticator = Authenticator(parent=app)
+    return kind(
+        coursedir=app.coursedir, authenticator=authenticator, parent=app, **traits
+    ), messages
+
+
+@contextlib.contextmanager
+def _refusals() -> Iterator[None]:
     try:
-        step.start()
+        yield
     except ExchangeError as error:
         cause = str(error).replace(" Re-run with --course flag.", "").rstrip(".")
         raise GradelabError(f"The exchange refused: {cause}. See `gradelab doctor`.") from error
-    routine = ("Creating exchange directory", "Permissions for exchange directory")
-    logged = (" ".join(record.getMessage().split()) for record in messages.records)
-    return [
-        message.partition("; cheating")[0] for message in logged if not message.startswith(routine)
-    ]
-
-
-def collect(course: Course, assignment: str) -> list[str]:
-    with open_gradebook(course):
-        pass  # Collecting opens it too, and could not make a new one without `alembic` on PATH.
-    try:
-        return run_exchange(course, "collect", assignment, update=True)
-    except GradelabError as error:
-        if course.path("source", assignment).exists() and not any(
-            course.exchange.glob("*/inbound")
-        ):
-            raise GradelabError(
-                f"Nothing has been released. Run: gradelab release {assignment}"
-            ) from error
-        raise

@@ -6,6 +6,7 @@ from typing import Any
 from nbgrader.api import MissingEntry
 
 from gradelab.course.layout import Course
+from gradelab.gradebook.store import Store
 from gradelab.model.grades import StudentGrade
 from gradelab.platforms.sheets import Filled, Grade, fill_sheet
 from gradelab.platforms.table import csv_text
@@ -88,7 +89,7 @@ def nbgrader_table(
 
 
 def _withheld(course: Course, assignment: str) -> set[str]:
-    if not course.notebooks(assignment) or not (course.state(assignment) / "results").exists():
+    if not course.notebooks(assignment) or not Store(course, assignment).was_graded:
         return set()  # Graded by nbgrader alone, so its gradebook is all there is to go by.
     records = current_records(AssignmentGrader(course, assignment))
     return {r.student for r in records if r.status not in ("graded", "unmarked", "missing")}

@@ -15,7 +15,7 @@ from gradelab.course.submissions import Submission, read_submission
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.store import Store
-from gradelab.gradebook.sync import GradebookUpdate, date_entries, enter
+from gradelab.gradebook.sync import GradebookUpdate, enter
 from gradelab.grading.pool import Pool, cores
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded, Result
@@ -44,6 +44,8 @@ class Move:
 class Run:
     spec: GradingSpec
     entries: dict[str, GradebookUpdate] = field(default_factory=dict)
+    failures: dict[str, GradebookUpdate] = field(default_factory=dict)
+    """Regrades that failed where the stored result still holds, and is what the gradebook gets."""
     regraded: int = 0
     moves: list[Move] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
@@ -79,20 +81,25 @@ class AssignmentGrader:
         run = Run(self.spec)
         deadline = Deadline.load(self.course, self.spec.assignment)  # A slip shows before the wait.
         with contextlib.nullcontext() if self._dry_run else self.store.locked():
-            for submission, graded in self._graded(
-                self._outdated(students, force, run, advance), len(students)
-            ):
-                self._keep(submission, graded, run)
-                advance()
-            entries = [run.entries[student] for student in students]
-            if self._dry_run:
-                date_entries(self.course, self.spec.assignment, entries)
-                roster = self.store.read("register").get("roster", [])
-            else:
-                roster = enter(self.course, self.spec, entries).roster
+            outdated = self._outdated(students, force, run, advance)
+            try:
+                for submission, graded in self._graded(outdated, len(students)):
+                    self._keep(submission, graded, run)
+                    advance()
+            except GradelabError:
+                if run.regraded:
+                    self._enter(run)
+                raise
+            roster = self._enter(run)
+        run.entries = {s: run.failures.get(s) or run.entries[s] for s in students}
         run.missing = sorted(set(roster) - set(students))
         run.notices = deadline.unknown_students([*roster, *students])
         return run
+
+    def _enter(self, run: Run) -> list[str]:
+        """Returns the roster."""
+        entries = [run.entries[student] for student in sorted(run.entries)]
+        return enter(self.course, self.spec, entries, dry_run=self._dry_run).roster
 
     def _outdated(
         self, students: Sequence[str], force: bool, run: Run, advance: Callable[[], object]
@@ -100,7 +107,7 @@ class AssignmentGrader:
         for student in students:
             submission = read_submission(self.course, self.spec, student)
             stored = self.store.result(student)
-            if stored:
+            if stored and stored.inputs == self.inputs(submission):
                 run.entries[student] = GradebookUpdate(stored, submission.timestamp)
             if force or not self.store.is_current(stored, self.inputs(submission)):
                 yield submission
@@ -116,25 +123,30 @@ class AssignmentGrader:
         def finished(room: int) -> Iterator[tuple[Submission, Graded]]:
             while len(pending) > room:
                 for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                    submission, error = pending.pop(future), future.exception()
-                    yield (
-                        submission,
-                        Graded(Result.of_failure(submission.student, error))
-                        if error
-                        else future.result(),
+                    submission, error = pending[future], future.exception()
+                    if isinstance(error, GradelabError):
+                        raise error  # The pool is lost, which says nothing of this student.
+                    del pending[future]
+                    failure = (
+                        Graded(Result.of_failure(submission.student, error)) if error else None
                     )
+                    yield submission, failure or future.result()
 
-        for submission in submissions:
-            if submission.refusal:
-                yield (
-                    submission,
-                    Graded(Result(submission.student, "unreadable", [submission.refusal])),
-                )
-                continue
-            pool = self._pool = self._pool or self._start(at_most)
-            pending[pool.submit(submission.student, submission.files)] = submission
-            yield from finished(room=pool.size * _QUEUED_PER_WORKER)
-        yield from finished(room=0)
+        try:
+            for submission in submissions:
+                if submission.refusal:
+                    refused = Result(submission.student, "unreadable", [submission.refusal])
+                    yield submission, Graded(refused)
+                    continue
+                pool = self._pool = self._pool or self._start(at_most)
+                pending[pool.submit(submission.student, submission.files)] = submission
+                yield from finished(room=pool.size * _QUEUED_PER_WORKER)
+            yield from finished(room=0)
+        except GradelabError:
+            yield from (
+                (s, f.result()) for f, s in pending.items() if f.done() and not f.exception()
+            )
+            raise
 
     def _start(self, at_most: int) -> "Pool | Cluster":
         if self._scheduler:
@@ -154,12 +166,18 @@ class AssignmentGrader:
     def _keep(self, submission: Submission, graded: Graded, run: Run) -> None:
         result = graded.result
         result.inputs = self.inputs(submission)
-        if (before := run.entries.get(result.student)) and before.result.score != result.score:
-            run.moves.append(Move(before.result, result))
+        before = self.store.result(result.student)
+        entry = GradebookUpdate(result, submission.timestamp)
+        run.regraded += 1
+        if result.status == "grader_error" and self.store.is_current(before, result.inputs):
+            result.notes.append("Nothing has changed since the last result, which stands.")
+            run.failures[result.student] = entry
+            return
+        if before and before.score != result.score:
+            run.moves.append(Move(before, result))
         if not self._dry_run:
             self.store.save(self.spec, submission, graded)
-        run.entries[result.student] = GradebookUpdate(result, submission.timestamp)
-        run.regraded += 1
+        run.entries[result.student] = entry
 
 
 def _import_nbgrader_meanwhile() -> None:
@@ -169,6 +187,7 @@ def _import_nbgrader_meanwhile() -> None:
 
 
 def students_to_grade(course: Course, assignment: str, wanted: Sequence[str]) -> list[str]:
+    Store(course, assignment).finish_interrupted()
     students = course.students(assignment)
     if not students:
         raise GradelabError(

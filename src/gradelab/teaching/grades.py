@@ -53,7 +53,8 @@ def current_records(grader: AssignmentGrader, only: str = "") -> list[StudentGra
         for entry in entries:
             record = records[entry.result.student]
             record.submitted = entry.submitted
-            costs = assignment.duedate and (entry.timestamp or deadline.percent_per_day)
+            has_claim = entry.timestamp or entry.time_doubted
+            costs = assignment.duedate and (has_claim or deadline.percent_per_day)
             if record.has_marks and entry.date_problem and costs:
                 record.status, record.reason = "undated", entry.date_problem
     return [records[student] for student in sorted(records)]

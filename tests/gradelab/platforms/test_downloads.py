@@ -60,11 +60,19 @@ def link(name):
     return entry
 
 
+def loaded(path, scratch, **limits):
+    """The download, with its files' contents in place of their paths."""
+    download = read_download(path, scratch, **limits)
+    for handin in download.handins:
+        handin.files = {name: path.read_bytes() for name, path in handin.files.items()}
+    return download
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(files, **limits):
         (tmp_path / "all.zip").write_bytes(files if isinstance(files, bytes) else zipped(files))
-        return read_download(tmp_path / "all.zip", **limits)
+        return loaded(tmp_path / "all.zip", tmp_path, **limits)
 
     return read
 
@@ -72,14 +80,15 @@ def read(tmp_path):
 @pytest.mark.parametrize("platform", DOWNLOADS)
 @pytest.mark.parametrize("outer", ["", "Submissions/"])
 @pytest.mark.parametrize("as_folder", [False, True])
-def test_each_platform_gives_the_last_attempt(read, tmp_path, platform, outer, as_folder):
+def test_each_platform_gives_every_attempt(read, tmp_path, platform, outer, as_folder):
     files, student, id, submitted = DOWNLOADS[platform]
     files = {outer + name: content for name, content in (files | {"notes.txt": b""}).items()}
     files |= {".DS_Store": b"", "__MACOSX/._x": b"", f"{outer}Thumbs.db": b""}
     (tmp_path / "folder").mkdir()
     write_files(tmp_path / "folder", files)
-    download = read_download(tmp_path / "folder") if as_folder else read(files)
-    [handin] = download.handins
+    download = loaded(tmp_path / "folder", tmp_path) if as_folder else read(files)
+    *earlier, handin = download.handins
+    assert [each.files for each in earlier] == ([{"old.ipynb": b"old"}] if submitted else [])
     assert (download.platform, handin.student, handin.person.id) == (platform, student, id)
     assert (handin.files, handin.submitted) == ({"ps.ipynb": b"work"}, submitted)
     assert [line.split(":")[0] for line in download.unplaced] == [f"{outer}notes.txt"]
@@ -120,14 +129,15 @@ def test_namesakes_and_odd_usernames_get_distinct_safe_ids(read):
 def test_another_assignments_attempt_is_listed(read):
     other = "Quiz_a_example_attempt_2025-12-01-00-00-00_ps.ipynb"
     download = read(DOWNLOADS["Blackboard"][0] | {other: b"quiz"})
-    assert download.handins[0].files == {"ps.ipynb": b"work"}
+    assert download.handins[-1].files == {"ps.ipynb": b"work"}
     assert download.unplaced == [f"{other}: the download mixes assignments"]
 
 
 def test_names_that_clash_or_escape_without_the_prefix_are_listed(read):
-    files = {f"{ADA}PS.ipynb": b"old", "exampleada_1001_5009_ps.ipynb": b"new", f"{ADA}..": b""}
+    files = {f"{ADA}PS.ipynb": b"one", f"{ADA}ps.ipynb": b"other", f"{ADA}..": b""}
     download = read(files)
-    assert download.handins[0].files == {"ps.ipynb": b"new"}
+    assert download.handins[0].files == {"PS.ipynb": b"one"}
+    assert len(download.handins[0].originals) == 2
     assert len(download.unplaced) == 2
 
 
@@ -183,12 +193,12 @@ def test_folders_have_the_same_guards(tmp_path):
     write_files(tmp_path, {f"{ADA}a.py": bytes(2000), f"{BO}a.py": b""})
     for limit in ({"max_mb": 0.001}, {"max_files": 1}):
         with pytest.raises(GradelabError, match="more than"):
-            read_download(tmp_path, **limit)
+            read_download(tmp_path, tmp_path, **limit)
     (tmp_path / f"{BO}b.py").symlink_to(tmp_path / f"{ADA}a.py")
     with pytest.raises(GradelabError, match="link"):
-        read_download(tmp_path)
+        read_download(tmp_path, tmp_path)
     with pytest.raises(GradelabError, match="Cannot read"):
-        read_download(tmp_path / "absent.zip")
+        read_download(tmp_path / "absent.zip", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +215,7 @@ def test_what_is_not_understood_is_named(read, files, cause):
 
 
 def test_feedback_is_named_for_each_bulk_upload(read):
-    handins = [read(files).handins[0] for files, *_ in DOWNLOADS.values()]
+    handins = [read(files).handins[-1] for files, *_ in DOWNLOADS.values()]
     pages = [(h.student, h.person, "ps.html", b"page") for h in handins]
     archive = zipfile.ZipFile(io.BytesIO(feedback_zip([*pages, ("bo", None, "ps.html", b"bo")])))
     assert archive.namelist() == [

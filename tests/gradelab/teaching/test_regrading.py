@@ -145,9 +145,10 @@ def test_an_exercise_is_added_and_reweighted_after_submissions(graded):
     assert stored(graded, "manual_score")["wrong"][WRITTEN] == 1.5
 
 
-def test_a_lost_gradebook_and_missing_students(graded):
+def test_an_empty_gradebook_and_missing_students(graded):
     expected = stored(graded)
     (graded / "gradebook.db").unlink()
+    shutil.rmtree(graded / "gradelab-records" / "copies")
     assert regrade(graded).regraded == 0
     assert stored(graded) == expected
     query(graded, "INSERT INTO student (id) VALUES ('absent')")

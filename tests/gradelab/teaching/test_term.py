@@ -12,6 +12,7 @@ from gradelab.course.timestamps import instant
 from gradelab.errors import GradelabError
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.teaching.collect import collect_download
+from gradelab.teaching.intake import Event
 from tests.gradelab.support import (
     BIAS_PENALIZED,
     COST,
@@ -136,7 +137,7 @@ def test_a_week_with_canvas(course):
     assert "Not placed: notes.txt" in output
     assert "Marked late: canvas_1002" in output
     before = read_folder(course / "submitted", [])
-    assert collect_download(Course.open(course), PS04, download).changed == 0
+    assert collect_download(Course.open(course), PS04, download).intake.changed == 0
     assert read_folder(course / "submitted", []) == before
 
     command(course, "grade", PS04, status=1)
@@ -175,7 +176,7 @@ def test_platform_times_are_local_and_an_older_download_loses_nothing(course):
     for time in ("2027-02-02-01-00-00", "2027-02-01-09-00-00"):
         files = {f"Homework_ada_attempt_{time}_{NOTEBOOK}": time}
         collected = collect_download(Course.open(course), PS04, zipped(course / "all.zip", files))
-    assert collected.kept == ["ada"]
+    assert [notice.event for notice in collected.intake.notices] == [Event.NEWER_WAS_KEPT]
     assert (
         course / "submitted" / "ada" / PS04 / "timestamp.txt"
     ).read_text() == "2027-02-02 09:00:00 UTC"

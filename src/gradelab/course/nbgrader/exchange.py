@@ -1,54 +1,66 @@
-"""Release, collect and return work through the course's nbgrader exchange."""
+"""What nbgrader_config.py names, so that `nbgrader collect` and formgrader keep every attempt."""
 
-import os
-import shutil
-import tempfile
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from nbgrader.exchange.default import ExchangeCollect
-from nbgrader.utils import ignore_patterns
+from nbgrader.utils import check_mode, ignore_patterns
 
-from gradelab.course.timestamps import instant
+from gradelab.course.layout import Course
+from gradelab.errors import GradelabError
+from gradelab.gradebook.database import open_gradebook
+from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.store import Store
+from gradelab.teaching.collect_exchange import collect_inbound
+from gradelab.teaching.intake import Event, Intake
 
 
 class Collect(ExchangeCollect):  # type: ignore[misc]
-    """nbgrader's own would follow a student's link to the solutions, with the instructor's rights,
-    and would stop at the first submission that it cannot copy."""
+    """nbgrader's own deletes the earlier attempt, believes a folder's name, follows a student's
+    link with the instructor's rights, and stops at the first submission that it cannot copy."""
 
-    src_records: list[dict[str, Any]]
-
-    def _path_to_record(self, path: str) -> dict[str, Any]:
-        name = os.path.basename(path)
-        student, _, rest = name.partition(f"+{self.coursedir.assignment_id}+")
-        try:
-            time = instant(rest.rpartition("+")[0] or rest, [self.timezone])
-        except ValueError:
-            time = datetime.min
-        return {"username": student, "filename": name, "timestamp": time}
+    def init_src(self) -> None:
+        if not self.coursedir.course_id:
+            self.fail("No course id specified. Re-run with --course flag.")
+        self.inbound_path = Path(self.root, self.coursedir.course_id, "inbound")
+        if not self.inbound_path.is_dir():
+            self.fail(f"Course not found: {self.inbound_path}")
+        if not check_mode(self.inbound_path, read=True, execute=True):
+            self.fail(f"You may not read {self.inbound_path}")
 
     def copy_files(self) -> None:
-        for record in self.src_records:
-            self.src_records = [record]
-            try:
-                super().copy_files()
-            except Exception as error:
-                self.log.error(f"The work of {record['username']} was not collected: {error}")
-
-    def do_copy(self, src: str, dest: str, log: object = None) -> None:
-        unwanted = ignore_patterns(self.coursedir.ignore, self.coursedir.include)
-
-        def ignored(folder: str, names: list[str]) -> list[str]:
-            return [*unwanted(folder, names), *(n for n in names if not _is_plain(Path(folder, n)))]
-
-        if not _is_plain(Path(src)):
-            raise OSError("it is a link")
-        with tempfile.TemporaryDirectory(dir=Path(dest).parent, prefix=".") as draft:
-            Path(shutil.copytree(src, Path(draft, "copy"), symlinks=True, ignore=ignored)).rename(
-                dest
+        try:
+            intake = self.collect(
+                Course(Path(self.coursedir.root).resolve(), self.coursedir.config)
             )
+        except GradelabError as error:
+            self.fail(str(error))
+        for notice in intake.notices:
+            self.log.warning("%s", notice.text)
+        self.log.info(f"{intake.students} submissions, {intake.changed} new or changed.")
+        if skipped := [n for n in intake.notices if n.event == Event.NOT_COLLECTED]:
+            self.fail(f"Not collected: {len(skipped)}, as listed above. The rest is collected.")
+
+    def collect(self, course: Course) -> Intake:
+        directory = self.coursedir
+        store = Store(course, directory.assignment_id)
+        intake = Intake(store.history, update=self.update)
+        if self.before_duedate:
+            deadline = Deadline.load(course, directory.assignment_id)
+            due = deadline.due or _due_in_gradebook(course, directory.assignment_id)
+            intake.update = True
+            intake.cutoff = lambda student: deadline.extensions.get(student, due)
+        with store.locked():
+            collect_inbound(
+                intake,
+                self.inbound_path,
+                ignore_patterns(directory.ignore, directory.include),
+                only=directory.student_id or "*",
+                check_owner=self.check_owner,
+            )
+        return intake
 
 
-def _is_plain(path: Path) -> bool:
-    return not path.is_symlink() and (path.is_file() or path.is_dir())
+def _due_in_gradebook(course: Course, name: str) -> datetime | None:
+    with open_gradebook(course) as gradebook:
+        return next((each.duedate for each in gradebook.assignments if each.name == name), None)

@@ -1,0 +1,116 @@
+"""What is known of one attempt, and which of a student's attempts is the latest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import Enum, StrEnum, auto
+from typing import Any, Self
+
+from gradelab.platforms.people import Person
+
+
+class Origin(StrEnum):
+    EXCHANGE = "exchange"
+    DOWNLOAD = "download"
+    FOUND = "submitted"
+    """It lay in submitted/: put or changed there by hand, or collected before records were kept."""
+
+
+class Doubt(StrEnum):
+    """Why the time that an exchange folder claims cannot be taken on trust."""
+
+    NO_TIMESTAMP = "no_timestamp"
+    CONTRADICTED = "contradicted"
+    BACKDATED = "backdated"
+
+
+class Order(Enum):
+    EARLIER = auto()
+    LATER = auto()
+    UNKNOWN = auto()
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    origin: Origin
+    source: str = ""
+    """The name of the exchange's folder, or of the download."""
+    number: int = 0
+    collected: datetime = field(default_factory=now)
+    digest: str = ""
+    """Of all its files but timestamp.txt."""
+    timestamp: str = ""
+    """The text of that file."""
+    identity: str = ""
+    """By which a later collect knows that it has this attempt already."""
+    repairs: int | None = None
+    """The number of the attempt that was changed by hand to give this one."""
+
+    person: Person | None = None
+    late: bool = False
+    time: datetime | None = None
+    """When it was handed in: local time on a platform, and otherwise UTC."""
+    serial: int = 0
+    """Rises with each upload, on a platform that gives no times."""
+    modified: float = 0
+    """Its files' date in the download, which hints at the order where nothing else tells."""
+    doubt: Doubt | None = None
+    appeared: datetime | None = None
+    """When the exchange's folder was last written, which no student can set."""
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        parsers: dict[str, Any] = {
+            "origin": Origin,
+            "doubt": Doubt,
+            "person": lambda person: Person(**person),
+            **dict.fromkeys(("collected", "time", "appeared"), datetime.fromisoformat),
+        }
+        parsed = {name: parse(data[name]) for name, parse in parsers.items() if data[name]}
+        return cls(**data | parsed)
+
+    @property
+    def platform(self) -> str:
+        return self.person.platform if self.person else ""
+
+    @property
+    def original(self) -> int:
+        """The number under which the student's work came in, before any repair."""
+        return self.repairs or self.number
+
+    def relative_to(self, other: "Attempt") -> Order:
+        """Of two that were handed in together, the one that was kept last is the later."""
+        if self.original == other.original:
+            later = self.number > other.number
+        elif self.platform != other.platform:
+            return Order.UNKNOWN
+        elif self.time and other.time:
+            later = (self.time, self.original) > (other.time, other.original)
+        elif self.serial and other.serial:
+            later = (self.serial, self.original) > (other.serial, other.original)
+        else:
+            return Order.UNKNOWN
+        return Order.LATER if later else Order.EARLIER
+
+
+def latest(attempts: Sequence[Attempt]) -> Attempt:
+    """Where the order is unknown, the one collected last, unless its files are dated earlier."""
+    # What was found with no original was there before anything was collected.
+    by_arrival = sorted(attempts, key=lambda a: a.origin != Origin.FOUND or bool(a.repairs))
+    by_number = {attempt.number: attempt for attempt in attempts}
+    originals = [attempt for attempt in by_arrival if attempt.repairs not in by_number]
+    best, *rest = (last_repair(attempts, original.number) for original in originals)
+    for attempt in rest:
+        order = attempt.relative_to(best)
+        looks_older = 0 < attempt.modified < best.modified
+        if order == Order.LATER or (order == Order.UNKNOWN and not looks_older):
+            best = attempt
+    return best
+
+
+def last_repair(attempts: Sequence[Attempt], number: int) -> Attempt:
+    return max((a for a in attempts if number in (a.number, a.repairs)), key=lambda a: a.number)

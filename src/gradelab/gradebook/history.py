@@ -1,0 +1,196 @@
+"""Every attempt at an assignment, kept whole, and the one in submitted/, which counts.
+
+    <student>/3/attempt.json, files/, originals/    written once, by one rename
+    <student>/standing.json                         which is in submitted/, and which was chosen
+    .switch.json                                    a change of submitted/ that is under way
+
+Whoever writes holds the assignment's lock.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from gradelab.course.files import copy_files, digest_on_disk, list_files, replacing
+from gradelab.course.layout import Course
+from gradelab.course.stored import Damaged, read_record, records_folder, write_stored
+from gradelab.course.submissions import TIMESTAMP_FILE, timestamp_in
+from gradelab.course.timestamps import Clock
+from gradelab.gradebook import first_release
+from gradelab.gradebook.attempts import Attempt, Origin, latest, now
+from gradelab.gradebook.deadlines import Deadline
+
+
+@dataclass(frozen=True)
+class Standing:
+    placed: int | None = None
+    """The attempt that was last put in submitted/."""
+    chosen: bool = False
+    """Whether a person chose it, so that it stays."""
+    time_accepted: bool = False
+
+
+def clock_of(course: Course, deadline: Deadline) -> Clock:
+    settings = course.settings
+    return Clock(settings.timestamp_format, settings.exchange_timezone, deadline.timezone)
+
+
+class History:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self.assignment = course, assignment
+        self.folder = records_folder(course) / "attempts" / assignment
+        self._switch = self.folder / ".switch.json"
+
+    @cached_property
+    def clock(self) -> Clock:
+        return clock_of(self._course, Deadline.load(self._course, self.assignment))
+
+    @cached_property
+    def _first_release(self) -> dict[str, Attempt]:
+        return first_release.handins(self._course, self.assignment)
+
+    def students(self) -> list[str]:
+        kept = [path.name for path in self.folder.glob("[!.]*/")]
+        return sorted({*kept, *self._course.students(self.assignment)})
+
+    def submitted(self, student: str) -> Path:
+        return self._course.path("submitted", self.assignment, student)
+
+    def files(self, student: str, number: int) -> Path:
+        return self.folder / student / str(number) / "files"
+
+    def attempts(self, student: str) -> list[Attempt]:
+        numbers = [int(p.name) for p in (self.folder / student).glob("*") if p.name.isdecimal()]
+        return [self._attempt(student, number) for number in sorted(numbers)]
+
+    def standing(self, student: str) -> Standing:
+        path, remedy = self.folder / student / "standing.json", "delete it and collect again"
+        return read_record(path, lambda data: Standing(**data), remedy) or Standing()
+
+    def counting(self, student: str) -> Attempt | None:
+        """What is known of the work in submitted/, without reading that work."""
+        if placed := self.standing(student).placed:
+            return self._attempt(student, placed)
+        if student in self._first_release:
+            return self._first_release[student]
+        attempts = self.attempts(student)
+        return latest(attempts) if attempts else None
+
+    def add(
+        self,
+        student: str,
+        attempt: Attempt,
+        files: Mapping[str, Path],
+        originals: Mapping[str, Path] | None = None,
+    ) -> Attempt:
+        attempt = _described(attempt, files, self.attempts(student))
+        with replacing(self.files(student, attempt.number).parent) as draft:
+            copy_files(files, draft / "files")
+            if originals:
+                copy_files(originals, draft / "originals")
+            write_stored(draft / "attempt.json", asdict(attempt))
+        return attempt
+
+    def in_submitted(self, student: str) -> Attempt | None:
+        """The attempt that lies there. If it is not kept yet, it has the next free number."""
+        if not self.submitted(student).is_dir():
+            return None
+        files, attempts = list_files(self.submitted(student)), self.attempts(student)
+        found = _described(Attempt(Origin.FOUND), files, attempts)
+        placed = self.standing(student).placed
+        candidates = [self._attempt(student, placed)] if placed else attempts[::-1]
+        # After a kill, it can be a repair that was kept, but not yet noted as placed.
+        for attempt in [*candidates, *(a for a in attempts[-1:] if a.origin == Origin.FOUND)]:
+            if self._same(attempt, found):
+                return attempt
+        found = replace(found, time=self.clock.instant_or_none(found.timestamp))
+        base = candidates[0] if placed else self._origin_of(student, found, attempts)
+        if base is None:
+            return found
+        own = {name: getattr(found, name) for name in ("number", "digest", "timestamp")}
+        repair = replace(base, **own, origin=Origin.FOUND, repairs=base.original or None)
+        if not base.platform and base.time and found.time:
+            repair = replace(repair, time=max(base.time, found.time))
+        if not self.clock.agree(base.timestamp, found.timestamp):
+            repair = replace(repair, doubt=None)  # A person has written the time.
+        return replace(repair, collected=now())
+
+    def keep_submitted(self, student: str) -> Attempt | None:
+        """Keep what lies in submitted/. A repair takes the place of what it repairs."""
+        if attempt := self.in_submitted(student):
+            if not self.files(student, attempt.number).exists():
+                attempt = self.add(student, attempt, list_files(self.submitted(student)))
+            if (standing := self.standing(student)).placed != attempt.number:
+                self.note(student, replace(standing, placed=attempt.number))
+        return attempt
+
+    def note(self, student: str, standing: Standing) -> None:
+        write_stored(self.folder / student / "standing.json", asdict(standing))
+
+    def place(self, student: str, attempt: Attempt, *, chosen: bool) -> None:
+        """Make it count. `keep_submitted` comes first."""
+        kept = list_files(self.files(student, attempt.number))
+        if _described(attempt, kept, []).digest != attempt.digest:
+            raise Damaged(
+                f"{self.files(student, attempt.number)} has changed since it was kept. "
+                "Restore it from a backup; repairs belong in submitted/."
+            )
+        standing = Standing(attempt.number, chosen)
+        if (before := self.standing(student)).placed == attempt.number:
+            standing = replace(before, chosen=chosen)
+        write_stored(self._switch, [student, asdict(standing)])
+        self._swap(student, standing)
+
+    @property
+    def was_interrupted(self) -> bool:
+        return self._switch.exists()
+
+    def finish_interrupted(self) -> None:
+        def parse(data: Any) -> tuple[str, Standing]:
+            return data[0], Standing(**data[1])
+
+        if switch := read_record(self._switch, parse, "delete it and collect again"):
+            student, standing = switch
+            found = self.in_submitted(student)
+            if found and not any(self._same(found, kept) for kept in self.attempts(student)):
+                self.keep_submitted(student)
+            self._swap(student, standing)
+
+    def _swap(self, student: str, standing: Standing) -> None:
+        assert standing.placed
+        with replacing(self.submitted(student)) as draft:
+            copy_files(list_files(self.files(student, standing.placed)), draft)
+        self.note(student, standing)
+        self._switch.unlink()
+
+    def _attempt(self, student: str, number: int) -> Attempt:
+        folder = self.files(student, number).parent
+        remedy = f"move {folder.parent} elsewhere and collect again"
+        if attempt := read_record(folder / "attempt.json", Attempt.from_data, remedy):
+            return attempt
+        raise Damaged(
+            f"{folder / 'attempt.json'} is missing. Restore it from a backup, or {remedy}."
+        )
+
+    def _same(self, first: Attempt, second: Attempt) -> bool:
+        return first.digest == second.digest and self.clock.agree(first.timestamp, second.timestamp)
+
+    def _origin_of(self, student: str, found: Attempt, attempts: list[Attempt]) -> Attempt | None:
+        """For work that was collected before records were kept, and may have been repaired."""
+        if handin := self._first_release.get(student):
+            return next((a for a in attempts if a.identity == handin.identity), handin)
+        alike = (a for a in attempts if found.time and not a.platform and a.time == found.time)
+        return next(alike, None)
+
+
+def _described(attempt: Attempt, files: Mapping[str, Path], earlier: list[Attempt]) -> Attempt:
+    """nbgrader's timestamp is left out of the digest, since one time has many spellings."""
+    work = {name: path for name, path in files.items() if name != TIMESTAMP_FILE}
+    return replace(
+        attempt,
+        number=max((each.number for each in earlier), default=0) + 1,
+        digest=digest_on_disk(work),
+        timestamp=timestamp_in(files),
+    )

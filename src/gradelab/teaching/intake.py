@@ -1,0 +1,158 @@
+"""Keep all of a student's attempts, make the right one count, and say what was done."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+from pathlib import Path
+
+from gradelab.gradebook.attempts import Attempt, Order, Origin, latest
+from gradelab.gradebook.dates import describe_doubt
+from gradelab.gradebook.history import History
+
+
+class Event(Enum):
+    NOT_COLLECTED = auto()
+    NEWER_WAS_KEPT = auto()
+    ORDER_UNKNOWN = auto()
+    CHOICE_STANDS = auto()
+    REPAIR_REPLACED = auto()
+    NOT_UPDATED = auto()
+    TIME_DOUBTED = auto()
+    OTHER_ACCOUNT = auto()
+    EXCHANGE_SAID = auto()
+    LATE = auto()
+
+
+_ROUTINE = {
+    Event.NEWER_WAS_KEPT,
+    Event.NOT_UPDATED,
+    Event.OTHER_ACCOUNT,
+    Event.EXCHANGE_SAID,
+    Event.LATE,
+}
+
+
+@dataclass(frozen=True)
+class Notice:
+    event: Event
+    student: str
+    text: str
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.event not in _ROUTINE
+
+
+@dataclass(frozen=True)
+class Arrival:
+    attempt: Attempt
+    files: Mapping[str, Path]
+    originals: Mapping[str, Path] = field(default_factory=dict)
+
+
+@dataclass
+class Intake:
+    history: History
+    update: bool = True
+    """Whether newer work replaces what is in submitted/."""
+    cutoff: Callable[[str], datetime | None] = lambda student: None
+    """For a student, the time after which work counts only if there is none from before."""
+    students: int = 0
+    changed: int = 0
+    notices: list[Notice] = field(default_factory=list)
+
+    def tell(self, event: Event, student: str, text: str) -> None:
+        self.notices.append(Notice(event, student, text))
+
+    def take(self, student: str, arrivals: Iterable[Arrival]) -> None:
+        history = self.history
+        offered = [self._keep(student, arrival) for arrival in arrivals]
+        if not offered:
+            return
+        self.students += 1
+        before = history.keep_submitted(student)
+        attempts, standing = history.attempts(student), history.standing(student)
+        counts = newest = self._latest(student, attempts)
+        if standing.chosen:
+            counts = next(attempt for attempt in attempts if attempt.number == standing.placed)
+        elif before and not self.update:
+            counts = before
+        if not before or before.number != counts.number:
+            history.place(student, counts, chosen=standing.chosen)
+            self.changed += 1
+        if counts != newest:
+            self._tell_of_newer(student, counts, newest, offered, standing.chosen)
+        else:
+            self._tell_of_order(student, counts, before, offered)
+        if counts.late:
+            self.tell(Event.LATE, student, f"Marked late: {student}")
+        if counts.doubt and counts.origin != Origin.FOUND and (counts, True) in offered:
+            self.tell(Event.TIME_DOUBTED, student, f"{student}: {describe_doubt(counts)}")
+
+    def _keep(self, student: str, arrival: Arrival) -> tuple[Attempt, bool]:
+        """The attempt as it is kept, and whether it is new."""
+        for kept in self.history.attempts(student):
+            if _key(kept) == _key(arrival.attempt):
+                return kept, False
+        return self.history.add(student, arrival.attempt, arrival.files, arrival.originals), True
+
+    def _latest(self, student: str, attempts: Sequence[Attempt]) -> Attempt:
+        cutoff = self.cutoff(student)
+        in_time = [a for a in attempts if cutoff and a.time and not a.platform and a.time <= cutoff]
+        return latest(in_time or attempts)
+
+    def _tell_of_newer(
+        self,
+        student: str,
+        counts: Attempt,
+        newest: Attempt,
+        offered: Sequence[tuple[Attempt, bool]],
+        chosen: bool,
+    ) -> None:
+        if not chosen:
+            text = f"{student} has handed in newer work. To make it count, add --update."
+            self.tell(Event.NOT_UPDATED, student, text)
+        elif (newest, True) in offered:
+            self.tell(
+                Event.CHOICE_STANDS,
+                student,
+                f"{student} has handed in attempt {newest.number}, but attempt {counts.number} "
+                f"was chosen and still counts. For the new one: {self._command(student)} --latest",
+            )
+
+    def _tell_of_order(
+        self,
+        student: str,
+        counts: Attempt,
+        before: Attempt | None,
+        offered: Sequence[tuple[Attempt, bool]],
+    ) -> None:
+        replaced = before if before and before.original != counts.original else None
+        rivals = [a for a, is_new in offered if is_new] + ([replaced] if replaced else [])
+        if unsure := [a for a in rivals if a.relative_to(counts) == Order.UNKNOWN]:
+            self.tell(
+                Event.ORDER_UNKNOWN,
+                student,
+                f"{student}: nothing says whether attempt {counts.number} or {unsure[-1].number} "
+                f"is the newer. Both are kept, and {counts.number} counts. For the other: "
+                f"{self._command(student)} --choose {unsure[-1].number}",
+            )
+        elif replaced and replaced.repairs:
+            self.tell(
+                Event.REPAIR_REPLACED,
+                student,
+                f"{student}: newer work replaces what was changed by hand in submitted/. "
+                f"To go back: {self._command(student)} --choose {replaced.number}",
+            )
+        elif all(attempt.original != counts.original for attempt, _ in offered):
+            text = f"Kept the newer work already collected from {student}"
+            self.tell(Event.NEWER_WAS_KEPT, student, text)
+
+    def _command(self, student: str) -> str:
+        return f"gradelab attempts {self.history.assignment} {student}"
+
+
+def _key(attempt: Attempt) -> tuple[object, ...]:
+    """The same files can be handed in twice, and a platform can withdraw its LATE."""
+    return attempt.identity, attempt.late, attempt.serial
