@@ -82,10 +82,17 @@ class Attempt:
         """The number under which the student's work came in, before any repair."""
         return self.repairs or self.number
 
+    def is_same_handin(self, other: "Attempt") -> bool:
+        """The same files can be handed in twice, and a platform can withdraw its LATE."""
+        mine, theirs = ((each.identity, each.late, each.serial) for each in (self, other))
+        return bool(self.identity) and mine == theirs
+
     def relative_to(self, other: "Attempt") -> Order:
         """Of two that were handed in together, the one that was kept last is the later."""
         if self.original == other.original:
             later = self.number > other.number
+        elif self.origin != other.origin and self.is_same_handin(other):
+            later = self.origin == Origin.FOUND  # A repair, whose original was collected again.
         elif self.platform != other.platform:
             return Order.UNKNOWN
         elif self.time and other.time:

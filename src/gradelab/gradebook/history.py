@@ -140,7 +140,6 @@ class History:
         standing = Standing(attempt.number, chosen)
         if (before := self.standing(student)).placed == attempt.number:
             standing = replace(before, chosen=chosen)
-        write_stored(self._switch, [student, asdict(standing)])
         self._swap(student, standing)
 
     @property
@@ -162,6 +161,7 @@ class History:
         assert standing.placed
         with replacing(self.submitted(student)) as draft:
             copy_files(list_files(self.files(student, standing.placed)), draft)
+            write_stored(self._switch, [student, asdict(standing)])
         self.note(student, standing)
         self._switch.unlink()
 

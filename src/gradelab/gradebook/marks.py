@@ -12,6 +12,7 @@ from nbgrader.api import SubmittedAssignment
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
+from gradelab.errors import GradelabError
 from gradelab.gradebook import first_release
 from gradelab.gradebook.attempts import Origin
 from gradelab.gradebook.facts import FactKind, Facts
@@ -30,6 +31,7 @@ class _Marking:
     to_recheck: bool = False
     earlier: dict[str, _ByHand] = field(default_factory=dict)
     """By the digest of other work."""
+    has_record: bool = False
 
 
 def follow_attempts(
@@ -43,6 +45,9 @@ def follow_attempts(
     for entry in entries:
         student = entry.result.student
         marking = first[student] if student in first else _Marking(**known[student])
+        if marking.has_record and not entry.has_record:
+            _refuse_lost_record(History(course, assignment.name), student)
+        marking.has_record = entry.has_record
         if marking.digest != entry.result.inputs["submission"]:
             _switch(marking, entry, _rows(db, assignment, student))
         entry.to_recheck = marking.to_recheck
@@ -50,6 +55,15 @@ def follow_attempts(
             changed[student] = data
     facts.write_all(changed)
     db.flush()
+
+
+def _refuse_lost_record(history: History, student: str) -> None:
+    if not history.attempts(student):
+        raise GradelabError(
+            f"{history.folder / student} is gone, and with it who was late. Restore it from a "
+            f"backup, or collect {history.assignment} again. To do without: "
+            f"gradelab attempts {history.assignment} {student} --latest"
+        )
 
 
 def _first_markings(

@@ -30,6 +30,8 @@ class GradebookUpdate:
     """Whether that problem is with a time that the student had a hand in."""
     person: dict[str, str] = field(default_factory=dict)
     """Who the learning platform says this is."""
+    has_record: bool = False
+    """Whether the records know more of its hand-in than its files tell."""
     resubmitted: bool = False
     to_recheck: bool = False
 
@@ -78,6 +80,7 @@ def _identify(
     course: Course, deadline: Deadline, entry: GradebookUpdate, attempt: Attempt | None
 ) -> None:
     entry.person = asdict(attempt.person) if attempt and attempt.person else {}
+    entry.has_record = bool(attempt and (attempt.person or attempt.appeared))
     try:
         if entry.timestamp:
             entry.submitted = clock_of(course, deadline).instant(entry.timestamp)
@@ -112,7 +115,7 @@ def _wanted(
     results = [
         [e.result.student, e.result.inputs, e.result.status, e.result.score] for e in entries
     ]
-    handins = [[entry.timestamp, entry.submitted, entry.person] for entry in entries]
+    handins = [[e.timestamp, e.submitted, e.person, e.has_record] for e in entries]
     settings = [deadline, course.config.AssignLatePenalties, course.config.LateSubmissionPlugin]
     facts = [course.students(assignment), results, handins, settings]
     return {"": json.dumps(facts, default=str).encode()}

@@ -67,6 +67,7 @@ class Intake:
 
     def take(self, student: str, arrivals: Iterable[Arrival]) -> None:
         history = self.history
+        history.finish_interrupted()  # An error with one student does not stop the rest.
         offered = [self._keep(student, arrival) for arrival in arrivals]
         if not offered:
             return
@@ -93,7 +94,7 @@ class Intake:
     def _keep(self, student: str, arrival: Arrival) -> tuple[Attempt, bool]:
         """The attempt as it is kept, and whether it is new."""
         for kept in self.history.attempts(student):
-            if _key(kept) == _key(arrival.attempt):
+            if kept.origin != Origin.FOUND and kept.is_same_handin(arrival.attempt):
                 return kept, False
         return self.history.add(student, arrival.attempt, arrival.files, arrival.originals), True
 
@@ -151,8 +152,3 @@ class Intake:
 
     def _command(self, student: str) -> str:
         return f"gradelab attempts {self.history.assignment} {student}"
-
-
-def _key(attempt: Attempt) -> tuple[object, ...]:
-    """The same files can be handed in twice, and a platform can withdraw its LATE."""
-    return attempt.identity, attempt.late, attempt.serial

@@ -175,6 +175,7 @@ def test_when_nothing_changed_nothing_heavy_starts(course):
 def test_doctor(course):
     assert command(course, "doctor").stdout.count(" ok ") == 6
     (course / "gradebook.db").write_text("not a database, though long enough to look like one")
+    (course / "exchange").rmdir()
     (course / "exchange").touch()
     problems = re.findall(
         r"^(\w+) +PROBLEM", command(course, "doctor", status=1).stdout, re.MULTILINE

@@ -62,6 +62,14 @@ def test_deleting_the_caches_loses_nothing(marked_class):
     assert exported(root, status=1) == STANDING
 
 
+def test_deleting_the_records_does_not_forgive_lateness(marked_class):
+    root = marked_class
+    shutil.rmtree(root / "gradelab-records")
+    assert "and with it who was late" in command(root, "export", A, status=1).stderr
+    command(root, "collect", A, root.parent / "all.zip")
+    assert exported(root, status=1) == STANDING
+
+
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_record_is_named_and_a_damaged_cache_is_made_again(marked_class, damage):
     root = marked_class
@@ -155,10 +163,13 @@ def test_a_course_of_the_first_release_keeps_all_it_knew(old_course):
 
 def test_the_first_releases_facts_hold_without_collecting_again(old_course):
     root = old_course
-    collect(root, {f"ada_1_10_{FILE}": work(root, "Older.")})
+    collect(root, {f"{prefix}_{FILE}": work(root, "Older.") for prefix in ("ada_1_10", "di_4_10")})
     shutil.rmtree(root / ".gradelab")
     command(root, "grade", A, status=1)
     assert exported(root, status=1) == read_export(root / "exported_by_0_1.csv")
+    command(root, "collect", A, "canvas.zip")
+    assert b"Repaired by hand" in submitted(root, "canvas_4").read_bytes()
+    assert any(b"Slip." in content for content in kept_bytes(root))
 
 
 @pytest.mark.parametrize("name", ["people.json", "register.json"])

@@ -21,7 +21,7 @@ from tests.gradelab.handing_in import (
     submitted,
     work,
 )
-from tests.gradelab.support import BIN, PS04, REPOSITORY, answered, command, edit
+from tests.gradelab.support import BIN, PS04, REPOSITORY, answered, command, edit, stored
 
 ADA = "canvas_1001"
 MOODLE = f"Ada Example_501_assignsubmission_file/{FILE}"
@@ -185,3 +185,13 @@ def test_a_download_need_not_fit_in_memory(root):
 def test_a_wrong_call(root, arguments, message):
     collect(root, canvas(1, work(root)))
     assert message in command(root, "attempts", A, *arguments, status=2).stderr
+
+
+def test_removing_the_last_submission_removes_its_score(root):
+    collect(root, canvas(1, work(root)))
+    command(root, "grade", A)
+    shutil.rmtree(root / "submitted")
+    assert "Nothing is submitted" in command(root, "grade", A, status=1).stderr
+    assert stored(root) == {}
+    command(root, "attempts", A, ADA, "--latest")
+    assert submitted(root, ADA).read_bytes() == work(root)

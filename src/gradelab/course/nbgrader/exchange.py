@@ -1,5 +1,8 @@
 """What nbgrader_config.py names, so that `nbgrader collect` and formgrader keep every attempt."""
 
+import contextlib
+import os
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -50,7 +53,7 @@ class Collect(ExchangeCollect):  # type: ignore[misc]
             due = deadline.due or _due_in_gradebook(course, directory.assignment_id)
             intake.update = True
             intake.cutoff = lambda student: deadline.extensions.get(student, due)
-        with store.locked():
+        with _shared_with_group(directory.groupshared), store.locked():
             collect_inbound(
                 intake,
                 self.inbound_path,
@@ -59,6 +62,15 @@ class Collect(ExchangeCollect):  # type: ignore[misc]
                 check_owner=self.check_owner,
             )
         return intake
+
+
+@contextlib.contextmanager
+def _shared_with_group(shared: bool) -> Iterator[None]:
+    """The other instructors must be able to add to the records. Formgrader's mask is put back."""
+    with contextlib.ExitStack() as stack:
+        if shared:
+            stack.callback(os.umask, os.umask(0o007))
+        yield
 
 
 def _due_in_gradebook(course: Course, name: str) -> datetime | None:
