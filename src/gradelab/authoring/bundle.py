@@ -14,18 +14,9 @@ from gradelab.course.files import read_folder
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import imported
 
-_STUDENT_SIDE = (
-    *("__init__.py", "errors.py", "folders.py", "model/", "values/", "notebooks/", "runner/"),
-    *("checks/", "diagnosis/", "student/"),
-)
-_GRADER_SIDE = (
-    *_STUDENT_SIDE,
-    "grading/",
-    "platforms/__init__.py",
-    "platforms/gradescope.py",
-    "course/files.py",
-    "course/__init__.py",
-)
+# Both bundles also carry the package's top-level modules, which every layer may import.
+_STUDENT_SIDE = ("model/", "values/", "notebooks/", "runner/", "checks/", "diagnosis/", "student/")
+_GRADER_SIDE = (*_STUDENT_SIDE, "grading/", "course/", "platforms/")
 _GRADER_NEEDS = (
     "ipython",
     "markdown-it-py",
@@ -91,7 +82,11 @@ def gradescope_bundle(spec: GradingSpec) -> bytes:
 
 def _package(parts: tuple[str, ...]) -> dict[str, bytes]:
     files = read_folder(Path(gradelab.__file__).parent, [])
-    return {f"gradelab/{name}": text for name, text in files.items() if name.startswith(parts)}
+    return {
+        f"gradelab/{name}": text
+        for name, text in files.items()
+        if "/" not in name or name.startswith(parts)
+    }
 
 
 def _lesson_libraries(spec: GradingSpec) -> list[str]:
