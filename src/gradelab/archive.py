@@ -8,7 +8,7 @@ import time
 import uuid
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
@@ -46,8 +46,8 @@ class Room:
         if sum(sizes) > self.mb * MEGABYTE:
             raise Refused(f"its files take more than {self.mb:g} MB")
 
-    def after(self, files: Files) -> "Room":
-        used = sum(path.stat().st_size for _, path in files)
+    def after(self, files: Sequence[tuple[str, bytes | Path]]) -> "Room":
+        used = sum(len(c) if isinstance(c, bytes) else c.stat().st_size for _, c in files)
         return Room(self.mb - used / MEGABYTE, self.files - len(files))
 
 
