@@ -8,7 +8,7 @@ import time
 import uuid
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
@@ -25,8 +25,9 @@ _LITTER = re.compile(
 # The other methods cannot be made to stop at the size that an entry declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
-Files = list[tuple[str, Path]]
-"""Where each file's content lies. Not a dict, because a zip can hold one name twice."""
+Files = list[tuple[str, bytes]]
+"""Not a dict, because a zip can hold one name twice."""
+FilesOnDisk = list[tuple[str, Path]]
 
 _Content = TypeVar("_Content")
 
@@ -46,7 +47,7 @@ class Room:
         if sum(sizes) > self.mb * MEGABYTE:
             raise Refused(f"its files take more than {self.mb:g} MB")
 
-    def after(self, files: Sequence[tuple[str, bytes | Path]]) -> "Room":
+    def after(self, files: Files | FilesOnDisk) -> "Room":
         used = sum(len(c) if isinstance(c, bytes) else c.stat().st_size for _, c in files)
         return Room(self.mb - used / MEGABYTE, self.files - len(files))
 
@@ -65,11 +66,11 @@ def inside(name: str) -> str:
     return "/".join(parts)
 
 
-def read_zip(source: Path | IO[bytes], room: Room) -> list[tuple[str, bytes]]:
+def read_zip(source: Path | IO[bytes], room: Room) -> Files:
     return _entries(source, room, lambda entry, file: file.read(entry.file_size + 1))
 
 
-def extract_zip(source: Path, room: Room, scratch: Path) -> Files:
+def extract_zip(source: Path, room: Room, scratch: Path) -> FilesOnDisk:
     """Holds nothing in memory. The files get their dates from the zip, but not their names."""
 
     def extract(entry: zipfile.ZipInfo, file: IO[bytes]) -> Path:
@@ -114,7 +115,7 @@ def _check(entry: zipfile.ZipInfo) -> None:
         raise Refused(f"{entry.filename!r} is compressed with a method other than deflate")
 
 
-def list_folder(folder: Path, room: Room) -> Files:
+def list_folder(folder: Path, room: Room) -> FilesOnDisk:
     paths: list[tuple[str, Path]] = []
     for name, path in _walk(folder, ""):
         paths.append((name, path))

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from gradelab.archive import (
-    Files,
+    FilesOnDisk,
     Refused,
     Room,
     extract_zip,
@@ -98,7 +98,7 @@ def read_download(
     return Download(naming.platform, sorted(handins, key=lambda h: h.student), sorted(unplaced))
 
 
-def _read(path: Path, room: Room, scratch: Path) -> Files:
+def _read(path: Path, room: Room, scratch: Path) -> FilesOnDisk:
     try:
         return list_folder(path, room) if path.is_dir() else extract_zip(path, room, scratch)
     except Refused as cause:
@@ -113,7 +113,9 @@ def _read(path: Path, room: Room, scratch: Path) -> Files:
         ) from error
 
 
-def _by_student(files: Files, naming: Naming, outer: str) -> tuple[list[list[_Entry]], list[str]]:
+def _by_student(
+    files: FilesOnDisk, naming: Naming, outer: str
+) -> tuple[list[list[_Entry]], list[str]]:
     read = naming.reader({n.removeprefix(outer): c for n, c in files if n.startswith(outer)})
     students = defaultdict(list)
     unplaced = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Generic, TypeVar
 
-from gradelab.archive import Files, Refused, Room, extract_zip, inside
+from gradelab.archive import FilesOnDisk, Refused, Room, extract_zip, inside
 
 _Content = TypeVar("_Content")
 
@@ -46,7 +46,7 @@ def unpack(tree: Tree[Path], room: Room, scratch: Path) -> tuple[dict[str, Path]
     return tree.files, room, complaints
 
 
-def _replace(tree: Tree[Path], archive: str, contents: Files) -> Tree[Path]:
+def _replace(tree: Tree[Path], archive: str, contents: FilesOnDisk) -> Tree[Path]:
     if not contents:
         raise Refused("it is empty")
     result = Tree[Path]()
