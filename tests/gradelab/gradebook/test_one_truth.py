@@ -210,3 +210,19 @@ def test_formgrader_has_the_due_date_from_the_build_on(course):
     command(course, "build", EXAMPLE)
     with gradebook(course) as book:
         assert book.find_assignment(EXAMPLE).duedate == datetime(2027, 2, 1, 12)
+
+
+def test_late_work_past_a_limit_keeps_its_time_and_its_penalty(course):
+    configure(course, "c.Gradelab.files = 2")
+    (course / "deadlines.toml").write_text(RULES + DUE)
+    hand_in(course, "cy", {f"{page}.png": b"" for page in range(3)}, "2027-02-02 08:00:00 UTC")
+    command(course, "grade", EXAMPLE, status=1)
+    mark(course, "cy", {ESSAY: 1, "test_typical_error": 1, "test_mean_squared_error": 2})
+    assert exported(course)["cy"] == ("graded", 3.6)
+
+
+def test_grade_notices_that_the_last_submission_is_gone(course):
+    shutil.rmtree(course / "submitted")
+    assert "Nothing is submitted" in command(course, "grade", EXAMPLE, status=1).stderr
+    with gradebook(course) as book:
+        assert book.submission_dicts(EXAMPLE) == []
