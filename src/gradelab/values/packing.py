@@ -1,58 +1,67 @@
 """Values as plain data: all that crosses between student code and the grader."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cached_property
+from typing import Any, Protocol
 
-from gradelab.values.kind import Convert, Garbage
+from gradelab.values.kind import Garbage
+from gradelab.values.kinds.opaque import Opaque, Others
 from gradelab.values.registry import BY_TAG, owner
 
 MAX_DEPTH = 120
 _NATIVE = frozenset({type(None), bool, int, float, str})
 
 
-def _packer(inner: Convert) -> Convert:
-    def pack_one(value: Any) -> Any:
-        return value if type(value) in _NATIVE else owner(value).encode(value, inner)
+class Handles(Protocol):
+    """Keeps on its own side an object that no kind owns, and gives the other side a handle."""
 
-    return pack_one
+    def export(self, value: Any) -> list[Any] | None:
+        """The handle, which ends in the name of the object's type. None to keep it opaque."""
+
+    def resolve(self, handle: Any) -> Any: ...
 
 
-def _unpacker(inner: Convert) -> Convert:
-    def unpack_one(packed: Any) -> Any:
+class Packer:
+    """There is one for each level of nesting, so that no kind has to count how deep it is."""
+
+    def __init__(self, handles: Handles | None = None, depth: int = 0) -> None:
+        self._handles, self._depth = handles, depth
+
+    @cached_property
+    def _inner(self) -> "Packer":
+        return Packer(self._handles, self._depth + 1)
+
+    def pack(self, value: Any) -> Any:
+        """`value` in a form that a message can hold."""
+        if type(value) in _NATIVE:
+            return value
+        if self._depth > MAX_DEPTH:
+            return {"opaque": "structure nested too deeply"}
+        kind = owner(value)
+        if type(kind) is Others and self._handles and (handle := self._handles.export(value)):
+            return {"handle": handle}
+        return kind.encode(value, self._inner.pack)
+
+    def unpack(self, packed: Any) -> Any:
+        """A fresh copy of the value. Raises Garbage on anything that `pack` cannot have made."""
+        try:
+            return self._unpack(packed)
+        except (ValueError, TypeError, AttributeError, OverflowError, LookupError) as error:
+            raise Garbage(str(error)) from error
+
+    def _unpack(self, packed: Any) -> Any:
         if type(packed) in _NATIVE:
             return packed
+        if self._depth > MAX_DEPTH + 1:
+            raise ValueError("nested too deeply")
         [(tag, body)] = [("list", packed)] if isinstance(packed, list) else packed.items()
-        return BY_TAG[tag].decode(tag, body, inner)
-
-    return unpack_one
-
-
-def _cut_off(value: Any) -> Any:
-    return value if type(value) in _NATIVE else {"opaque": "structure nested too deeply"}
+        if tag == "handle":
+            return self._handles.resolve(body) if self._handles else Opaque(str(body[-1])[:80])
+        return BY_TAG[tag].decode(tag, body, self._inner._unpack)
 
 
-def _too_deep(packed: Any) -> Any:
-    raise ValueError("nested too deeply")
-
-
-# One function for each level, so that no kind has to count how deep it is.
-_pack: Convert = _cut_off
-_unpack = _unpacker(_too_deep)
-for _ in range(MAX_DEPTH + 1):
-    _pack, _unpack = _packer(_pack), _unpacker(_unpack)
-
-
-def pack(value: Any) -> Any:
-    """`value` in a form that JSON can hold."""
-    return _pack(value)
-
-
-def unpack(packed: Any) -> Any:
-    """A fresh copy of the value. Raises Garbage on anything that `pack` cannot have made."""
-    try:
-        return _unpack(packed)
-    except (ValueError, TypeError, AttributeError, OverflowError, LookupError) as error:
-        raise Garbage(str(error)) from error
+_PLAIN = Packer()
+pack, unpack = _PLAIN.pack, _PLAIN.unpack
 
 
 def opaque_types(packed: Any) -> Iterator[str]:
