@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from gradelab.archive import Files, Refused, Room, is_litter, read_zip
+from gradelab.archive import Refused, Room, is_litter, read_zip
 from gradelab.errors import Unreadable
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.choose import Choice, choose, is_notebook
@@ -81,9 +81,9 @@ def _unpack(files: Mapping[str, bytes], room: Room) -> tuple[dict[str, bytes], l
     """What the zips hold, named as in `work.zip/ps1.ipynb`, and why some were not opened."""
     unpacked: dict[str, bytes] = {}
     unopened = []
-    pending: Files = list(files.items())
+    pending: list[tuple[str, bytes]] = list(files.items())
     for _ in range(_ZIPS_IN_ZIPS):
-        inner: Files = []
+        inner: list[tuple[str, bytes]] = []
         for name, content in pending:
             if name.lower().endswith(_OTHER_ARCHIVES):
                 unopened.append(f"{name} was not opened: of archives, only zips are")

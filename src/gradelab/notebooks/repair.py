@@ -9,6 +9,8 @@ from gradelab.notebooks.code import defined_names
 from gradelab.notebooks.demos import CodeCell, needed_from_demos
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
 
+_RETYPED = "Cell types were changed back"
+
 
 @dataclass(frozen=True)
 class RebuiltCell:
@@ -117,11 +119,13 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
     rebuilt = RebuiltNotebook(template, parts=layout.after[-1])
     repairs: dict[str, list[str]] = defaultdict(list)
     for index, slot in enumerate(template.slots):
-        if index in layout.left_in_place:
-            continue
         label = f"the {slot.cell.grade_id} cell" if slot.cell.grade_id else f"cell {index + 1}"
-        fill = restore if slot.cell.is_locked else _last_attempt
         versions = layout.versions[index]
+        if index in layout.left_in_place:
+            if any(cell.kind != "code" for cell in versions):
+                repairs[_RETYPED].append(label)
+            continue
+        fill = restore if slot.cell.is_locked else _last_attempt
         rebuilt.parts += [*layout.before[index], *fill(slot, versions, label), *layout.after[index]]
         if slot.cell.is_answer or slot.cell.is_graded or slot.cell.kind == "code":
             for repair in _repairs(slot, versions):
@@ -235,7 +239,7 @@ def _repairs(slot: TemplateCell, versions: list[Cell]) -> list[str]:
     if len(versions) > 1:
         repairs.append("Found more than once, and the last attempt counts")
     if any(cell.kind != slot.cell.kind for cell in versions):
-        repairs.append("Cell types were changed back")
+        repairs.append(_RETYPED)
     if all(cell.grade_id != slot.cell.grade_id for cell in versions) and slot.cell.is_answer:
         repairs.append("Answers had lost their marks and were found by name or position")
     if slot.cell.is_locked and not any(same_text(cell.source, slot.released) for cell in versions):

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from dataclasses import asdict
@@ -56,12 +57,17 @@ class PlainProcess:
     def __init__(self, folder: Path, limits: Limits, readable: list[str] | None = None) -> None:
         """Given what grading can read besides the folder, it refuses what the sandbox would."""
         settings = json.dumps({"limits": asdict(limits), "readable": readable})
+        # Ours to remove, since a process that is killed tidies nothing.
+        self._temporary = tempfile.TemporaryDirectory(
+            prefix="gradelab-", ignore_cleanup_errors=True
+        )
+        own = SETTINGS | {"TMPDIR": self._temporary.name}
         # In a bundle the package lies beside the notebook and is not installed.
         path = [str(Path(gradelab.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", "gradelab.runner.serve", settings],
             cwd=folder,
-            env=os.environ | SETTINGS | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
+            env=os.environ | own | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -107,7 +113,7 @@ class PlainProcess:
         self._child.kill()
 
     def close(self) -> None:
-        with contextlib.suppress(OSError), self._child:
+        with self._temporary, contextlib.suppress(OSError), self._child:
             try:
                 # At the end of its input an idle process exits by itself.
                 self._child.communicate(timeout=_SECONDS_TO_EXIT)

@@ -95,6 +95,8 @@ _SYSTEM = (
 )
 # Libraries keep their settings, caches and fonts here. In grading they do without.
 _SETTINGS_IN_HOME = (".", "Library", "AppData")
+# Imports, tracebacks and pools work in grading, whatever they need here.
+_PYTHONS_OWN = ("importlib._bootstrap", "linecache", "multiprocessing.forkserver")
 
 
 class _Watcher:
@@ -138,12 +140,9 @@ class _Watcher:
             if frame.f_globals is self._namespace:
                 return frame not in self._callers
             module = frame.f_globals.get("__name__")
-            if module in ("importlib._bootstrap", "linecache", "shutil"):
-                # Imports and tracebacks read where they must; rmtree's names are not paths.
-                if module != "shutil" or "rmtree" in frame.f_code.co_name:
-                    return False
-            elif module == "socket" and "socketpair" in frame.f_code.co_name:
-                return False  # Windows makes a pair by connecting to itself.
+            # Windows makes a pair of sockets by connecting to itself.
+            if module in _PYTHONS_OWN or "socketpair" in frame.f_code.co_name:
+                return False
         return False
 
 

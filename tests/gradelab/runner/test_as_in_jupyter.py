@@ -2,6 +2,7 @@
 
 import pytest
 
+from gradelab.runner.refusals import Refusal
 from tests.gradelab.small_course import SmallCourse, answer, asserts, read_only
 
 SQUARE = "def square(x):\n    return x * x\n"
@@ -45,13 +46,32 @@ with lock:
 }
 
 
+REFUSED = {
+    "spawn": ("multiprocessing.get_context('spawn').Pool(1)", Refusal.SHARED_MEMORY),
+    "shared_memory": ("shared_memory.SharedMemory(create=True, size=8)", Refusal.SHARED_MEMORY),
+    "windows_path": (r"open(r'C:\Users\me\data.csv')", Refusal.OUTSIDE_FILE),
+    "home_path": ("open('/home/nobody-here/data.csv')", Refusal.OUTSIDE_FILE),
+    "typo_in_a_name": ("open('dta.csv')", None),
+}
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     cells = [read_only("a", "10"), read_only("b", "20"), answer("it"), asserts("test", "assert ok")]
     course = SmallCourse(tmp_path_factory.mktemp("jupyter"), {"hw": cells})
-    return course.grade({name: course.notebook(it=code) for name, code in CASES.items()})
+    imports = "import multiprocessing\nfrom multiprocessing import shared_memory"
+    codes = CASES | {name: f"{imports}\n{code}" for name, (code, _) in REFUSED.items()}
+    return course.grade({name: course.notebook(it=code) for name, code in codes.items()})
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_runs_as_in_jupyter(results, name):
     assert (results[name]["score"], results[name]["notes"]) == (1, [])
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_cannot_be_allowed_is_named(results, name):
+    [note] = results[name]["notes"]
+    assert (
+        next((refusal for refusal in Refusal if refusal.sentence in note), None) is REFUSED[name][1]
+    )

@@ -134,7 +134,7 @@ def test_modes_and_times_do_not_change(attempt, course, code):
 
 
 def test_a_child_program_is_confined_too(attempt, course):
-    assert shown(attempt(f"subprocess.run(['cat', '{course}/secret.txt']).returncode")) == "1"
+    assert "Permission denied" in shown(attempt(f"subprocess.getoutput('cat {course}/secret.txt')"))
 
 
 @pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])

@@ -287,6 +287,7 @@ def test_every_autograded_notebook_is_valid_and_agrees_with_the_gradebook(root, 
     from nbgrader.nbgraderformat import read
     from nbgrader.utils import determine_grade
 
+    assert stored(root).keys() == CASES.keys()
     for student, scores in stored(root).items():
         notebook = read(str(root / "autograded" / student / PS04 / NOTEBOOK), as_version=4)
         cell = next(
