@@ -59,7 +59,9 @@ def cluster(tmp_path):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         grader = stack.enter_context(subprocess.Popen(arguments, cwd=course, **pipes))
         stack.callback(grader.kill)
-        wait_until(lambda: len(list(course.glob("autograded/*/*/*.ipynb"))) >= 2)
+        graded = "autograded/*/*/*.ipynb"
+        wait_until(lambda: grader.poll() is not None or len(list(course.glob(graded))) >= 2)
+        assert grader.poll() is None, grader.communicate()
         running = RunningCluster(course, scratch, address, scheduler, worker, grader)
         assert running.answers_on_disk()
         yield running
