@@ -7,7 +7,6 @@ import time
 import uuid
 from collections.abc import Mapping
 from concurrent.futures import CancelledError, Future, InvalidStateError
-from functools import partial
 from typing import Any
 
 from distributed import Client, Reschedule, SchedulerPlugin, WorkerPlugin, get_worker
@@ -101,7 +100,8 @@ class Cluster:
         try:
             task = self._client.submit(_grade, self._name, student, files, pure=False)
             self._pending[future] = task
-            task.add_done_callback(partial(self._finish, future, student))
+            # Not a done-callback: its thread can outlive the client's loop, and then blocks exit.
+            self._client.loop.add_callback(self._finish, future, student, task)
         except Exception:  # Dask has no error type for a client that has lost its scheduler.
             self._give_up(_NO_SCHEDULER)
         if self._loss:
@@ -113,9 +113,9 @@ class Cluster:
         with contextlib.suppress(Exception):  # The scheduler, if there is one, does the rest.
             self._client.close(timeout=_SECONDS_TO_CONNECT)
 
-    def _finish(self, future: Future[Graded], student: str, task: Any) -> None:
+    async def _finish(self, future: Future[Graded], student: str, task: Any) -> None:
         try:
-            graded = task.result()
+            graded = await task
         except CancelledError:
             self._give_up(_NO_SCHEDULER)
             return
