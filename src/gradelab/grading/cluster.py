@@ -101,7 +101,8 @@ class Cluster:
             task = self._client.submit(_grade, self._name, student, files, pure=False)
             self._pending[future] = task
             # Not a done-callback: its thread can outlive the client's loop, and then blocks exit.
-            self._client.loop.add_callback(self._finish, future, student, task)
+            loop: Any = self._client.loop
+            loop.add_callback(self._finish, future, student, task)
         except Exception:  # Dask has no error type for a client that has lost its scheduler.
             self._give_up(_NO_SCHEDULER)
         if self._loss:
