@@ -56,6 +56,6 @@ def marked(ps04_spec):
         def marks(notebook):
             result = worker.grade("student", {NOTEBOOK: bytes(notebook)}).result
             assert result.status == "graded", result.notes
-            return {mark.name: mark for mark in result.marks}
+            return {mark.name: mark for mark in result.cell_scores}
 
         yield marks

@@ -101,10 +101,11 @@ class Prove:
             result = grader.grade(name, files).result
             if result.status != "graded" or share:
                 yield from (f"the {name} notebook: {note}" for note in result.notes)
-            for mark in result.automatic:
-                if mark.score != share * mark.max_score:
-                    earned = f"{mark.score:g} of {mark.max_score:g}"
-                    yield f"{mark.name}: the {name} notebook earns {earned}. {mark.hint}"
+            for cell_score in result.automatic:
+                if cell_score.score != share * cell_score.max_score:
+                    earned = f"{cell_score.score:g} of {cell_score.max_score:g}"
+                    exercise, hint = cell_score.name, cell_score.hint
+                    yield f"{exercise}: the {name} notebook earns {earned}. {hint}"
 
     def _samples(self, grader: SubmissionGrader, findings: Findings) -> None:
         spec, key = grader.spec, grader.rules.key

@@ -18,35 +18,38 @@ def printable(text: str) -> str:
     return _CONTROL.sub("?", text)
 
 
-def _entries(run: Run) -> list[GradebookUpdate]:
+def _updates(run: Run) -> list[GradebookUpdate]:
     missing = [GradebookUpdate(Result(student, "missing")) for student in run.missing]
-    return sorted([*run.entries.values(), *missing], key=lambda entry: entry.result.student)
+    return sorted([*run.updates.values(), *missing], key=lambda update: update.result.student)
 
 
 def needs_attention(run: Run) -> bool:
     return any(
-        e.result.status != "graded" or e.result.doubts or e.date_problem
-        for e in run.entries.values()
+        e.result.status != "graded" or e.result.review_flags or e.date_problem
+        for e in run.updates.values()
     )
 
 
 def as_json(run: Run) -> str:
-    def exercise(mark: CellScore) -> dict[str, Any]:
-        return {name: getattr(mark, name) for name in ("outcome", "score", "max_score", "mistake")}
+    def exercise(cell_score: CellScore) -> dict[str, Any]:
+        return {
+            name: getattr(cell_score, name) for name in ("outcome", "score", "max_score", "mistake")
+        }
 
     return json.dumps(
         [
             {
-                "student": entry.result.student,
-                "status": entry.result.status,
-                "score": entry.result.score,
+                "student": update.result.student,
+                "status": update.result.status,
+                "score": update.result.score,
                 "max_score": run.spec.automatic_points,
-                "notes": list(filter(None, [*entry.result.notes, entry.date_problem])),
+                "notes": list(filter(None, [*update.result.notes, update.date_problem])),
                 "exercises": {
-                    run.spec.titles[m.notebook, m.cell]: exercise(m) for m in entry.result.automatic
+                    run.spec.titles[m.notebook, m.cell]: exercise(m)
+                    for m in update.result.automatic
                 },
             }
-            for entry in _entries(run)
+            for update in _updates(run)
         ]
     )
 
@@ -59,14 +62,14 @@ def as_table(run: Run) -> str:
         if s.cell.is_test
     ]
     rows = [["student", "score", *map(str, range(1, len(titles) + 1)), "remarks"]]
-    for entry in _entries(run):
-        result = entry.result
+    for update in _updates(run):
+        result = update.result
         score: str = result.status
         if result.score is not None:
             score = f"{number(result.score)}/{number(run.spec.automatic_points)}"
-        scores = adding_up([mark.score or 0 for mark in result.automatic])
-        marks = list(map(number, scores)) or [""] * len(titles)
-        rows.append([printable(result.student), score, *marks, _remarks(entry)])
+        scores = adding_up([cell_score.score or 0 for cell_score in result.automatic])
+        cell_scores = list(map(number, scores)) or [""] * len(titles)
+        rows.append([printable(result.student), score, *cell_scores, _remarks(update)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         "  ".join(
@@ -78,8 +81,8 @@ def as_table(run: Run) -> str:
     return "\n".join([*lines, "", *key])
 
 
-def _remarks(entry: GradebookUpdate) -> str:
-    result = entry.result
+def _remarks(update: GradebookUpdate) -> str:
+    result = update.result
     if result.status != "graded":
         return printable(" ".join(result.notes))
     lost = [
@@ -87,12 +90,12 @@ def _remarks(entry: GradebookUpdate) -> str:
         for n, m in enumerate(result.automatic, 1)
         if m.outcome != "passed"
     ]
-    if lost and all(mark.outcome == "not_attempted" for mark in result.automatic):
+    if lost and all(cell_score.outcome == "not_attempted" for cell_score in result.automatic):
         remarks = ["not attempted"]
     else:
         remarks = [f"{n}: {what}" for n, what in lost]
-    remarks += [*result.doubts, entry.date_problem]
-    if len(result.notes) > len(result.doubts):
+    remarks += [*result.review_flags, update.date_problem]
+    if len(result.notes) > len(result.review_flags):
         remarks.append(counted(len(result.notes), "note"))
     return printable(", ".join(filter(None, remarks)))
 
@@ -103,21 +106,26 @@ def summary(run: Run, dry_run: bool) -> str:
         old, new = (
             r.status if r.score is None else f"{r.score:g}" for r in (move.before, move.after)
         )
-        was = {(mark.notebook, mark.cell): mark.score for mark in move.before.marks}
+        was = {
+            (cell_score.notebook, cell_score.cell): cell_score.score
+            for cell_score in move.before.cell_scores
+        }
         where = [m.name for m in move.after.automatic if was.get((m.notebook, m.cell)) != m.score]
         causes = " and ".join(f"the {cause}" for cause in move.causes)
         why = f"{causes} changed" if causes else "graded again"
         lines.append(printable(f"{move.after.student}: {old} -> {new} ({why}) {', '.join(where)}"))
-    unchanged = len(run.entries) - run.regraded
+    unchanged = len(run.updates) - run.regraded
     counts = (
         f"{run.regraded} graded, {unchanged} unchanged, {counted(len(run.moves), 'score')} moved."
     )
     lines += [*run.notices, f"{counts} A dry run: nothing was written." if dry_run else counts]
     if any(
-        len(e.result.notes) > len(e.result.doubts) for e in run.entries.values() if e.result.marks
+        len(e.result.notes) > len(e.result.review_flags)
+        for e in run.updates.values()
+        if e.result.cell_scores
     ):
         lines.append("The notes stand in --json, in formgrader and in the feedback.")
-    waiting = sum(any(m.score is None for m in e.result.marks) for e in run.entries.values())
+    waiting = sum(any(m.score is None for m in e.result.cell_scores) for e in run.updates.values())
     if waiting:
         by_hand = run.spec.points - run.spec.automatic_points
         lines.append(f"These are the automatic scores. Formgrader awards {by_hand:g} more points.")

@@ -63,7 +63,7 @@ def demo(
     from gradelab.teaching.exchange import collect
     from gradelab.teaching.feedback import return_feedback, write_feedback
     from gradelab.teaching.grade import AssignmentGrader
-    from gradelab.teaching.grades import current_records
+    from gradelab.teaching.grades import current_grades
 
     course, name = simulation.scratch_course(real, name)
     course.config.Gradelab.sandbox = not no_sandbox
@@ -73,14 +73,14 @@ def demo(
     grader = AssignmentGrader(course, name)
     run = grade_with_progress(grader, course.students(name))
     print(f"\n{results.as_table(run)}\n\n{results.summary(run, dry_run=False)}\n")
-    records = current_records(grader)
-    write_feedback(grader, records)
-    return_feedback(grader, records)
+    grades = current_grades(grader)
+    write_feedback(grader, grades)
+    return_feedback(grader, grades)
     for student in students:
         simulation.as_student(course, student, "fetch_feedback", name)
     example = next(student for student in students if student.endswith("wrong"))
     page = next(course.path("feedback", name, example).glob("*.html"))
     print(f"One student's feedback  {page.as_uri()}")
-    print(f"The class report        {write_report(grader, records).as_uri()}")
+    print(f"The class report        {write_report(grader, grades).as_uri()}")
     print(f"The scratch course      {course.root}")
     finish(results.needs_attention(run))

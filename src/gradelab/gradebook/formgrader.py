@@ -27,13 +27,13 @@ _START_OF_A_SHEET = json.dumps({"cells": [_NOTICE]}).partition('"source"')[0].en
 _NOT_RUN = {"output_type": "error", "ename": "Unreadable", "evalue": "", "traceback": ["Not run."]}
 
 
-def align_files(course: Course, spec: GradingSpec, entries: Iterable[GradebookUpdate]) -> None:
+def align_files(course: Course, spec: GradingSpec, updates: Iterable[GradebookUpdate]) -> None:
     """It lists work as "needs autograding" until it finds a graded copy, and the same time."""
-    for entry in entries:
-        student = entry.result.student
-        if entry.timestamp and entry.submitted:
-            _respell_timestamp(course, spec.assignment, student, entry.submitted)
-        if entry.result.status == "unreadable":
+    for update in updates:
+        student = update.result.student
+        if update.timestamp and update.submitted:
+            _respell_timestamp(course, spec.assignment, student, update.submitted)
+        if update.result.status == "unreadable":
             for template in spec.templates:
                 path = course.path("autograded", spec.assignment, student)
                 path /= f"{template.name}.ipynb"

@@ -35,22 +35,22 @@ class _Marking:
 
 
 def follow_attempts(
-    course: Course, db: Any, assignment: Any, entries: Sequence[GradebookUpdate]
+    course: Course, db: Any, assignment: Any, updates: Sequence[GradebookUpdate]
 ) -> None:
     """Comes before the automatic scores are written, and in the same transaction."""
     facts = Facts(db, assignment.name, FactKind.MARKED_ATTEMPT)
     known, changed = facts.read(), {}
-    unknown = [entry for entry in entries if entry.result.student not in known]
+    unknown = [update for update in updates if update.result.student not in known]
     first = _first_markings(course, assignment.name, unknown) if unknown else {}
-    for entry in entries:
-        student = entry.result.student
+    for update in updates:
+        student = update.result.student
         marking = first[student] if student in first else _Marking(**known[student])
-        if marking.has_record and not entry.has_record:
+        if marking.has_record and not update.has_record:
             _refuse_lost_record(History(course, assignment.name), student)
-        marking.has_record = entry.has_record
-        if marking.digest != entry.result.inputs["submission"]:
-            _switch(marking, entry, _rows(db, assignment, student))
-        entry.to_recheck = marking.to_recheck
+        marking.has_record = update.has_record
+        if marking.digest != update.result.inputs["submission"]:
+            _switch(marking, update, _rows(db, assignment, student))
+        update.to_recheck = marking.to_recheck
         if (data := asdict(marking)) != known.get(student):
             changed[student] = data
     facts.write_all(changed)
@@ -67,20 +67,20 @@ def _refuse_lost_record(history: History, student: str) -> None:
 
 
 def _first_markings(
-    course: Course, assignment: str, entries: Sequence[GradebookUpdate]
+    course: Course, assignment: str, updates: Sequence[GradebookUpdate]
 ) -> dict[str, _Marking]:
     """Any marks were given under plain nbgrader, or before this table existed."""
     history, marked = History(course, assignment), first_release.marked(course, assignment)
     markings = {}
-    for entry in entries:
-        student = entry.result.student
+    for update in updates:
+        student = update.result.student
         if student in marked:
             markings[student] = _Marking(marked[student].digest, marked[student].to_recheck)
             continue
         counting = history.counting(student)
         found = [a for a in history.attempts(student) if a.origin == Origin.FOUND]
         replaced = found and counting and found[0].digest != counting.digest
-        markings[student] = _Marking("" if replaced else entry.result.inputs["submission"])
+        markings[student] = _Marking("" if replaced else update.result.inputs["submission"])
     return markings
 
 
@@ -94,12 +94,12 @@ def _rows(db: Any, assignment: Any, student: str) -> dict[str, Any]:
     }
 
 
-def _switch(marking: _Marking, entry: GradebookUpdate, rows: Mapping[str, Any]) -> None:
+def _switch(marking: _Marking, update: GradebookUpdate, rows: Mapping[str, Any]) -> None:
     if by_hand := _confirmed(rows, marking.to_recheck):
         marking.earlier[marking.digest] = by_hand
-    marking.digest, marking.to_recheck = entry.result.inputs["submission"], True
+    marking.digest, marking.to_recheck = update.result.inputs["submission"], True
     returning = marking.earlier.pop(marking.digest, {})
-    entry.resubmitted = not returning
+    update.resubmitted = not returning
     if not returning:
         return
     for name, row in rows.items():
@@ -107,7 +107,7 @@ def _switch(marking: _Marking, entry: GradebookUpdate, rows: Mapping[str, Any]) 
             row.needs_manual_grade = True
         for column, value in returning.get(name, {}).items():
             setattr(row, column, value)
-    notices.warning(f"{entry.result.student} has the marks back that were given to this attempt.")
+    notices.warning(f"{update.result.student} has the marks back that were given to this attempt.")
 
 
 def _confirmed(rows: Mapping[str, Any], to_recheck: bool) -> _ByHand:

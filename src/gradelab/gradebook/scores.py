@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook, new_uuid
-from sqlalchemy import insert, select, update
+from sqlalchemy import insert, select
+from sqlalchemy import update as update_rows
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
@@ -27,19 +28,19 @@ _BATCH = 500
 
 
 def record_scores(
-    course: Course, spec: GradingSpec, entries: Sequence[GradebookUpdate], deadline: Deadline
+    course: Course, spec: GradingSpec, updates: Sequence[GradebookUpdate], deadline: Deadline
 ) -> SyncState:
     with open_gradebook(course) as gradebook:
         db = gradebook.db
         assignment = record_cells(gradebook, spec.assignment, spec.templates)
         set_aside_removed(course, db, assignment)
-        restore_returned(db, assignment, {entry.result.student for entry in entries})
-        follow_attempts(course, db, assignment, entries)
-        for start in range(0, len(entries), _BATCH):
-            _Batch(db, assignment, entries[start : start + _BATCH]).write()
+        restore_returned(db, assignment, {update.result.student for update in updates})
+        follow_attempts(course, db, assignment, updates)
+        for start in range(0, len(updates), _BATCH):
+            _Batch(db, assignment, updates[start : start + _BATCH]).write()
         db.expire_all()
         record_lateness(course, db, assignment, deadline)
-        align_files(course, spec, entries)
+        align_files(course, spec, updates)
         excluded = course.settings.excluded_students
         # Moodle numbers its students anew for each assignment, so they are missing from no other.
         roster = [
@@ -47,7 +48,7 @@ def record_scores(
             for student, known_as in db.execute(select(Student.id, Student.lms_user_id))
             if student not in excluded and not (known_as or "").lower().startswith("moodle:")
         ]
-        to_recheck = [entry.result.student for entry in entries if entry.to_recheck]
+        to_recheck = [update.result.student for update in updates if update.to_recheck]
         return SyncState(roster, to_recheck, assignment.duedate)
 
 
@@ -66,11 +67,11 @@ def record_deadline(course: Course, assignment: str) -> None:
 class _Batch:
     """nbgrader's helpers commit after every row, which would take longer than the grading."""
 
-    def __init__(self, db: Any, assignment: Any, entries: Sequence[GradebookUpdate]) -> None:
-        self._db, self._assignment, self._entries = db, assignment, entries
+    def __init__(self, db: Any, assignment: Any, updates: Sequence[GradebookUpdate]) -> None:
+        self._db, self._assignment, self._updates = db, assignment, updates
         self._new: dict[Any, list[dict[str, Any]]] = defaultdict(list)
         self._changed: dict[Any, list[dict[str, Any]]] = defaultdict(list)
-        students = [entry.result.student for entry in entries]
+        students = [update.result.student for update in updates]
         self._students = set(db.scalars(select(Student.id).where(Student.id.in_(students))))
         self._submissions = self._rows(
             SubmittedAssignment,
@@ -113,13 +114,13 @@ class _Batch:
         return {tuple(getattr(row, column) for column in key.split()): row for row in rows}
 
     def write(self) -> None:
-        for entry in self._entries:
-            self._plan(entry)
+        for update in self._updates:
+            self._plan(update)
         for table in (Student, SubmittedAssignment, SubmittedNotebook, Grade, Comment):
             if self._new[table]:
                 self._db.execute(insert(table.__table__), self._new[table])
             if self._changed[table]:
-                self._db.execute(update(table), self._changed[table])
+                self._db.execute(update_rows(table), self._changed[table])
 
     def _put(self, table: Any, row: Any, **values: Any) -> str:
         if row is None:
@@ -129,11 +130,11 @@ class _Batch:
             self._changed[table].append({"id": row.id, **values})
         return str(row.id)
 
-    def _plan(self, entry: GradebookUpdate) -> None:
-        result, student = entry.result, entry.result.student
+    def _plan(self, update: GradebookUpdate) -> None:
+        result, student = update.result, update.result.student
         if student not in self._students:
-            known_as = "{platform}:{id}".format_map(entry.person) if entry.person else None
-            name = entry.person.get("name") or None
+            known_as = "{platform}:{id}".format_map(update.person) if update.person else None
+            name = update.person.get("name") or None
             self._put(Student, None, id=student, last_name=name, lms_user_id=known_as)
         row = self._submissions.get((student,))
         if row is None and result.status == "grader_error":
@@ -146,12 +147,17 @@ class _Batch:
             student_id=student,
             assignment_id=self._assignment.id,
             # As in nbgrader, a time entered in the gradebook stands where the files give none.
-            timestamp=entry.submitted if entry.timestamp or not row else row.timestamp,
+            timestamp=update.submitted if update.timestamp or not row else row.timestamp,
         )
-        scores = {(mark.notebook, mark.cell): mark.score for mark in result.marks}
+        scores = {
+            (cell_score.notebook, cell_score.cell): cell_score.score
+            for cell_score in result.cell_scores
+        }
         for name, (notebook_id, graded, commented) in self._cells.items():
             row = self._notebooks.get((submission, notebook_id))
-            doubtful = bool(result.doubts or unreadable) and (row is None or entry.resubmitted)
+            doubtful = bool(result.review_flags or unreadable) and (
+                row is None or update.resubmitted
+            )
             flagged = doubtful or bool(row and row.flagged)
             notebook = self._put(
                 SubmittedNotebook,
@@ -161,7 +167,7 @@ class _Batch:
                 flagged=flagged,
             )
             for cell, cell_id in graded:
-                self._plan_grade(notebook, cell_id, scores.get((name, cell)), entry.resubmitted)
+                self._plan_grade(notebook, cell_id, scores.get((name, cell)), update.resubmitted)
             for cell, cell_id in commented:
                 text = "No response." if [name, cell] in result.unanswered else cause
                 row = self._comments.get((notebook, cell_id))

@@ -54,68 +54,68 @@ class SyncState:
 
 
 def enter(
-    course: Course, spec: GradingSpec, entries: Sequence[GradebookUpdate], *, dry_run: bool = False
+    course: Course, spec: GradingSpec, updates: Sequence[GradebookUpdate], *, dry_run: bool = False
 ) -> SyncState:
     """Bring the gradebook up to date. If it already is, nbgrader is not even imported."""
     store, deadline = Store(course, spec.assignment), Deadline.load(course, spec.assignment)
-    attempts = [store.history.counting(entry.result.student) for entry in entries]
-    for entry, attempt in zip(entries, attempts, strict=True):
-        _identify(course, deadline, entry, attempt)
+    attempts = [store.history.counting(update.result.student) for update in updates]
+    for update, attempt in zip(updates, attempts, strict=True):
+        _identify(course, deadline, update, attempt)
     state = store.cached(_CACHE, SyncState.from_data) or SyncState()
-    wanted = _wanted(course, spec.assignment, entries, deadline)
+    wanted = _wanted(course, spec.assignment, updates, deadline)
     if not dry_run and not (state.stamp and state.stamp == _stamp(course, wanted)):
         from gradelab.gradebook.scores import record_scores
 
         store.note_graded()
-        state = record_scores(course, spec, entries, deadline)
+        state = record_scores(course, spec, updates, deadline)
         state.stamp = _stamp(course, wanted)
         store.cache(_CACHE, asdict(state))
-    for entry, attempt in zip(entries, attempts, strict=True):
-        if attempt and not entry.date_problem:
-            _judge_date(store.history, deadline, deadline.due or state.due, entry, attempt)
+    for update, attempt in zip(updates, attempts, strict=True):
+        if attempt and not update.date_problem:
+            _judge_date(store.history, deadline, deadline.due or state.due, update, attempt)
     return state
 
 
 def _identify(
-    course: Course, deadline: Deadline, entry: GradebookUpdate, attempt: Attempt | None
+    course: Course, deadline: Deadline, update: GradebookUpdate, attempt: Attempt | None
 ) -> None:
-    entry.person = asdict(attempt.person) if attempt and attempt.person else {}
-    entry.has_record = bool(attempt and (attempt.person or attempt.appeared))
+    update.person = asdict(attempt.person) if attempt and attempt.person else {}
+    update.has_record = bool(attempt and (attempt.person or attempt.appeared))
     try:
-        if entry.timestamp:
-            entry.submitted = clock_of(course, deadline).instant(entry.timestamp)
+        if update.timestamp:
+            update.submitted = clock_of(course, deadline).instant(update.timestamp)
     except ValueError as error:
-        entry.date_problem = f"timestamp.txt cannot be read: {error}."
+        update.date_problem = f"timestamp.txt cannot be read: {error}."
 
 
 def _judge_date(
     history: History,
     deadline: Deadline,
     due: datetime | None,
-    entry: GradebookUpdate,
+    update: GradebookUpdate,
     attempt: Attempt,
 ) -> None:
-    student = entry.result.student
+    student = update.result.student
     extended = deadline.extensions.get(student)
-    if not entry.timestamp and not extended:
-        entry.date_problem = missing_time(attempt, deadline, due)
+    if not update.timestamp and not extended:
+        update.date_problem = missing_time(attempt, deadline, due)
     if not due or history.standing(student).time_accepted:
         return
-    if doubt_matters(attempt, entry.timestamp, history.clock, deadline, max(due, extended or due)):
-        entry.time_doubted = True
-        entry.date_problem = (
+    if doubt_matters(attempt, update.timestamp, history.clock, deadline, max(due, extended or due)):
+        update.time_doubted = True
+        update.date_problem = (
             f"{describe_doubt(attempt)} Write the true time in timestamp.txt, or let it stand: "
             f"gradelab attempts {history.assignment} {student} --accept-time"
         )
 
 
 def _wanted(
-    course: Course, assignment: str, entries: Sequence[GradebookUpdate], deadline: Deadline
+    course: Course, assignment: str, updates: Sequence[GradebookUpdate], deadline: Deadline
 ) -> dict[str, bytes]:
     results = [
-        [e.result.student, e.result.inputs, e.result.status, e.result.score] for e in entries
+        [e.result.student, e.result.inputs, e.result.status, e.result.score] for e in updates
     ]
-    handins = [[e.timestamp, e.submitted, e.person, e.has_record] for e in entries]
+    handins = [[e.timestamp, e.submitted, e.person, e.has_record] for e in updates]
     settings = [deadline, course.config.AssignLatePenalties, course.config.LateSubmissionPlugin]
     facts = [course.students(assignment), results, handins, settings]
     return {"": json.dumps(facts, default=str).encode()}

@@ -21,9 +21,9 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 
 def autograded_notebook(
-    loaded: ExecutedNotebook, marks: Sequence[CellScore], notes: Sequence[str], limits: Limits
+    loaded: ExecutedNotebook, cell_scores: Sequence[CellScore], notes: Sequence[str], limits: Limits
 ) -> str:
-    by_cell = {mark.cell: mark for mark in marks if not mark.manual}
+    by_cell = {cell_score.cell: cell_score for cell_score in cell_scores if not cell_score.manual}
     room = limits.result_mb * MEGABYTE
     cells = [_notes_cell(notes)] if notes else []
     for index, part in enumerate(loaded.notebook.parts):
@@ -83,17 +83,17 @@ def _outputs(loaded: ExecutedNotebook, index: int, limits: Limits) -> list[dict[
     return outputs
 
 
-def _scored(outputs: list[dict[str, Any]], mark: CellScore) -> list[dict[str, Any]]:
+def _scored(outputs: list[dict[str, Any]], cell_score: CellScore) -> list[dict[str, Any]]:
     """Outputs from which nbgrader itself would infer exactly this mark."""
     shown = [
         output | {"name": "stdout"} if "name" in output else output
         for output in outputs
         if output["output_type"] != "execute_result"
     ]
-    lines = [f"{mark.name}: {mark.outcome.replace('_', ' ')}"]
-    lines += [f"  failed: {text}" for text in dict.fromkeys(mark.failed_checks.values())]
-    summary = _stream("\n".join([*lines, mark.hint]).strip() + "\n")
-    return [*shown, summary, _result({"text/plain": repr(float(mark.score or 0))})]
+    lines = [f"{cell_score.name}: {cell_score.outcome.replace('_', ' ')}"]
+    lines += [f"  failed: {text}" for text in dict.fromkeys(cell_score.failed_checks.values())]
+    summary = _stream("\n".join([*lines, cell_score.hint]).strip() + "\n")
+    return [*shown, summary, _result({"text/plain": repr(float(cell_score.score or 0))})]
 
 
 def _safe(bundle: dict[Any, Any]) -> dict[str, str]:

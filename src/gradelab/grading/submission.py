@@ -13,7 +13,7 @@ from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.folders import write_files
 from gradelab.grading.autograded import autograded_notebook
 from gradelab.grading.handed_in import find_work
-from gradelab.grading.plain_cells import mark_plain_cells
+from gradelab.grading.plain_cells import score_plain_cells
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import CellScore, Graded, Result
 from gradelab.notebooks.choose import Choice
@@ -37,13 +37,17 @@ class NotebookRun:
     """One arrangement of a notebook, run and scored."""
 
     executed: ExecutedNotebook
-    marks: list[CellScore]
+    cell_scores: list[CellScore]
     scratch: Path | None
     """The files that it left."""
 
     @property
     def points_lost(self) -> float:
-        return sum(mark.max_score - (mark.score or 0) for mark in self.marks if not mark.manual)
+        return sum(
+            cell_score.max_score - (cell_score.score or 0)
+            for cell_score in self.cell_scores
+            if not cell_score.manual
+        )
 
 
 class SubmissionGrader:
@@ -125,25 +129,27 @@ class SubmissionGrader:
             loaded = (
                 load(session, notebook, secrets_seen) if handed_in else ExecutedNotebook(notebook)
             )
-            marks = list(mark_plain_cells(loaded, handed_in))
+            cell_scores = list(score_plain_cells(loaded, handed_in))
             if notebook.template.exercises:
                 from gradelab.grading.exercises import score_exercises
 
-                marks += score_exercises(session, loaded, self.rules)
+                cell_scores += score_exercises(session, loaded, self.rules)
                 if notebook.template is not self.spec.templates[-1]:
                     session.stand_after(len(loaded.runs))  # The next one needs all its files.
         scratch = self._server.keep_scratch() if sys.platform == "linux" else None
-        return NotebookRun(loaded, marks, scratch)
+        return NotebookRun(loaded, cell_scores, scratch)
 
     def _record(self, choice: Choice, run: NotebookRun, graded: Graded) -> None:
-        loaded, marks, result = run.executed, run.marks, graded.result
+        loaded, cell_scores, result = run.executed, run.cell_scores, graded.result
         notebook = loaded.notebook
         name = notebook.template.name
         order = [slot.cell.grade_id for slot in notebook.template.slots]
-        notes = [*choice.doubts, *choice.notes, *notebook.notes, *loaded.notes]
-        result.marks += sorted(marks, key=lambda mark: order.index(mark.cell))
+        notes = [*choice.review_flags, *choice.notes, *notebook.notes, *loaded.notes]
+        result.cell_scores += sorted(
+            cell_scores, key=lambda cell_score: order.index(cell_score.cell)
+        )
         result.notes += notes
-        result.doubts += choice.doubts
+        result.review_flags += choice.review_flags
         result.files[name] = choice.file
         answers = (
             part
@@ -151,7 +157,7 @@ class SubmissionGrader:
             if part.cell.is_answer and not (part.attempted or part.answered_nearby)
         )
         result.unanswered += [[name, part.cell.grade_id] for part in answers]
-        graded.notebooks[name] = autograded_notebook(loaded, marks, notes, self.spec.limits)
+        graded.notebooks[name] = autograded_notebook(loaded, cell_scores, notes, self.spec.limits)
 
     @contextlib.contextmanager
     def _session(

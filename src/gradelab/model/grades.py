@@ -25,7 +25,7 @@ class StudentGrade:
     """For lateness, by notebook."""
 
     @property
-    def has_marks(self) -> bool:
+    def has_scores(self) -> bool:
         return self.status in ("graded", "unmarked", "undated")
 
     @property

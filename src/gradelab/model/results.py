@@ -6,7 +6,7 @@ from typing import Any, Self
 
 @dataclass
 class CellScore:
-    """The automatic mark of one graded cell."""
+    """The automatic score of one graded cell."""
 
     notebook: str
     cell: str
@@ -24,6 +24,8 @@ class CellScore:
     checks_run: int = 0
     signature: str = ""
     """The same for wrong answers that gave the same results."""
+    measurements: dict[str, float] = field(default_factory=dict)
+    """Such as a metric on held-out data, by name."""
 
 
 @dataclass
@@ -31,9 +33,9 @@ class Result:
     student: str
     status: str
     notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    review_flags: list[str] = field(default_factory=list)
     """The notes that call for a person."""
-    marks: list[CellScore] = field(default_factory=list)
+    cell_scores: list[CellScore] = field(default_factory=list)
     unanswered: list[list[str]] = field(default_factory=list)
     """The notebook and id of each answer cell left as released."""
     files: dict[str, str] = field(default_factory=dict)
@@ -43,23 +45,25 @@ class Result:
 
     @property
     def automatic(self) -> list[CellScore]:
-        return [mark for mark in self.marks if not mark.manual]
+        return [cell_score for cell_score in self.cell_scores if not cell_score.manual]
 
     @property
     def score(self) -> float | None:
-        total = round(sum(mark.score or 0 for mark in self.automatic), 6)
+        total = round(sum(cell_score.score or 0 for cell_score in self.automatic), 6)
         return total if self.status == "graded" else None
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return replace(cls(**data), marks=[CellScore(**mark) for mark in data["marks"]])
+        names = {"marks": "cell_scores", "doubts": "review_flags"}
+        data = {names.get(name, name): value for name, value in data.items()}
+        return replace(cls(**data), cell_scores=[CellScore(**each) for each in data["cell_scores"]])
 
     @classmethod
     def of_failure(cls, student: str, error: BaseException) -> Self:
         return cls(student, "grader_error", notes=[f"The grader failed: {error}"])
 
     def to_data(self) -> dict[str, Any]:
-        return vars(self) | {"marks": [vars(mark) for mark in self.marks]}
+        return vars(self) | {"cell_scores": [vars(cell_score) for cell_score in self.cell_scores]}
 
 
 @dataclass

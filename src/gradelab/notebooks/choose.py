@@ -19,7 +19,7 @@ class Choice:
     file: str
     """Empty when this notebook was not handed in."""
     notebook: RebuiltNotebook
-    doubts: list[str] = field(default_factory=list)
+    review_flags: list[str] = field(default_factory=list)
     """What a person should look at."""
     cells: list[Cell] = field(default_factory=list)
     """As they were handed in."""
@@ -128,6 +128,8 @@ def _best(template: Template, candidates: list[Choice], damaged: list[str]) -> C
         best.notes.append(f"Graded {best.file} as {expected}.")
     rivals = [c.file for c in attempted if c.notebook.attempts != best.notebook.attempts]
     if rivals:
-        best.doubts.append(f"Graded {best.file}, but {', '.join(rivals)} holds other answers.")
-    best.doubts += [f"{text}." for text in damaged if template.name in text]
+        best.review_flags.append(
+            f"Graded {best.file}, but {', '.join(rivals)} holds other answers."
+        )
+    best.review_flags += [f"{text}." for text in damaged if template.name in text]
     return best

@@ -33,13 +33,15 @@ def _spec(root: Path) -> GradingSpec:
     )
 
 
-def _test(spec: GradingSpec, mark: CellScore) -> dict[str, Any]:
-    failed = [f"Failed: {text}" for text in dict.fromkeys(mark.failed_checks.values())]
+def _test(spec: GradingSpec, cell_score: CellScore) -> dict[str, Any]:
+    failed = [f"Failed: {text}" for text in dict.fromkeys(cell_score.failed_checks.values())]
     return {
-        "name": spec.titles[mark.notebook, mark.cell],
-        "score": mark.score,
-        "max_score": mark.max_score,
-        "output": "\n".join(filter(None, [mark.outcome.replace("_", " "), mark.hint, *failed])),
+        "name": spec.titles[cell_score.notebook, cell_score.cell],
+        "score": cell_score.score,
+        "max_score": cell_score.max_score,
+        "output": "\n".join(
+            filter(None, [cell_score.outcome.replace("_", " "), cell_score.hint, *failed])
+        ),
         "output_format": "text",
         # Shown at once, results would let students probe the hidden checks by resubmitting.
         "visibility": "after_published",
@@ -65,7 +67,7 @@ def results(root: Path) -> dict[str, Any]:
         "output": "\n".join([*opening, *result.notes])
         or "Your notebook was read without problems.",
         "output_format": "text",
-        "tests": [_test(spec, mark) for mark in result.automatic],
+        "tests": [_test(spec, cell_score) for cell_score in result.automatic],
     }
 
 

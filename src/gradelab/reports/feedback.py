@@ -17,7 +17,7 @@ from gradelab.reports.numbers import adding_up
 
 @dataclass
 class Scored:
-    mark: CellScore
+    cell_score: CellScore
     score: float | None
     test: str
     """An assert cell as students were given it."""
@@ -31,54 +31,62 @@ class Section:
     question: TemplateCell | None
     answer: Cell | None
     comment: str
-    marks: list[Scored] = field(default_factory=list)
+    cell_scores: list[Scored] = field(default_factory=list)
     score: float = 0
     """What has been awarded so far. This and `points` are rounded for the page."""
     points: float = 0
 
     @property
     def is_marked(self) -> bool:
-        return all(scored.score is not None for scored in self.marks)
+        return all(scored.score is not None for scored in self.cell_scores)
 
 
 def feedback_page(
-    template: Template, record: StudentGrade, cells: Sequence[Cell], folder: Path | None = None
+    template: Template, grade: StudentGrade, cells: Sequence[Cell], folder: Path | None = None
 ) -> bytes:
     """`folder` holds the pictures that the notebook names by their paths."""
-    sections = _sections(template, record, cells) if record.has_marks else []
+    sections = _sections(template, grade, cells) if grade.has_scores else []
     _add_up(sections)
     earned = sum(section.score for section in sections)
-    penalty = min(record.penalties.get(template.name, 0), max(earned, 0))
+    penalty = min(grade.penalties.get(template.name, 0), max(earned, 0))
     lesson = [slot.released for slot in template.slots if slot.cell.kind == "markdown"]
     added = [c.source for c in cells if c.id.startswith("added-") and c.kind == "code"]
     return render(
         "feedback.html",
         title=template.name,
-        record=record,
-        notes=record.result.notes if record.result else [],
+        grade=grade,
+        notes=grade.result.notes if grade.result else [],
         sections=sections,
         penalty=penalty,
         prose=Prose(lesson, folder),
         typed_text=typed_text,
         score=max(0, earned - round(penalty, 4)),
-        has_other_notebooks=any(notebook != template.name for notebook, _ in record.scores),
+        has_other_notebooks=any(notebook != template.name for notebook, _ in grade.scores),
         points=sum(section.points for section in sections),
-        waiting=sum(s.mark.max_score for x in sections for s in x.marks if s.score is None),
+        waiting=sum(
+            s.cell_score.max_score for x in sections for s in x.cell_scores if s.score is None
+        ),
         added=list(filter(str.strip, added)),
     )
 
 
 def _add_up(sections: Sequence[Section]) -> None:
-    scores = adding_up([sum(s.score or 0 for s in section.marks) for section in sections])
-    points = adding_up([sum(s.mark.max_score for s in section.marks) for section in sections])
+    scores = adding_up([sum(s.score or 0 for s in section.cell_scores) for section in sections])
+    points = adding_up(
+        [sum(s.cell_score.max_score for s in section.cell_scores) for section in sections]
+    )
     for section, score, most in zip(sections, scores, points, strict=True):
         section.score, section.points = score, most
 
 
-def _sections(template: Template, record: StudentGrade, cells: Sequence[Cell]) -> list[Section]:
-    assert record.result
+def _sections(template: Template, grade: StudentGrade, cells: Sequence[Cell]) -> list[Section]:
+    assert grade.result
     answers = {cell.grade_id: cell for cell in cells if cell.is_answer}
-    marks = {mark.cell: mark for mark in record.result.marks if mark.notebook == template.name}
+    cell_scores = {
+        cell_score.cell: cell_score
+        for cell_score in grade.result.cell_scores
+        if cell_score.notebook == template.name
+    }
     sections: dict[str, Section] = {}
     question: TemplateCell | None = None
     current = None
@@ -86,12 +94,12 @@ def _sections(template: Template, record: StudentGrade, cells: Sequence[Cell]) -
         name, key = slot.cell.grade_id, (template.name, slot.cell.grade_id)
         if slot.cell.is_answer or slot.cell.is_task or (slot.cell.is_test and not current):
             asked = slot if slot.cell.is_task else question
-            current = Section(name, asked, answers.get(name), record.comments.get(key, ""))
+            current = Section(name, asked, answers.get(name), grade.comments.get(key, ""))
             sections[name], question = current, None
         elif slot.cell.kind == "markdown":
             question = slot
-        if current and name in marks:
+        if current and name in cell_scores:
             test = slot.released if slot.cell.is_test and not slot.exercise else ""
             owner = sections.get(slot.exercise, current)
-            owner.marks.append(Scored(marks[name], record.scores.get(key), test))
+            owner.cell_scores.append(Scored(cell_scores[name], grade.scores.get(key), test))
     return list(sections.values())

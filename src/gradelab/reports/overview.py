@@ -18,20 +18,20 @@ class Group:
     """Students whose answers to one exercise went wrong in the same way."""
 
     exercise: str
-    mark: CellScore
+    cell_score: CellScore
     students: list[str]
 
 
 def class_report(
-    assignment: str, titles: Mapping[CellKey, str], points: float, records: Sequence[StudentGrade]
+    assignment: str, titles: Mapping[CellKey, str], points: float, grades: Sequence[StudentGrade]
 ) -> bytes:
     """`points` is what the automatic checks are worth."""
-    results = [record.result for record in records if record.result and record.has_marks]
+    results = [grade.result for grade in grades if grade.result and grade.has_scores]
     by_exercise: dict[str, list[tuple[str, CellScore]]] = {}
     for result in results:
-        for mark in result.automatic:
-            by_exercise.setdefault(titles[mark.notebook, mark.cell], []).append(
-                (result.student, mark)
+        for cell_score in result.automatic:
+            by_exercise.setdefault(titles[cell_score.notebook, cell_score.cell], []).append(
+                (result.student, cell_score)
             )
     scores = [result.score or 0 for result in results]
     bins = Counter(min(int(score / (points or 1) * _BINS + 1e-9), _BINS) for score in scores)
@@ -40,30 +40,33 @@ def class_report(
         "report.html",
         title=assignment,
         points=points,
-        statuses=Counter(record.status for record in records),
+        statuses=Counter(grade.status for grade in grades),
         graded=len(scores),
         mean=mean(scores or [0]),
         median=median(scores or [0]),
         bins=[(points * i / _BINS, bins[i]) for i in range(_BINS + 1)],
         tallest=max(bins.values(), default=1),
         exercises={
-            name: Counter(m.outcome for _, m in marks) for name, marks in by_exercise.items()
+            name: Counter(m.outcome for _, m in cell_scores)
+            for name, cell_scores in by_exercise.items()
         },
-        mistakes=[group for group in groups if group.mark.mistake],
-        unexplained=[group for group in groups if not group.mark.mistake],
+        mistakes=[group for group in groups if group.cell_score.mistake],
+        unexplained=[group for group in groups if not group.cell_score.mistake],
         hard_checks=_hard_checks(by_exercise),
-        attention=_attention(records),
+        attention=_attention(grades),
     )
 
 
 def _groups(by_exercise: Mapping[str, list[tuple[str, CellScore]]]) -> list[Group]:
     groups: dict[tuple[str, str], Group] = {}
-    for exercise, marks in by_exercise.items():
-        for student, mark in marks:
-            if mark.outcome in ("failed", "error") and (kind := mark.mistake or mark.signature):
-                groups.setdefault((exercise, kind), Group(exercise, mark, [])).students.append(
-                    student
-                )
+    for exercise, cell_scores in by_exercise.items():
+        for student, cell_score in cell_scores:
+            if cell_score.outcome in ("failed", "error") and (
+                kind := cell_score.mistake or cell_score.signature
+            ):
+                groups.setdefault(
+                    (exercise, kind), Group(exercise, cell_score, [])
+                ).students.append(student)
     return sorted(groups.values(), key=lambda group: -len(group.students))
 
 
@@ -72,10 +75,14 @@ def _hard_checks(
 ) -> list[tuple[str, str, str, int, int]]:
     """Among those who tried the exercise. An assert cell counts as one check."""
     found = []
-    for exercise, marks in by_exercise.items():
-        tried = [mark for _, mark in marks if mark.outcome != "not_attempted"]
-        failures = Counter(item for mark in tried for item in mark.failed_checks.items())
-        if not any(mark.checks_run for mark in tried):
+    for exercise, cell_scores in by_exercise.items():
+        tried = [
+            cell_score for _, cell_score in cell_scores if cell_score.outcome != "not_attempted"
+        ]
+        failures = Counter(
+            item for cell_score in tried for item in cell_score.failed_checks.items()
+        )
+        if not any(cell_score.checks_run for cell_score in tried):
             failures[exercise, "The test cell as a whole."] = sum(
                 m.outcome != "passed" for m in tried
             )
@@ -87,11 +94,11 @@ def _hard_checks(
     return found
 
 
-def _attention(records: Sequence[StudentGrade]) -> dict[str, list[str]]:
+def _attention(grades: Sequence[StudentGrade]) -> dict[str, list[str]]:
     """The students for each reason."""
     reasons = defaultdict(list)
-    for record in records:
-        own = [f"{record.status}: {record.reason}"] * (record.status != "graded")
-        for reason in own + (record.result.doubts if record.result else []):
-            reasons[reason].append(record.student)
+    for grade in grades:
+        own = [f"{grade.status}: {grade.reason}"] * (grade.status != "graded")
+        for reason in own + (grade.result.review_flags if grade.result else []):
+            reasons[reason].append(grade.student)
     return reasons

@@ -57,7 +57,7 @@ class SavedWork:
             if wanted := with_their_helpers(exercises, own, Program(choice.notebook.code)):
                 best = better_arrangement(choice, partial(self._judge, wanted, suite))
                 verdicts |= best.verdicts
-                self.notes += [*choice.doubts, *choice.notes, *best.executed.notebook.notes]
+                self.notes += [*choice.review_flags, *choice.notes, *best.executed.notebook.notes]
                 self.notes += [*best.executed.notes, *map(str, notes_on(best.verdicts.values()))]
         return verdicts
 

@@ -12,7 +12,7 @@ from gradelab.platforms.sheets import Filled, Grade, fill_sheet
 from gradelab.platforms.table import csv_text
 from gradelab.teaching.collect import people
 from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import current_records
+from gradelab.teaching.grades import current_grades
 
 _NBGRADER_COLUMNS = """
     assignment duedate timestamp student_id last_name first_name email raw_score
@@ -20,7 +20,7 @@ _NBGRADER_COLUMNS = """
 """
 
 
-def grade_table(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> str:
+def grade_table(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> str:
     spec = grader.spec
     rows: list[Sequence[str | float | None]] = [
         [
@@ -29,17 +29,17 @@ def grade_table(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> st
             *("submitted_utc", "notes"),
         ]
     ]
-    for record in records:
+    for grade in grades:
         notes = [
-            record.reason,
-            *(record.result.notes if record.result and record.has_marks else ()),
+            grade.reason,
+            *(grade.result.notes if grade.result and grade.has_scores else ()),
         ]
         rows.append(
             [
-                *(record.student, record.name, record.status, record.total, spec.points),
-                record.penalty if record.status == "graded" else None,
-                *(record.scores.get(key) for key in spec.titles),
-                record.submitted.isoformat(" ", "seconds") if record.submitted else None,
+                *(grade.student, grade.name, grade.status, grade.total, spec.points),
+                grade.penalty if grade.status == "graded" else None,
+                *(grade.scores.get(key) for key in spec.titles),
+                grade.submitted.isoformat(" ", "seconds") if grade.submitted else None,
                 " ".join(notes).strip(),
             ]
         )
@@ -47,19 +47,19 @@ def grade_table(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> st
 
 
 def platform_sheet(
-    grader: AssignmentGrader, records: Sequence[StudentGrade], sheet: bytes, column: str | None
+    grader: AssignmentGrader, grades: Sequence[StudentGrade], sheet: bytes, column: str | None
 ) -> Filled:
     spec, known = grader.spec, people(grader.store)
-    grades = []
-    for record in records:
-        share = None if record.total is None else record.total / (spec.points or 1)
-        reason = f"{record.status}. {record.reason}"
+    in_sheet = []
+    for grade in grades:
+        share = None if grade.total is None else grade.total / (spec.points or 1)
+        reason = f"{grade.status}. {grade.reason}"
         # Someone known only from another assignment is in the sheet anyway, or has left.
-        if record.status != "missing" or not known:
-            grades.append(
-                Grade(record.student, known.get(record.student), share, spec.points, reason)
+        if grade.status != "missing" or not known:
+            in_sheet.append(
+                Grade(grade.student, known.get(grade.student), share, spec.points, reason)
             )
-    return fill_sheet(sheet, spec.assignment, grades, column)
+    return fill_sheet(sheet, spec.assignment, in_sheet, column)
 
 
 def nbgrader_table(
@@ -91,5 +91,5 @@ def nbgrader_table(
 def _withheld(course: Course, assignment: str) -> set[str]:
     if not course.notebooks(assignment) or not Store(course, assignment).was_graded:
         return set()  # Graded by nbgrader alone, so its gradebook is all there is to go by.
-    records = current_records(AssignmentGrader(course, assignment))
-    return {r.student for r in records if r.status not in ("graded", "unmarked", "missing")}
+    grades = current_grades(AssignmentGrader(course, assignment))
+    return {r.student for r in grades if r.status not in ("graded", "unmarked", "missing")}

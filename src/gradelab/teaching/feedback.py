@@ -17,81 +17,81 @@ from gradelab.teaching.grade import AssignmentGrader
 from gradelab.teaching.return_feedback import FeedbackRoute
 
 
-def has_page(record: StudentGrade) -> bool:
-    return record.has_marks or record.status == "unreadable"
+def has_page(grade: StudentGrade) -> bool:
+    return grade.has_scores or grade.status == "unreadable"
 
 
 def with_graded_copies(
-    grader: AssignmentGrader, records: Sequence[StudentGrade]
+    grader: AssignmentGrader, grades: Sequence[StudentGrade]
 ) -> Iterator[StudentGrade]:
     """The pages are made from autograded/, so work whose copy there is lost counts as stale."""
-    for record in records:
+    for grade in grades:
         try:
-            _graded_cells(grader, record)
+            _graded_cells(grader, grade)
         except (OSError, Unreadable):
             command = f"gradelab grade {grader.spec.assignment} --force"
-            yield replace(record, status="stale", reason=f"Its graded copy is lost. Run: {command}")
+            yield replace(grade, status="stale", reason=f"Its graded copy is lost. Run: {command}")
         else:
-            yield record
+            yield grade
 
 
-def write_feedback(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> None:
+def write_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> None:
     """Each folder is laid out so that nbgrader's own Release Feedback delivers it."""
     route = FeedbackRoute(grader.course, grader.spec)
-    for record in records:
-        folder = _folder(grader, record)
-        if has_page(record):
-            pages = _pages(grader, record)
-            pages = _under_students_names(pages, record, route.notebooks(record.student)) | pages
+    for grade in grades:
+        folder = _folder(grader, grade)
+        if has_page(grade):
+            pages = _pages(grader, grade)
+            pages = _under_students_names(pages, grade, route.notebooks(grade.student)) | pages
             files = {f"{name}.html": page for name, page in pages.items()}
-            replace_folder(folder, files | route.address(record.student))
-        elif record.status != "missing" or grader.store.result(record.student):
+            replace_folder(folder, files | route.address(grade.student))
+        elif grade.status != "missing" or grader.store.result(grade.student):
             shutil.rmtree(folder, ignore_errors=True)  # Its score no longer holds.
 
 
-def return_feedback(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> int:
+def return_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> int:
     """Put the pages in the exchange, for those who submitted through it. Returns how many."""
     route, downloaded = FeedbackRoute(grader.course, grader.spec), people(grader.store)
     return route.release(
-        (record.student, read_folder(_folder(grader, record), []))
-        for record in filter(has_page, records)
-        if route.leads_to(record.student, downloaded=record.student in downloaded)
+        (grade.student, read_folder(_folder(grader, grade), []))
+        for grade in filter(has_page, grades)
+        if route.leads_to(grade.student, downloaded=grade.student in downloaded)
     )
 
 
-def zipped_feedback(grader: AssignmentGrader, records: Sequence[StudentGrade]) -> bytes:
+def zipped_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> bytes:
     known = people(grader.store)
     names = sorted(f"{template.name}.html" for template in grader.spec.templates)
     return feedback_zip(
-        (record.student, known.get(record.student), name, (folder / name).read_bytes())
-        for record in filter(has_page, records)
-        for folder in [_folder(grader, record)]
+        (grade.student, known.get(grade.student), name, (folder / name).read_bytes())
+        for grade in filter(has_page, grades)
+        for folder in [_folder(grader, grade)]
         for name in names
     )
 
 
-def _graded_cells(grader: AssignmentGrader, record: StudentGrade) -> dict[str, Sequence[Cell]]:
-    if not (record.has_marks and record.result and record.result.status == "graded"):
+def _graded_cells(grader: AssignmentGrader, grade: StudentGrade) -> dict[str, Sequence[Cell]]:
+    if not (grade.has_scores and grade.result and grade.result.status == "graded"):
         return {}
-    folder = grader.course.path("autograded", grader.spec.assignment, record.student)
+    folder = grader.course.path("autograded", grader.spec.assignment, grade.student)
     paths = (folder / f"{template.name}.ipynb" for template in grader.spec.templates)
     return {path.stem: read_notebook(path.name, path.read_bytes()) for path in paths}
 
 
-def _pages(grader: AssignmentGrader, record: StudentGrade) -> dict[str, bytes]:
-    cells = _graded_cells(grader, record)
-    pictures = grader.course.path("autograded", grader.spec.assignment, record.student)
+def _pages(grader: AssignmentGrader, grade: StudentGrade) -> dict[str, bytes]:
+    cells = _graded_cells(grader, grade)
+    pictures = grader.course.path("autograded", grader.spec.assignment, grade.student)
     return {
-        template.name: feedback_page(template, record, cells.get(template.name, []), pictures)
+        template.name: feedback_page(template, grade, cells.get(template.name, []), pictures)
         for template in grader.spec.templates
     }
 
 
 def _under_students_names(
-    pages: dict[str, bytes], record: StudentGrade, notebooks: Sequence[Path]
+    pages: dict[str, bytes], grade: StudentGrade, notebooks: Sequence[Path]
 ) -> dict[str, bytes]:
     """The student's nbgrader asks for a page by the name of each notebook that they handed in."""
-    graded_as = record.result.files if record.result else {}
+    graded_as = grade.result.files if grade.result else {}
     renamed = {PurePosixPath(file).stem: name for name, file in graded_as.items() if file}
     asked = [path.stem for path in notebooks]
     found = {stem: pages[renamed[stem]] for stem in asked if stem in renamed}
@@ -101,5 +101,5 @@ def _under_students_names(
     return found | {stem: pages[name] for stem, name in zip(spare, waiting, strict=False)}
 
 
-def _folder(grader: AssignmentGrader, record: StudentGrade) -> Path:
-    return grader.course.path("feedback", grader.spec.assignment, record.student)
+def _folder(grader: AssignmentGrader, grade: StudentGrade) -> Path:
+    return grader.course.path("feedback", grader.spec.assignment, grade.student)

@@ -43,7 +43,7 @@ class Move:
 @dataclass
 class Run:
     spec: GradingSpec
-    entries: dict[str, GradebookUpdate] = field(default_factory=dict)
+    updates: dict[str, GradebookUpdate] = field(default_factory=dict)
     failures: dict[str, GradebookUpdate] = field(default_factory=dict)
     """Regrades that failed where the stored result still holds, and is what the gradebook gets."""
     regraded: int = 0
@@ -91,15 +91,15 @@ class AssignmentGrader:
                     self._enter(run)
                 raise
             roster = self._enter(run)
-        run.entries = {s: run.failures.get(s) or run.entries[s] for s in students}
+        run.updates = {s: run.failures.get(s) or run.updates[s] for s in students}
         run.missing = sorted(set(roster) - set(students))
         run.notices = deadline.unknown_students([*roster, *students])
         return run
 
     def _enter(self, run: Run) -> list[str]:
         """Returns the roster."""
-        entries = [run.entries[student] for student in sorted(run.entries)]
-        return enter(self.course, self.spec, entries, dry_run=self._dry_run).roster
+        updates = [run.updates[student] for student in sorted(run.updates)]
+        return enter(self.course, self.spec, updates, dry_run=self._dry_run).roster
 
     def _outdated(
         self, students: Sequence[str], force: bool, run: Run, advance: Callable[[], object]
@@ -108,7 +108,7 @@ class AssignmentGrader:
             submission = read_submission(self.course, self.spec, student)
             stored = self.store.result(student)
             if stored and stored.inputs == self.inputs(submission):
-                run.entries[student] = GradebookUpdate(stored, submission.timestamp)
+                run.updates[student] = GradebookUpdate(stored, submission.timestamp)
             if force or not self.store.is_current(stored, self.inputs(submission)):
                 yield submission
             else:
@@ -167,17 +167,17 @@ class AssignmentGrader:
         result = graded.result
         result.inputs = self.inputs(submission)
         before = self.store.result(result.student)
-        entry = GradebookUpdate(result, submission.timestamp)
+        update = GradebookUpdate(result, submission.timestamp)
         run.regraded += 1
         if result.status == "grader_error" and self.store.is_current(before, result.inputs):
             result.notes.append("Nothing has changed since the last result, which stands.")
-            run.failures[result.student] = entry
+            run.failures[result.student] = update
             return
         if before and before.score != result.score:
             run.moves.append(Move(before, result))
         if not self._dry_run:
             self.store.save(self.spec, submission, graded)
-        run.entries[result.student] = entry
+        run.updates[result.student] = update
 
 
 def _import_nbgrader_meanwhile() -> None:

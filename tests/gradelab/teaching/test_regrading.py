@@ -19,7 +19,7 @@ from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.gradebook import store
 from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import current_records
+from gradelab.teaching.grades import current_grades
 from tests.gradelab.support import (
     BIAS_PENALIZED,
     BIN,
@@ -52,7 +52,7 @@ def regrade(root, **options):
 def records(root):
     return {
         record.student: record
-        for record in current_records(AssignmentGrader(Course.open(root), PS04))
+        for record in current_grades(AssignmentGrader(Course.open(root), PS04))
     }
 
 

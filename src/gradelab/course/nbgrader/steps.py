@@ -17,7 +17,7 @@ from gradelab.gradebook.formgrader import align_files
 from gradelab.notices import notices
 from gradelab.teaching.feedback import has_page, with_graded_copies, write_feedback
 from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import current_records
+from gradelab.teaching.grades import current_grades
 
 _NO_STUDENT = "."
 
@@ -109,17 +109,17 @@ class Autograde(Step):
             outdated = [s for s in students if force or not self._is_current(grader, s)]
             with self.hooks(assignment, outdated):
                 run = grader.grade(students, force=force)
-        align_files(self.course, grader.spec, run.entries.values())
-        for student, entry in sorted(run.entries.items()):
-            result = entry.result
+        align_files(self.course, grader.spec, run.updates.values())
+        for student, update in sorted(run.updates.items()):
+            result = update.result
             if result.status == "graded":
                 score = f"{result.score:g} of {grader.spec.automatic_points:g}"
                 self.report.done.append(" ".join([f"{student}: {score}.", *result.notes]))
             else:
                 cause = " ".join(result.notes)
                 self.report.failures.append(f"{student} is {result.status}: {cause}")
-            if entry.date_problem:
-                notices.warning(f"{student}: {entry.date_problem}")
+            if update.date_problem:
+                notices.warning(f"{student}: {update.date_problem}")
         for notice in run.notices:
             notices.warning(notice)
 
@@ -147,24 +147,24 @@ class GenerateFeedback(Step):
         grader = AssignmentGrader(self.course, assignment)
         pattern = self.converter.coursedir.student_id
         only = pattern if pattern in self.course.students(assignment) else ""
-        records = {record.student: record for record in current_records(grader, only)}
-        wanted = _matching(list(records), pattern)
+        grades = {grade.student: grade for grade in current_grades(grader, only)}
+        wanted = _matching(list(grades), pattern)
         ready, missing = [], []
-        for record in with_graded_copies(grader, [records[student] for student in wanted]):
-            folder = self.course.path("feedback", assignment, record.student)
-            no_page = f"{record.student} is {record.status}: {record.reason}"
-            if record.status == "missing":
-                missing.append(record)
-            elif not has_page(record) and grader.store.result(record.student):
+        for grade in with_graded_copies(grader, [grades[student] for student in wanted]):
+            folder = self.course.path("feedback", assignment, grade.student)
+            no_page = f"{grade.student} is {grade.status}: {grade.reason}"
+            if grade.status == "missing":
+                missing.append(grade)
+            elif not has_page(grade) and grader.store.result(grade.student):
                 self.report.failures.append(no_page)
-            elif not has_page(record):
+            elif not has_page(grade):
                 notices.warning(no_page)
-            elif self.converter.force or self._is_outdated(assignment, record.student):
-                ready.append(record)
-                self.report.done.append(f"Feedback for {record.student}: {folder}")
+            elif self.converter.force or self._is_outdated(assignment, grade.student):
+                ready.append(grade)
+                self.report.done.append(f"Feedback for {grade.student}: {folder}")
             else:
                 self.skip(folder)
-        with self.hooks(assignment, [record.student for record in ready]):
+        with self.hooks(assignment, [grade.student for grade in ready]):
             write_feedback(grader, [*ready, *missing])
         if not self.report.done and not self.report.failures:
             raise GradelabError(f"Nothing is graded for {assignment}. Autograde it first.")
