@@ -20,6 +20,7 @@ _GRADER_SIDE = (*_STUDENT_SIDE, "grading/", "course/", "platforms/")
 _GRADER_NEEDS = (
     "ipython",
     "markdown-it-py",
+    "msgspec",
     "nh3",
     "numpy",
     "psutil",

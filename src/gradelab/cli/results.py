@@ -6,7 +6,9 @@ from typing import Any
 
 from gradelab.cli.common import counted
 from gradelab.gradebook.sync import GradebookUpdate
+from gradelab.model.feedback import in_words
 from gradelab.model.results import CellScore, Result
+from gradelab.model.states import GradingState, Outcome
 from gradelab.reports.numbers import adding_up, number
 from gradelab.teaching.grade import Run
 
@@ -19,13 +21,13 @@ def printable(text: str) -> str:
 
 
 def _updates(run: Run) -> list[GradebookUpdate]:
-    missing = [GradebookUpdate(Result(student, "missing")) for student in run.missing]
+    missing = [GradebookUpdate(Result(student, GradingState.MISSING)) for student in run.missing]
     return sorted([*run.updates.values(), *missing], key=lambda update: update.result.student)
 
 
 def needs_attention(run: Run) -> bool:
     return any(
-        e.result.status != "graded" or e.result.review_flags or e.date_problem
+        e.result.status is not GradingState.GRADED or e.result.review_flags or e.date_problem
         for e in run.updates.values()
     )
 
@@ -43,7 +45,7 @@ def as_json(run: Run) -> str:
                 "status": update.result.status,
                 "score": update.result.score,
                 "max_score": run.spec.automatic_points,
-                "notes": list(filter(None, [*update.result.notes, update.date_problem])),
+                "notes": list(filter(None, [*map(str, update.result.notes), update.date_problem])),
                 "exercises": {
                     run.spec.titles[m.notebook, m.cell]: exercise(m)
                     for m in update.result.automatic
@@ -83,18 +85,18 @@ def as_table(run: Run) -> str:
 
 def _remarks(update: GradebookUpdate) -> str:
     result = update.result
-    if result.status != "graded":
-        return printable(" ".join(result.notes))
+    if result.status is not GradingState.GRADED:
+        return printable(in_words(result.notes))
     lost = [
         (n, m.mistake or m.outcome)
         for n, m in enumerate(result.automatic, 1)
-        if m.outcome != "passed"
+        if m.outcome is not Outcome.PASSED
     ]
-    if lost and all(cell_score.outcome == "not_attempted" for cell_score in result.automatic):
+    if lost and all(cell_score.outcome is Outcome.NOT_ATTEMPTED for cell_score in result.automatic):
         remarks = ["not attempted"]
     else:
         remarks = [f"{n}: {what}" for n, what in lost]
-    remarks += [*result.review_flags, update.date_problem]
+    remarks += [*map(str, result.review_flags), update.date_problem]
     if len(result.notes) > len(result.review_flags):
         remarks.append(counted(len(result.notes), "note"))
     return printable(", ".join(filter(None, remarks)))

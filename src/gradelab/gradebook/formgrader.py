@@ -14,6 +14,7 @@ from gradelab.course.layout import Course
 from gradelab.course.submissions import SECRET_FILE, TIMESTAMP_FILE
 from gradelab.gradebook.sync import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
 from gradelab.notices import notices
 
@@ -33,7 +34,7 @@ def align_files(course: Course, spec: GradingSpec, updates: Iterable[GradebookUp
         student = update.result.student
         if update.timestamp and update.submitted:
             _respell_timestamp(course, spec.assignment, student, update.submitted)
-        if update.result.status == "unreadable":
+        if update.result.status is GradingState.UNREADABLE:
             for template in spec.templates:
                 path = course.path("autograded", spec.assignment, student)
                 path /= f"{template.name}.ipynb"

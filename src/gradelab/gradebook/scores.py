@@ -22,6 +22,8 @@ from gradelab.gradebook.marks import follow_attempts
 from gradelab.gradebook.removed import restore_returned, set_aside_removed
 from gradelab.gradebook.sync import GradebookUpdate, SyncState
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import in_words
+from gradelab.model.states import GradingState
 from gradelab.notices import notices
 
 _BATCH = 500
@@ -137,10 +139,10 @@ class _Batch:
             name = update.person.get("name") or None
             self._put(Student, None, id=student, last_name=name, lms_user_id=known_as)
         row = self._submissions.get((student,))
-        if row is None and result.status == "grader_error":
+        if row is None and result.status is GradingState.GRADER_ERROR:
             return  # Formgrader then says that it needs autograding, which is so.
-        unreadable = result.status == "unreadable"
-        cause = f"Unreadable: {' '.join(result.notes)}" if unreadable else None
+        unreadable = result.status is GradingState.UNREADABLE
+        cause = f"Unreadable: {in_words(result.notes)}" if unreadable else None
         submission = self._put(
             SubmittedAssignment,
             row,

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from gradelab.course.files import replace_folder, write_file
 from gradelab.course.layout import Course
 from gradelab.course.stored import make_private, read_cache, records_folder, write_stored
@@ -17,6 +19,7 @@ from gradelab.gradebook import first_release
 from gradelab.gradebook.history import History
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded, Result
+from gradelab.model.states import GradingState
 from gradelab.notebooks.choose import is_notebook
 
 _SECONDS_TO_WAIT = 10
@@ -89,7 +92,7 @@ class Store:
 
     def result(self, student: str) -> Result | None:
         def parse(data: Any) -> Result:
-            result = Result.from_data(data)
+            result = msgspec.convert(data, Result)
             if result.student != student or not result.inputs["submission"]:
                 raise ValueError("it is not this student's result")
             _ = result.score  # Without a checksum, only using the numbers shows that they are such.
@@ -98,7 +101,7 @@ class Store:
         return self.cached(f"results/{student}", parse)
 
     def is_current(self, result: Result | None, inputs: dict[str, str]) -> bool:
-        if result is None or result.inputs != inputs or result.status == "grader_error":
+        if result is None or result.inputs != inputs or result.status is GradingState.GRADER_ERROR:
             return False
         folder = self._course.path("autograded", self._assignment, result.student)
         return all((folder / f"{name}.ipynb").exists() for name in result.files)
@@ -110,7 +113,7 @@ class Store:
             own = {n: c for n, c in spec.own_files(submission.files).items() if _is_harmless(n)}
             notebooks = {f"{name}.ipynb": text.encode() for name, text in graded.notebooks.items()}
             replace_folder(folder, spec.given_files | own | submission.receipts | notebooks)
-        self.cache(f"results/{submission.student}", graded.result.to_data())
+        self.cache(f"results/{submission.student}", msgspec.to_builtins(graded.result))
 
 
 def _is_harmless(name: str) -> bool:

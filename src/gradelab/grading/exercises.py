@@ -7,7 +7,6 @@ from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.verdict import Verdict
 from gradelab.diagnosis.diagnose import diagnose
 from gradelab.grading.policy import GradingPolicy, MarkingRules
-from gradelab.model.feedback import in_words
 from gradelab.model.results import CellScore
 from gradelab.notebooks.cells import TemplateCell
 from gradelab.runner.load import ExecutedNotebook
@@ -38,7 +37,7 @@ def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
         score=min(points, round(points * verdict.credit, 4)),
         outcome=verdict.outcome,
         mistake=diagnosis.mistake if diagnosis else None,
-        hint=in_words([*([diagnosis.feedback] if diagnosis else []), *verdict.remarks]),
+        feedback=[*([diagnosis.feedback] if diagnosis else []), *verdict.remarks],
         failed_checks={run.check.id: run.check.description for run in verdict.failed},
         checks_run=len(verdict.checks),
         signature=hashlib.sha256(ascii(results).encode()).hexdigest()[:12] if results else "",

@@ -4,7 +4,9 @@ import contextlib
 from collections.abc import Iterator
 
 from gradelab.errors import GradelabError
+from gradelab.model.feedback import Wording
 from gradelab.model.results import CellScore
+from gradelab.model.states import Outcome
 from gradelab.notebooks.repair import RebuiltCell
 from gradelab.runner.load import ExecutedNotebook
 from gradelab.runner.session import CellRun
@@ -18,7 +20,7 @@ def score_plain_cells(loaded: ExecutedNotebook, handed_in: bool) -> Iterator[Cel
             continue
         cell, name = part.cell, part.cell.grade_id
         cell_score = CellScore(
-            loaded.notebook.template.name, name, name, cell.points, 0.0, "not_attempted"
+            loaded.notebook.template.name, name, name, cell.points, 0.0, Outcome.NOT_ATTEMPTED
         )
         if not cell.is_test:
             cell_score.manual = True
@@ -26,7 +28,7 @@ def score_plain_cells(loaded: ExecutedNotebook, handed_in: bool) -> Iterator[Cel
             if handed_in and (
                 part.attempted or cell.is_task or part.answered_nearby or not part.found
             ):
-                cell_score.score, cell_score.outcome = None, "to_mark"
+                cell_score.score, cell_score.outcome = None, Outcome.TO_MARK
         elif index in loaded.runs:
             _score_assert_cell(cell_score, loaded.runs[index], part, loaded)
         yield cell_score
@@ -37,16 +39,20 @@ def _score_assert_cell(
 ) -> None:
     if run.stops:
         stop = run.stops[0][1]
-        cell_score.outcome, cell_score.hint = stop.outcome, f"This test {stop.reason}."
+        cell_score.outcome = stop.outcome
+        cell_score.feedback = [Wording.TEST_STOPPED.filled(reason=stop.reason)]
     elif run.errors:
-        kinds = {"AssertionError": "failed", "NotImplementedError": "not_attempted"}
-        cell_score.outcome = kinds.get(run.errors[0].kind, "error")
-        cell_score.hint = loaded.explain(run.errors[0], with_message=run.is_public)
+        kinds = {"AssertionError": Outcome.FAILED, "NotImplementedError": Outcome.NOT_ATTEMPTED}
+        cell_score.outcome = kinds.get(run.errors[0].kind, Outcome.ERROR)
+        error = loaded.explain(run.errors[0], with_message=run.is_public)
+        cell_score.feedback = [Wording.RAISED.filled(error=error)]
     elif run.complained:
-        cell_score.outcome, cell_score.hint = "failed", "The test reported a problem."
+        cell_score.outcome, cell_score.feedback = Outcome.FAILED, [Wording.TEST_COMPLAINED.filled()]
     else:
         cell_score.score = _partial_credit(run, part)
-        cell_score.outcome = "passed" if cell_score.score == cell_score.max_score else "failed"
+        cell_score.outcome = (
+            Outcome.PASSED if cell_score.score == cell_score.max_score else Outcome.FAILED
+        )
 
 
 def _partial_credit(run: CellRun, part: RebuiltCell) -> float:

@@ -15,7 +15,9 @@ from gradelab.grading.autograded import autograded_notebook
 from gradelab.grading.handed_in import find_work
 from gradelab.grading.plain_cells import score_plain_cells
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import Wording
 from gradelab.model.results import CellScore, Graded, Result
+from gradelab.model.states import GradingState
 from gradelab.notebooks.choose import Choice
 from gradelab.notebooks.code import imported
 from gradelab.notebooks.repair import RebuiltNotebook
@@ -89,13 +91,17 @@ class SubmissionGrader:
         return MarkingRules(key, exercises, self.spec.limits)
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
-        graded = Graded(Result(student, "graded"))
+        graded = Graded(Result(student, GradingState.GRADED))
         try:
             work = find_work(self.spec, files)
         except Unreadable as error:
-            return Graded(Result(student, "unreadable", notes=[f"{error}."]))
+            return Graded(
+                Result(
+                    student, GradingState.UNREADABLE, [Wording.VERBATIM.filled(text=f"{error}.")]
+                )
+            )
         graded.result.notes += [
-            f"{name} was not handed in."
+            Wording.VERBATIM.filled(text=f"{name} was not handed in.")
             for name in self.spec.students_own
             if name not in work.files
         ]
@@ -148,8 +154,8 @@ class SubmissionGrader:
         result.cell_scores += sorted(
             cell_scores, key=lambda cell_score: order.index(cell_score.cell)
         )
-        result.notes += notes
-        result.review_flags += choice.review_flags
+        result.notes += [Wording.VERBATIM.filled(text=note) for note in notes]
+        result.review_flags += [Wording.VERBATIM.filled(text=flag) for flag in choice.review_flags]
         result.files[name] = choice.file
         answers = (
             part

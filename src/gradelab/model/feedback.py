@@ -32,6 +32,15 @@ class Wording(Enum):
     def filled(self, **fields: object) -> Feedback:
         return Feedback(self.name.lower(), {name: str(value) for name, value in fields.items()})
 
+    VERBATIM = "{text}"
+    """What was already in words, such as all that gradelab 0.1 stored."""
+    GRADER_FAILED = "The grader failed: {error}"
+    LAST_RESULT_STANDS = "Nothing has changed since the last result, which stands."
+
+    # Why an assert cell did not pass.
+    TEST_STOPPED = "This test {reason}."
+    TEST_COMPLAINED = "The test reported a problem."
+
     # Why a function was not judged on its results.
     RAISED = "{error}"
     STOPPED = "Your function {reason}."

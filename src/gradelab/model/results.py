@@ -1,7 +1,10 @@
 """What grading one submission yields."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Self
+
+from gradelab.model.feedback import Feedback, Wording, in_words
+from gradelab.model.states import GradingState, Outcome
 
 
 @dataclass
@@ -15,10 +18,10 @@ class CellScore:
     max_score: float
     score: float | None
     """None where a person has to give the mark."""
-    outcome: str
+    outcome: Outcome
     manual: bool = False
     mistake: str | None = None
-    hint: str = ""
+    feedback: list[Feedback] = field(default_factory=list)
     failed_checks: dict[str, str] = field(default_factory=dict)
     """What each failed check is about, by its id."""
     checks_run: int = 0
@@ -27,13 +30,17 @@ class CellScore:
     measurements: dict[str, float] = field(default_factory=dict)
     """Such as a metric on held-out data, by name."""
 
+    @property
+    def hint(self) -> str:
+        return in_words(self.feedback)
+
 
 @dataclass
 class Result:
     student: str
-    status: str
-    notes: list[str] = field(default_factory=list)
-    review_flags: list[str] = field(default_factory=list)
+    status: GradingState
+    notes: list[Feedback] = field(default_factory=list)
+    review_flags: list[Feedback] = field(default_factory=list)
     """The notes that call for a person."""
     cell_scores: list[CellScore] = field(default_factory=list)
     unanswered: list[list[str]] = field(default_factory=list)
@@ -50,20 +57,11 @@ class Result:
     @property
     def score(self) -> float | None:
         total = round(sum(cell_score.score or 0 for cell_score in self.automatic), 6)
-        return total if self.status == "graded" else None
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        names = {"marks": "cell_scores", "doubts": "review_flags"}
-        data = {names.get(name, name): value for name, value in data.items()}
-        return replace(cls(**data), cell_scores=[CellScore(**each) for each in data["cell_scores"]])
+        return total if self.status is GradingState.GRADED else None
 
     @classmethod
     def of_failure(cls, student: str, error: BaseException) -> Self:
-        return cls(student, "grader_error", notes=[f"The grader failed: {error}"])
-
-    def to_data(self) -> dict[str, Any]:
-        return vars(self) | {"cell_scores": [vars(cell_score) for cell_score in self.cell_scores]}
+        return cls(student, GradingState.GRADER_ERROR, [Wording.GRADER_FAILED.filled(error=error)])
 
 
 @dataclass

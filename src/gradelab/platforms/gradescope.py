@@ -11,8 +11,10 @@ from gradelab.course.files import read_folder, write_file
 from gradelab.errors import GradelabError, Unreadable
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import Wording, in_words
 from gradelab.model.limits import Limits
 from gradelab.model.results import CellScore, Result
+from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
 from gradelab.runner.confined.support import landlock_version
 
@@ -57,14 +59,16 @@ def results(root: Path) -> dict[str, Any]:
         with contextlib.closing(Worker(spec)) as worker:
             result = worker.grade("student", files).result
     except Unreadable as error:
-        result = Result("student", "unreadable", [f"{error}."])
-    if result.status == "grader_error":
-        raise GradelabError(" ".join(result.notes))
+        result = Result(
+            "student", GradingState.UNREADABLE, [Wording.VERBATIM.filled(text=f"{error}.")]
+        )
+    if result.status is GradingState.GRADER_ERROR:
+        raise GradelabError(in_words(result.notes))
     # Gradescope insists on a number, so the student is told at once that it is not a mark.
-    opening = ["NOT GRADED. Please submit again:"] * (result.status == "unreadable")
+    opening = [] if result.status is GradingState.GRADED else ["NOT GRADED. Please submit again:"]
     return {
         "score": result.score or 0,
-        "output": "\n".join([*opening, *result.notes])
+        "output": "\n".join([*opening, *map(str, result.notes)])
         or "Your notebook was read without problems.",
         "output_format": "text",
         "tests": [_test(spec, cell_score) for cell_score in result.automatic],

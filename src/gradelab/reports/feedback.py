@@ -55,7 +55,7 @@ def feedback_page(
         "feedback.html",
         title=template.name,
         grade=grade,
-        notes=grade.result.notes if grade.result else [],
+        notes=list(map(str, grade.result.notes)) if grade.result else [],
         sections=sections,
         penalty=penalty,
         prose=Prose(lesson, folder),

@@ -100,5 +100,5 @@ def _attention(grades: Sequence[StudentGrade]) -> dict[str, list[str]]:
     for grade in grades:
         own = [f"{grade.status}: {grade.reason}"] * (grade.status != "graded")
         for reason in own + (grade.result.review_flags if grade.result else []):
-            reasons[reason].append(grade.student)
+            reasons[str(reason)].append(grade.student)
     return reasons

@@ -32,7 +32,7 @@ def grade_table(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> str
     for grade in grades:
         notes = [
             grade.reason,
-            *(grade.result.notes if grade.result and grade.has_scores else ()),
+            *(map(str, grade.result.notes) if grade.result and grade.has_scores else ()),
         ]
         rows.append(
             [

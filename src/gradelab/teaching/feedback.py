@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from gradelab.course.files import read_folder, replace_folder
 from gradelab.errors import Unreadable
 from gradelab.model.grades import StudentGrade
+from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.read import read_notebook
 from gradelab.platforms.uploads import feedback_zip
@@ -71,7 +72,7 @@ def zipped_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) ->
 
 
 def _graded_cells(grader: AssignmentGrader, grade: StudentGrade) -> dict[str, Sequence[Cell]]:
-    if not (grade.has_scores and grade.result and grade.result.status == "graded"):
+    if not (grade.has_scores and grade.result and grade.result.status is GradingState.GRADED):
         return {}
     folder = grader.course.path("autograded", grader.spec.assignment, grade.student)
     paths = (folder / f"{template.name}.ipynb" for template in grader.spec.templates)

@@ -18,7 +18,9 @@ from gradelab.gradebook.store import Store
 from gradelab.gradebook.sync import GradebookUpdate, enter
 from gradelab.grading.pool import Pool, cores
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import Wording
 from gradelab.model.results import Graded, Result
+from gradelab.model.states import GradingState
 from gradelab.runner.confined.support import landlock_version
 
 if TYPE_CHECKING:
@@ -135,7 +137,11 @@ class AssignmentGrader:
         try:
             for submission in submissions:
                 if submission.refusal:
-                    refused = Result(submission.student, "unreadable", [submission.refusal])
+                    refused = Result(
+                        submission.student,
+                        GradingState.UNREADABLE,
+                        [Wording.VERBATIM.filled(text=submission.refusal)],
+                    )
                     yield submission, Graded(refused)
                     continue
                 pool = self._pool = self._pool or self._start(at_most)
@@ -169,8 +175,10 @@ class AssignmentGrader:
         before = self.store.result(result.student)
         update = GradebookUpdate(result, submission.timestamp)
         run.regraded += 1
-        if result.status == "grader_error" and self.store.is_current(before, result.inputs):
-            result.notes.append("Nothing has changed since the last result, which stands.")
+        if result.status is GradingState.GRADER_ERROR and self.store.is_current(
+            before, result.inputs
+        ):
+            result.notes.append(Wording.LAST_RESULT_STANDS.filled())
             run.failures[result.student] = update
             return
         if before and before.score != result.score:

@@ -20,9 +20,10 @@ from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.sync import GradebookUpdate, enter
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import in_words
 from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore
-from gradelab.model.states import Outcome
+from gradelab.model.states import GradingState, Outcome
 from gradelab.teaching.grade import AssignmentGrader
 
 
@@ -34,7 +35,7 @@ def current_grades(grader: AssignmentGrader, only: str = "") -> list[StudentGrad
         for student in [only] if only else course.students(spec.assignment):
             submission, result = read_submission(course, spec, student), store.result(student)
             if result and result.inputs == grader.inputs(submission):
-                reason = " ".join(result.notes) if result.status != "graded" else ""
+                reason = in_words(result.notes) if result.status is not GradingState.GRADED else ""
                 grades[student] = StudentGrade(student, result.status, reason, result)
                 updates.append(GradebookUpdate(result, submission.timestamp))
             else:

@@ -195,7 +195,7 @@ def test_a_submission_past_a_limit_is_refused_by_name(course, setting, files):
     submit(course, "large", {NOTEBOOK: answered(), **files})
     result = regrade(course).entries["large"].result
     assert result.status == "unreadable"
-    assert f"the limit {setting.split()[0]}" in result.notes[0]
+    assert f"the limit {setting.split()[0]}" in str(result.notes[0])
 
 
 def test_killed_at_random_moments(course, tmp_path):

@@ -14,6 +14,8 @@ from gradelab.course.submissions import TIMESTAMP_FILE, read_submission
 from gradelab.errors import GradelabError
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.formgrader import align_files
+from gradelab.model.feedback import in_words
+from gradelab.model.states import GradingState
 from gradelab.notices import notices
 from gradelab.teaching.feedback import has_page, with_graded_copies, write_feedback
 from gradelab.teaching.grade import AssignmentGrader
@@ -112,11 +114,11 @@ class Autograde(Step):
         align_files(self.course, grader.spec, run.updates.values())
         for student, update in sorted(run.updates.items()):
             result = update.result
-            if result.status == "graded":
+            if result.status is GradingState.GRADED:
                 score = f"{result.score:g} of {grader.spec.automatic_points:g}"
-                self.report.done.append(" ".join([f"{student}: {score}.", *result.notes]))
+                self.report.done.append(" ".join([f"{student}: {score}.", *map(str, result.notes)]))
             else:
-                cause = " ".join(result.notes)
+                cause = in_words(result.notes)
                 self.report.failures.append(f"{student} is {result.status}: {cause}")
             if update.date_problem:
                 notices.warning(f"{student}: {update.date_problem}")
