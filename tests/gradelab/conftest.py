@@ -1,13 +1,17 @@
 import shutil
+import tempfile
 from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.layout import Course
 from gradelab.course.specs import load_spec
 from gradelab.grading.pool import Worker
-from tests.gradelab.support import NOTEBOOK, PS04, copy_of_ps04
+from tests.helpers.commands import command
+from tests.helpers.frozen_course import NOTEBOOK, PS04, built_ps04
+from tests.helpers.starter_course import new_course
 
 settings.register_profile(
     "seeded",
@@ -19,22 +23,32 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _own_jupyter_folders(tmp_path_factory):
+def pytest_configure(config):
     """The tests must neither read the user's Jupyter settings nor fill their submission cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
-            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
-        yield
+    patch = pytest.MonkeyPatch()
+    config.add_cleanup(patch.undo)
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
+        folder = tempfile.TemporaryDirectory(prefix="gradelab-jupyter-")
+        config.add_cleanup(folder.cleanup)
+        patch.setenv(name, folder.name)
 
 
 @pytest.fixture(scope="session")
-def built_course(tmp_path_factory, _own_jupyter_folders):
-    from gradelab.authoring.build import build
+def built_course():
+    return built_ps04()
 
-    root = copy_of_ps04(tmp_path_factory.mktemp("built") / "course")
-    build(Course.open(root), PS04)
+
+@pytest.fixture(scope="session")
+def released_starter(tmp_path_factory):
+    root = new_course(tmp_path_factory.mktemp("released") / "starter", built=False)
+    command(root, "release", EXAMPLE)
     return root
+
+
+@pytest.fixture
+def root(released_starter, tmp_path):
+    """Straight out of `gradelab init`, and released. 3 points are automatic, and 1 by hand."""
+    return shutil.copytree(released_starter, tmp_path / "course")
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from importlib.metadata import packages_distributions, version
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.gradelab.support import REPOSITORY
+from tests.helpers.commands import REPOSITORY
 
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
 PACKAGE = REPOSITORY / "src" / "gradelab"

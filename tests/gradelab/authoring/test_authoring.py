@@ -13,7 +13,7 @@ from gradelab.authoring.verify import verify
 from gradelab.course.files import read_folder
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from tests.gradelab.support import command, edit
+from tests.helpers.commands import command, edit
 
 LESSON, SOLUTIONS = f"source/{EXAMPLE}/{EXAMPLE}.ipynb", f"solutions/{EXAMPLE}.py"
 PUBLIC, HIDDEN, MISTAKES, RIGHT = (

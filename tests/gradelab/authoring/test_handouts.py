@@ -4,15 +4,13 @@ import io
 import shutil
 import zipfile
 
-import nbformat
 import pytest
-from nbformat.v4 import new_notebook
 
 from gradelab.authoring.order import comes_before
 from gradelab.course.files import read_folder
 from gradelab.folders import write_files
-from tests.gradelab.plain_course import cell
-from tests.gradelab.support import command, grade, run, submit
+from tests.helpers.commands import command, grade, run, submit
+from tests.helpers.notebooks import cell, notebook_of
 
 WORK = b"""\
 def double(x):
@@ -28,12 +26,7 @@ EDITABLE = "c.Autograde.exclude_overwriting = {'hw2': ['work.py', '*.sql']}"
 ANSWER = "def {}(x):\n    ### BEGIN SOLUTION\n    return 'SECRET'\n    ### END SOLUTION\n"
 
 
-def notebook(*cells):
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    return nbformat.writes(new_notebook(cells=list(cells), metadata=kernel)).encode()
-
-
-LESSON = notebook(
+LESSON = notebook_of(
     cell("x = 'SECRET'", "x", solution=True),
     cell("import work\nassert work.double(2) == 4", "test_double", points=1),
 )
@@ -158,7 +151,7 @@ def test_what_stock_nbgrader_released_is_still_graded(root, released, score):
 
 def borrow(root, borrower, lender, solutions):
     helper = cell(f"from solutions.{lender} import helper", "helper", locked=True)
-    lesson = notebook(helper, cell("assert helper", "test_helper", points=1))
+    lesson = notebook_of(helper, cell("assert helper", "test_helper", points=1))
     files = {f"solutions/{name}.py": text.encode() for name, text in solutions.items()}
     write_files(root, files | {f"source/{borrower}/{borrower}.ipynb": lesson})
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.gradelab.lab import LAB, checks, make_lab, scores
-from tests.gradelab.support import command
+from tests.helpers.commands import command
+from tests.helpers.lab import LAB, checks, make_lab, scores
 
 DOUBLE = "def double(x):\n    return x + x + 0 * x"
 PUBLIC = checks("double", "rng.normal()")

@@ -9,29 +9,24 @@ from urllib.parse import urlparse
 import pytest
 
 from gradelab.course.files import read_folder
-from tests.gradelab.support import (
+from tests.helpers.commands import command, grade, gradelab, run, submit
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
     COST,
     NOTEBOOK,
     PS04,
-    REPOSITORY,
     WRITTEN,
     answered,
-    command,
     copy_of_ps04,
-    grade,
-    gradelab,
-    mark_by_hand,
-    run,
-    submit,
 )
+from tests.helpers.gradebook import mark_by_hand
 
 
 def test_release_to_feedback(tmp_path):
     course, home = copy_of_ps04(tmp_path / "course"), tmp_path / "home"
     home.mkdir()
     (home / "nbgrader_config.py").write_text(
-        f"c.CourseDirectory.course_id = 'machine_learning'\nc.Exchange.root = '{course}/exchange'\n"
+        f"c.CourseDirectory.course_id = 'course'\nc.Exchange.root = '{course}/exchange'\n"
     )
     assert "gradelab release" in command(course, "collect", PS04, status=1).stderr
     gradelab(course, "release", PS04)
@@ -73,21 +68,10 @@ def test_release_to_feedback(tmp_path):
     assert (row["status"], row["score"], row[WRITTEN]) == ("graded", "9.75", "1.5")
 
 
-def split_numbers(content):
-    """JSON without its floats, and the floats."""
-    numbers = []
-    return json.loads(content, parse_float=lambda text: numbers.append(float(text))), numbers
-
-
-def test_nbgraders_own_commands(tmp_path):
-    course = copy_of_ps04(tmp_path / "course", settings="")
+def test_nbgraders_own_commands(built_course, tmp_path):
+    course = copy_of_ps04(tmp_path / "course")
     run(course, "nbgrader", "generate_assignment", PS04, "--force")
-    built, committed = (read_folder(root / "release" / PS04, []) for root in (course, REPOSITORY))
-    # The last digits of recorded values depend on the processor.
-    text, numbers = split_numbers(built.pop("checks.json"))
-    committed_text, committed_numbers = split_numbers(committed.pop("checks.json"))
-    assert (built, text) == (committed, committed_text)
-    assert numbers == pytest.approx(committed_numbers, rel=1e-9, abs=1e-12)
+    assert read_folder(course / "release", []) == read_folder(built_course / "release", [])
     for student in ("Adams, Jr.", "changed"):
         submit(course, student, answered(**{COST: BIAS_PENALIZED}))
     run(course, "nbgrader", "autograde", PS04)

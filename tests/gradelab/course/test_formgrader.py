@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.files import read_folder
-from tests.gradelab.browser import needs_chromium, open_browser, picture, serve_lab
-from tests.gradelab.example_course import NOTEBOOK, exported, hand_in, new_course, solved
-from tests.gradelab.support import command, edit, gradelab, run
+from tests.helpers.browser import needs_chromium, open_browser, picture, serve_lab
+from tests.helpers.commands import command, edit, gradelab, run
+from tests.helpers.starter_course import NOTEBOOK, exported, hand_in, new_course, solved
 
 pytestmark = needs_chromium
 

@@ -7,16 +7,15 @@ import pytest
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.files import read_folder
 from gradelab.folders import write_files
-from tests.gradelab.example_course import (
+from tests.helpers.commands import command, configure, edit, run
+from tests.helpers.starter_course import (
     NOTEBOOK,
     as_first_released,
-    configure,
     exported,
     hand_in,
     new_course,
     solved,
 )
-from tests.gradelab.support import command, edit, run
 
 TIME = "2027-02-02 08:00:00.000000 UTC"
 OTHER_EXCHANGE = """\

@@ -11,15 +11,14 @@ from nbgrader.exchange.default import Exchange
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from tests.gradelab.example_course import (
+from tests.helpers.commands import command, configure, run
+from tests.helpers.starter_course import (
     as_first_released,
-    configure,
     exported,
     hand_in,
     nbgrader_exported,
     new_course,
 )
-from tests.gradelab.support import command, run
 
 
 @pytest.mark.parametrize(

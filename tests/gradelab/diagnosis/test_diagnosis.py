@@ -1,6 +1,6 @@
 import pytest
 
-from tests.gradelab.support import BIAS_PENALIZED, COST, GRADIENT, RIGHT, answered, function
+from tests.helpers.frozen_course import BIAS_PENALIZED, COST, GRADIENT, RIGHT, answered, function
 
 
 def altered(name, change):

@@ -7,19 +7,18 @@ from datetime import datetime
 import pytest
 
 from gradelab.authoring.scaffold import EXAMPLE
-from tests.gradelab.example_course import (
+from tests.helpers.commands import command, configure, edit, gradelab, run
+from tests.helpers.gradebook import mark_by_hand
+from tests.helpers.starter_course import (
     ESSAY,
     NOTEBOOK,
-    configure,
     exported,
     gradebook,
     hand_in,
-    mark,
     nbgrader_exported,
     new_course,
     solved,
 )
-from tests.gradelab.support import command, edit, gradelab, run
 
 RULES = 'timezone = "UTC"\npercent_per_day = 10\n'
 DUE = f'[{EXAMPLE}]\ndue = "2027-02-01 12:00"\n'
@@ -124,7 +123,7 @@ def test_a_late_plugin_in_the_course(course):
 
 
 def test_removed_work_is_missing_and_its_marks_come_back(course, tmp_path):
-    mark(course, "ada", {ESSAY: 0.75}, comment="Well put.")
+    mark_by_hand(course, "ada", ESSAY, 0.75, comment="Well put.")
     command(course, "feedback", EXAMPLE)
     (course / "submitted" / "ada").rename(tmp_path / "ada")
     assert nbgrader_exported(course) == {"ada": 0, "bo": 3}
@@ -142,7 +141,7 @@ def test_removed_work_is_missing_and_its_marks_come_back(course, tmp_path):
 
 
 def test_marks_wait_for_a_person_if_other_work_comes_back(course):
-    mark(course, "ada", {ESSAY: 0.75})
+    mark_by_hand(course, "ada", ESSAY, 0.75)
     shutil.rmtree(course / "submitted")
     assert exported(course) == dict.fromkeys(("ada", "bo"), ("missing", None))
     hand_in(course, "ada", {NOTEBOOK: solved(course, **{ESSAY: "They would cancel."})})
@@ -157,16 +156,17 @@ def test_work_on_paper_keeps_its_rows(course):
     with gradebook(course) as book:
         book.add_student("cy")
         book.add_submission(EXAMPLE, "cy")
-    mark(course, "cy", {ESSAY: 1})
+    mark_by_hand(course, "cy", ESSAY, 1)
     assert nbgrader_exported(course)["cy"] == 1
 
 
 def test_unreadable_work_has_a_score_once_every_cell_is_marked(course):
     hand_in(course, "cy", {"scan.pdf": b"%PDF"})
     command(course, "grade", EXAMPLE, status=1)
-    mark(course, "cy", {ESSAY: 1, "test_typical_error": 0.5})
+    mark_by_hand(course, "cy", ESSAY, 1)
+    mark_by_hand(course, "cy", "test_typical_error", 0.5)
     assert exported(course, status=1)["cy"] == ("unreadable", None)
-    mark(course, "cy", {"test_mean_squared_error": 2})
+    mark_by_hand(course, "cy", "test_mean_squared_error", 2)
     assert exported(course)["cy"] == ("graded", 3.5)
     command(course, "feedback", EXAMPLE)
     assert "3.5 / 4" in (course / "feedback" / "cy" / EXAMPLE / f"{EXAMPLE}.html").read_text()
@@ -217,7 +217,9 @@ def test_late_work_past_a_limit_keeps_its_time_and_its_penalty(course):
     (course / "deadlines.toml").write_text(RULES + DUE)
     hand_in(course, "cy", {f"{page}.png": b"" for page in range(3)}, "2027-02-02 08:00:00 UTC")
     command(course, "grade", EXAMPLE, status=1)
-    mark(course, "cy", {ESSAY: 1, "test_typical_error": 1, "test_mean_squared_error": 2})
+    mark_by_hand(course, "cy", ESSAY, 1)
+    mark_by_hand(course, "cy", "test_typical_error", 1)
+    mark_by_hand(course, "cy", "test_mean_squared_error", 2)
     assert exported(course)["cy"] == ("graded", 3.6)
 
 

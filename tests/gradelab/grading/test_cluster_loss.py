@@ -12,8 +12,9 @@ import pytest
 from distributed import Client
 
 from gradelab.authoring.scaffold import EXAMPLE
-from tests.gradelab.grading.test_elsewhere import started, wait_until
-from tests.gradelab.support import BIN, Notebook, command, grade, stored, submit
+from tests.helpers.commands import BIN, command, grade, started, submit, wait_until
+from tests.helpers.gradebook import stored
+from tests.helpers.notebooks import Notebook
 
 STUDENTS = 12
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 import zipfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,21 +15,17 @@ from pathlib import Path
 import pytest
 
 import gradelab as package
-from tests.gradelab.support import (
+from tests.helpers.commands import command, grade, gradelab, started, submit, wait_until
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
-    BIN,
     COST,
     NOTEBOOK,
     PS04,
     RIGHT,
     answered,
-    command,
     function,
-    grade,
-    gradelab,
-    stored,
-    submit,
 )
+from tests.helpers.gradebook import stored
 
 WRONG = answered(**{COST: BIAS_PENALIZED})
 
@@ -46,26 +41,6 @@ def without_landlock(folder):
     """Environment variables under which Landlock cannot be used."""
     (folder / "py_landlock.py").write_text("raise OSError('Landlock is switched off')")
     return {"PYTHONPATH": str(folder)}
-
-
-def started(stack, program, *arguments, folder, environment=None):
-    process = subprocess.Popen(
-        [BIN / program, *map(str, arguments)],
-        cwd=folder,
-        env=os.environ | (environment or {}),
-        stdout=subprocess.PIPE if program == "gradelab" else subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    stack.enter_context(process)
-    stack.callback(process.kill)
-    return process
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_a_cluster_that_loses_a_worker(course, tmp_path):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.gradelab.lab import LAB, checks, make_lab, scores
+from tests.helpers.lab import LAB, checks, make_lab, scores
 
 SOLUTIONS = """
     def quiz(name):

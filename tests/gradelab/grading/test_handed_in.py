@@ -11,7 +11,7 @@ from nbformat.v4 import new_markdown_cell
 from gradelab.course.layout import Course
 from gradelab.course.specs import load_spec
 from gradelab.grading.pool import Worker
-from tests.gradelab.small_course import SmallCourse, answer, asserts
+from tests.helpers.small_course import SmallCourse, answer, asserts
 
 HEADER = "# Rules\n" + "Work alone, and restart the kernel before you hand in. " * 20
 DOUBLE = "def double(x):\n    return 2 * x"

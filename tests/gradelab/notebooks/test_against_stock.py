@@ -13,8 +13,8 @@ from nbgrader.preprocessors import DeduplicateIds, Execute, OverwriteCells
 from nbgrader.utils import determine_grade, is_grade
 
 from gradelab.course.layout import sqlite_url
-from tests.gradelab.notebooks.generated import Student, assignment
-from tests.gradelab.small_course import SmallCourse
+from tests.helpers.generated import Student, assignment
+from tests.helpers.small_course import SmallCourse
 
 ASSIGNMENTS, STUDENTS = map(int, os.environ.get("DIFFERENTIAL", "2x25").split("x"))
 RESET = "get_ipython().reset(new_session=True)"

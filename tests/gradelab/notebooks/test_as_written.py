@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gradelab.small_course import SmallCourse, answer, asserts, read_only
+from tests.helpers.small_course import SmallCourse, answer, asserts, read_only
 
 RIGHT = {"one": "x = 1", "two": "y = 2", "three": "m = 3"}
 SCAFFOLD = "n = 4\nassert n == 4\ndone = True"

@@ -3,8 +3,9 @@
 import pytest
 
 from gradelab.authoring.scaffold import EXAMPLE
-from tests.gradelab.example_course import NOTEBOOK, hand_in, new_course, solved
-from tests.gradelab.support import Notebook, grade
+from tests.helpers.commands import grade
+from tests.helpers.notebooks import Notebook
+from tests.helpers.starter_course import NOTEBOOK, hand_in, new_course, solved
 
 # Were it run, it would leave a note.
 EXPERIMENT = "result = 1 / 0\nprint(result)\nnp.save('out', result)\nfor v in result: pass"

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from gradelab.errors import Unreadable
 from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program
-from tests.gradelab.support import EXERCISES, NOTEBOOK, RIGHT, Notebook, answered
+from tests.helpers.frozen_course import EXERCISES, NOTEBOOK, RIGHT, answered
+from tests.helpers.notebooks import Notebook
 
 JSON = st.recursive(
     st.none() | st.integers() | st.text(max_size=8),
@@ -52,7 +53,7 @@ def test_answers_survive_any_mix_of_accidents(ps04_spec, chance):
 
 @settings(max_examples=60)
 @given(
-    st.integers(0, 30),
+    st.integers(0, len(Notebook(answered()).cells) - 1),
     st.sampled_from(["cell_type", "source", "metadata", "id", "attachments"]),
     JSON,
 )

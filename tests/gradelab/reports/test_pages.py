@@ -17,10 +17,9 @@ from nbgrader.api import Gradebook
 from playwright.sync_api import sync_playwright
 
 from gradelab.folders import write_files
-from tests.gradelab.authoring.test_handouts import notebook
-from tests.gradelab.plain_course import cell
-from tests.gradelab.reports.test_prose import PIXEL, raw_tex
-from tests.gradelab.support import Notebook, command, submit
+from tests.helpers.commands import command, submit
+from tests.helpers.notebooks import Notebook, cell, notebook_of
+from tests.helpers.prose import PIXEL, raw_tex
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no `chromium` on PATH")
@@ -62,7 +61,7 @@ def course(tmp_path_factory):
         cell("Because.", "why", new_markdown_cell, solution=True, points=2),
     ]
     figure = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
-    write_files(root / "source/hw1", {"hw1.ipynb": notebook(*cells), "figures/q.svg": figure})
+    write_files(root / "source/hw1", {"hw1.ipynb": notebook_of(*cells), "figures/q.svg": figure})
     command(root, "build", "hw1")
     work = Notebook((root / "release/hw1/hw1.ipynb").read_bytes())
     for name in shares:

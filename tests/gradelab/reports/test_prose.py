@@ -1,6 +1,5 @@
 """Markdown and formulas read as in JupyterLab, and run nothing in feedback or in formgrader."""
 
-import json
 import re
 
 import pytest
@@ -13,28 +12,12 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune
 from gradelab.grading.inert import inert_markdown
 from gradelab.reports.markup import Prose
 from gradelab.reports.numbers import adding_up, number
-from tests.gradelab.support import REPOSITORY
-
-PIXEL = (
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAA"
-    "DUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
-)
-
-
-def in_feedback(text, attachments=None):
-    return BeautifulSoup(Prose()(text, attachments), "html.parser")
+from tests.helpers.prose import PIXEL, in_feedback, raw_tex
 
 
 def in_formgrader(text):
     html = strip_files_prefix(markdown2html_mistune(inert_markdown(text, {})))
     return BeautifulSoup(html, "html.parser")
-
-
-def raw_tex(page):
-    """What is left of TeX on a page, outside code."""
-    texts = [t for t in page.find_all(string=True) if not t.find_parent(["code", "pre"])]
-    found = [text for text in texts if re.search(r"\\|\$", text)]
-    return found + page.select(".tex, merror")
 
 
 @pytest.mark.parametrize(
@@ -68,18 +51,6 @@ def test_formulas(text, shown):
     assert raw_tex(page) == []
     typeset = "".join(math.get_text() for math in page.select("math"))
     assert re.sub(r"[\s\u2061-\u2064\ufe00]", "", typeset) == shown
-
-
-def test_every_formula_of_the_lessons():
-    lessons = sorted(REPOSITORY.glob("source/*/*.ipynb"))
-    assert lessons
-    for path in lessons:
-        cells = json.loads(path.read_bytes())["cells"]
-        texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
-        pages = [in_feedback(text) for text in texts]
-        assert [tex for page in pages for tex in raw_tex(page)] == [], path.name
-        delimiters = sum(len(re.findall(r"\$\$?", text)) for text in texts)
-        assert sum(len(page.select("math")) for page in pages) == delimiters / 2, path.name
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from gradelab.runner.refusals import Refusal
-from tests.gradelab.small_course import SmallCourse, answer, asserts, read_only
+from tests.helpers.small_course import SmallCourse, answer, asserts, read_only
 
 SQUARE = "def square(x):\n    return x * x\n"
 CASES = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gradelab.lab import FILE, checks, make_lab, scores
+from tests.helpers.lab import FILE, checks, make_lab, scores
 
 SOLUTIONS = """
     def with_library(w):

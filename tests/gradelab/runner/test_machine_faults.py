@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from tests.gradelab.small_course import SmallCourse, answer, asserts
-from tests.gradelab.support import BIN
+from tests.helpers.commands import BIN
+from tests.helpers.small_course import SmallCourse, answer, asserts
 
 # Says which processes are its own, and waits for as long as the test asks it to.
 WAITS = """import os, subprocess, time

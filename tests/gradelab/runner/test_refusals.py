@@ -10,8 +10,8 @@ from nbclient import NotebookClient
 
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.runner.refusals import Refusal
-from tests.gradelab.example_course import NOTEBOOK, configure, hand_in, new_course, solved
-from tests.gradelab.support import command, grade, run
+from tests.helpers.commands import command, configure, grade, run
+from tests.helpers.starter_course import NOTEBOOK, hand_in, new_course, solved
 
 REFUSED = {
     "download": ("urllib.request.urlopen('http://127.0.0.1:PORT', timeout=1)", Refusal.NETWORK),

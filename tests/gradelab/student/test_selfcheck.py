@@ -14,7 +14,8 @@ import pytest
 from nbclient import NotebookClient
 from packaging.requirements import Requirement
 
-from tests.gradelab.support import (
+from tests.helpers.commands import command, edit, run
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
     CHOICE,
     COST,
@@ -23,15 +24,12 @@ from tests.gradelab.support import (
     LOG_COST,
     NOTEBOOK,
     PS04,
-    REPOSITORY,
     RIGHT,
-    Notebook,
     answered,
-    command,
-    edit,
+    copy_of_ps04,
     function,
-    run,
 )
+from tests.helpers.notebooks import Notebook
 
 WRONG = answered(**{COST: BIAS_PENALIZED})
 LEFTOVER = answered(
@@ -39,9 +37,16 @@ LEFTOVER = answered(
 )
 
 
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    root = copy_of_ps04(tmp_path_factory.mktemp("default_limits") / "course", settings="")
+    command(root, "build", PS04)
+    return root / "release" / PS04
+
+
 @pytest.fixture
-def folder(tmp_path):
-    return shutil.copytree(REPOSITORY / "release" / PS04, tmp_path / PS04)
+def folder(released, tmp_path):
+    return shutil.copytree(released, tmp_path / PS04)
 
 
 def self_check(folder, notebook=None, *options, status=1):

@@ -11,8 +11,8 @@ import time
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from tests.gradelab.lab import FILE, LAB, checks, make_lab
-from tests.gradelab.support import edit, run
+from tests.helpers.commands import edit, run
+from tests.helpers.lab import FILE, LAB, checks, make_lab
 
 SOLUTIONS = """
     def square(x):

@@ -8,23 +8,15 @@ import zipfile
 
 import pytest
 
-from tests.gradelab.handing_in import (
-    FILE,
-    A,
-    collect,
-    download,
-    exported,
-    kept_bytes,
-    listing,
-    mark,
-    starter_course,  # noqa: F401
-    submitted,
-    work,
-)
-from tests.gradelab.support import BIN, PS04, REPOSITORY, answered, command, edit, stored
+from gradelab.authoring.scaffold import EXAMPLE
+from tests.helpers.commands import BIN, command, edit
+from tests.helpers.frozen_course import PS04, answered, built_ps04
+from tests.helpers.gradebook import mark_by_hand, stored
+from tests.helpers.handing_in import collect, download, kept_bytes, listing, submitted, work
+from tests.helpers.starter_course import ESSAY, NOTEBOOK, exported
 
 ADA = "canvas_1001"
-MOODLE = f"Ada Example_501_assignsubmission_file/{FILE}"
+MOODLE = f"Ada Example_501_assignsubmission_file/{NOTEBOOK}"
 ORDERED = {
     ADA: ("ada_1001_5001_", "ada_1001_5009_"),
     "ada": ("PS_ada_attempt_2027-01-01-09-00-00_", "PS_ada_attempt_2027-01-01-10-00-00_"),
@@ -33,7 +25,7 @@ ORDERED = {
 
 
 def canvas(serial, notebook):
-    return {f"ada_1001_{serial}_{FILE}": notebook}
+    return {f"ada_1001_{serial}_{NOTEBOOK}": notebook}
 
 
 @pytest.mark.parametrize("student", ORDERED)
@@ -41,7 +33,7 @@ def canvas(serial, notebook):
 def test_the_newer_counts_in_any_order_of_collecting(root, student, downloads):
     notebooks = [work(root, right=False), work(root)]
     for indices in downloads.split():
-        collect(root, {ORDERED[student][int(i)] + FILE: notebooks[int(i)] for i in indices})
+        collect(root, {ORDERED[student][int(i)] + NOTEBOOK: notebooks[int(i)] for i in indices})
     assert submitted(root, student).read_bytes() == notebooks[1]
     assert set(notebooks) <= kept_bytes(root)
     assert sorted(row["counts"] for row in listing(root)) == [False, True]
@@ -54,7 +46,7 @@ def test_moodle_gives_no_order_and_that_is_said(root, year, counts):
     said = collect(root, again, dated=(year, 1, 1, 0, 0, 0), status=1).stdout
     assert "Both are kept" in said
     assert submitted(root, "ada_example_501").read_bytes() == work(root, counts)
-    assert "order unknown" in command(root, "attempts", A).stdout
+    assert "order unknown" in command(root, "attempts", EXAMPLE).stdout
     assert "0 new or changed" in collect(root, again).stdout
     command(root, *said.split("For the other: gradelab ")[1].splitlines()[0].split())
     assert submitted(root, "ada_example_501").read_bytes() != work(root, counts)
@@ -64,7 +56,7 @@ def test_a_choice_stands_until_it_is_undone(root):
     first, second, third = (work(root, essay) for essay in ("one", "two", "three"))
     collect(root, canvas(1, first))
     collect(root, canvas(2, second))
-    assert "Attempt 1" in command(root, "attempts", A, ADA, "--choose", 1).stdout
+    assert "Attempt 1" in command(root, "attempts", EXAMPLE, ADA, "--choose", 1).stdout
     collect(root, canvas(2, second))
     said = collect(root, canvas(3, third), status=1).stdout
     assert "attempt 3, but attempt 1 was chosen and still counts" in said
@@ -73,23 +65,23 @@ def test_a_choice_stands_until_it_is_undone(root):
     shutil.rmtree(root / "submitted")
     collect(root, canvas(3, third))
     assert submitted(root, ADA).read_bytes() == first
-    command(root, "attempts", A, ADA, "--latest")
+    command(root, "attempts", EXAMPLE, ADA, "--latest")
     assert submitted(root, ADA).read_bytes() == third
 
 
 def test_marks_by_hand_follow_their_attempt(root):
     def choose(*how):
-        command(root, "attempts", A, ADA, *how)
-        command(root, "grade", A)
+        command(root, "attempts", EXAMPLE, ADA, *how)
+        command(root, "grade", EXAMPLE)
         return exported(root)[ADA]
 
     collect(root, canvas(1, work(root, "one")))
-    command(root, "grade", A)
-    mark(root, ADA, 1)
+    command(root, "grade", EXAMPLE)
+    mark_by_hand(root, ADA, ESSAY, 1)
     shutil.rmtree(root / ".gradelab")
     collect(root, canvas(2, work(root, "two")))
     assert choose("--latest") == ("unmarked", None)
-    mark(root, ADA, 0.25)
+    mark_by_hand(root, ADA, ESSAY, 0.25)
     assert choose("--choose", 1) == ("graded", 4)
     assert choose("--latest") == ("graded", 3.25)
 
@@ -118,7 +110,7 @@ def test_what_was_put_in_submitted_by_hand_is_kept(root):
 
 def test_a_students_zip_and_their_own_timestamp_are_kept_as_they_came(root):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr(FILE, work(root))
+        archive.writestr(NOTEBOOK, work(root))
         archive.writestr("timestamp.txt", "2000-01-01")
     collect(root, {"ada_1001_1_work.zip": packed.getvalue(), "ada_1001_2_timestamp.txt": b"early"})
     assert {packed.getvalue(), b"early"} <= kept_bytes(root)
@@ -134,12 +126,15 @@ def test_another_assignments_download_is_refused(root):
     for files, cause in [
         ({"ada_1001_2_ps02_twin.ipynb": twin}, "the notebooks of ps02_twin"),
         ({"ada_1001_2_mine.ipynb": twin}, "the notebooks of ps02_twin"),
-        (canvas(2, answered()), f"no work on {A}"),
-        ({"ada_1001_2_essay.pdf": b"%PDF", "bo_1002_3_essay.pdf": b"%PDF"}, f"no work on {A}"),
+        (canvas(2, answered()), f"no work on {EXAMPLE}"),
+        (
+            {"ada_1001_2_essay.pdf": b"%PDF", "bo_1002_3_essay.pdf": b"%PDF"},
+            f"no work on {EXAMPLE}",
+        ),
     ]:
         assert cause in collect(root, files, status=1).stderr
         assert len(listing(root)) == 1
-    shutil.copytree(REPOSITORY / "source" / PS04, root / "source" / PS04)
+    shutil.copytree(built_ps04() / "source" / PS04, root / "source" / PS04)
     assert PS04 in collect(root, canvas(2, answered()), status=1).stderr
     collect(root, {"bo_1002_3_x.ipynb": twin, "cy_1003_4_x.ipynb": work(root)})
     collect(root, canvas(2, twin), "--force")
@@ -152,7 +147,7 @@ def test_a_download_that_is_damaged_at_its_end_replaces_nothing(root):
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr("zoe_1009_3_data.txt", b"sound")
     path.write_bytes(path.read_bytes().replace(b"sound", b"sOund"))
-    assert "damaged" in command(root, "collect", A, path, status=1).stderr
+    assert "damaged" in command(root, "collect", EXAMPLE, path, status=1).stderr
     assert len(listing(root)) == 1
 
 
@@ -164,7 +159,7 @@ def test_a_download_need_not_fit_in_memory(root):
     ):
         data.writelines(bytes(1 << 20) for _ in range(150))
     subprocess.run(
-        [BIN / "gradelab", "collect", A, path],
+        [BIN / "gradelab", "collect", EXAMPLE, path],
         cwd=root,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)),
         check=True,
@@ -184,14 +179,14 @@ def test_a_download_need_not_fit_in_memory(root):
 )
 def test_a_wrong_call(root, arguments, message):
     collect(root, canvas(1, work(root)))
-    assert message in command(root, "attempts", A, *arguments, status=2).stderr
+    assert message in command(root, "attempts", EXAMPLE, *arguments, status=2).stderr
 
 
 def test_removing_the_last_submission_removes_its_score(root):
     collect(root, canvas(1, work(root)))
-    command(root, "grade", A)
+    command(root, "grade", EXAMPLE)
     shutil.rmtree(root / "submitted")
-    assert "Nothing is submitted" in command(root, "grade", A, status=1).stderr
+    assert "Nothing is submitted" in command(root, "grade", EXAMPLE, status=1).stderr
     assert stored(root) == {}
-    command(root, "attempts", A, ADA, "--latest")
+    command(root, "attempts", EXAMPLE, ADA, "--latest")
     assert submitted(root, ADA).read_bytes() == work(root)

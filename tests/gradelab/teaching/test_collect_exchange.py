@@ -11,22 +11,20 @@ from pathlib import Path
 
 import pytest
 
+from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.folders import write_files
-from tests.gradelab.handing_in import (
-    FILE,
-    A,
-    configure,
-    exported,
+from tests.helpers.commands import command, configure, grade, run
+from tests.helpers.gradebook import query
+from tests.helpers.handing_in import (
     kept_bytes,
     listing,
     put_in_exchange,
     set_deadline,
     stamp,
-    starter_course,  # noqa: F401
     submitted,
     work,
 )
-from tests.gradelab.support import command, grade, query, run
+from tests.helpers.starter_course import NOTEBOOK, exported
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="acting as other accounts needs root")
 
@@ -58,16 +56,18 @@ def test_one_account_cannot_hand_in_for_another(root):
     with tempfile.TemporaryDirectory() as name:
         (shared := Path(name)).chmod(0o755)
         configure(root, f"c.Exchange.root = '{shared}/exchange'")
-        command(root, "release", A)
+        command(root, "release", EXAMPLE)
         for user, student, right in ((victim, "*", True), (forger, victim.pw_name, False)):
-            write_files(home := shared / user.pw_name, {f"{A}/{FILE}": work(root, right=right)})
+            write_files(
+                home := shared / user.pw_name, {f"{EXAMPLE}/{NOTEBOOK}": work(root, right=right)}
+            )
             os.chown(home, user.pw_uid, user.pw_gid)
-            arguments = [str(user.pw_uid), shared / "exchange", A, student]
+            arguments = [str(user.pw_uid), shared / "exchange", EXAMPLE, student]
             subprocess.run([sys.executable, "-c", SUBMIT_AS, *arguments], cwd=home, check=True)
         owned = f"claims to be from {victim.pw_name}, but is owned by {forger.pw_name}"
-        assert owned in command(root, "collect", A, status=1).stdout
-        assert owned in run(root, "nbgrader", "collect", A, "--update", status=1).stderr
-    command(root, "grade", A)
+        assert owned in command(root, "collect", EXAMPLE, status=1).stdout
+        assert owned in run(root, "nbgrader", "collect", EXAMPLE, "--update", status=1).stderr
+    command(root, "grade", EXAMPLE)
     assert exported(root) == {victim.pw_name: ("graded", 3)}
 
 
@@ -79,10 +79,10 @@ def test_accounts_without_names_are_told_apart(root):
     put_in_exchange(root, "bo", blank, uid=61003)
     put_in_exchange(root, "mallory", work(root), uid=61003)
     put_in_exchange(root, "bo", work(root), uid=61004)
-    assert command(root, "collect", A, status=1).stdout.count("Skipped") == 2
+    assert command(root, "collect", EXAMPLE, status=1).stdout.count("Skipped") == 2
     assert {submitted(root, s).read_bytes() for s in ("ada", "bo", "mallory")} == {work(root)}
     configure(root, "c.ExchangeCollect.check_owner = False")
-    command(root, "collect", A)
+    command(root, "collect", EXAMPLE)
     assert submitted(root, "ada").read_bytes() == blank
 
 
@@ -90,12 +90,12 @@ def test_nbgraders_collect_keeps_every_attempt_too(root):
     notebooks = [work(root, essay) for essay in ("one", "two", "three")]
     for notebook in notebooks[:2]:
         put_in_exchange(root, "ada", notebook)
-    run(root, "nbgrader", "collect", A)
+    run(root, "nbgrader", "collect", EXAMPLE)
     submitted(root, "ada", "note.txt").write_bytes(b"by hand")
     put_in_exchange(root, "ada", notebooks[2])
-    assert "--update" in run(root, "nbgrader", "collect", A).stderr
+    assert "--update" in run(root, "nbgrader", "collect", EXAMPLE).stderr
     assert submitted(root, "ada").read_bytes() == notebooks[1]
-    run(root, "nbgrader", "collect", A, "--update")
+    run(root, "nbgrader", "collect", EXAMPLE, "--update")
     assert submitted(root, "ada").read_bytes() == notebooks[2]
     shutil.rmtree(root / "exchange")
     assert {*notebooks, b"by hand"} <= kept_bytes(root)
@@ -106,7 +106,7 @@ def test_before_duedate(root):
     configure(root, "c.ExchangeCollect.before_duedate = True")
     put_in_exchange(root, "ada", work(root, "in time"))
     put_in_exchange(root, "ada", work(root, "late"), stamp(datetime(2099, 1, 1)))
-    command(root, "collect", A)
+    command(root, "collect", EXAMPLE)
     assert submitted(root, "ada").read_bytes() == work(root, "in time")
     assert len(listing(root)) == 2
 
@@ -119,7 +119,7 @@ def test_another_kind_of_exchange_deletes_nothing(root):
     )
     for essay in ("one", "two"):
         put_in_exchange(root, "ada", work(root, essay))
-        command(root, "collect", A)
+        command(root, "collect", EXAMPLE)
     assert submitted(root, "ada").read_bytes() == work(root, "two")
     assert work(root, "one") in kept_bytes(root)
 
@@ -139,7 +139,7 @@ def test_a_custom_timestamp_format(root, layout, earlier, later):
     )
     for time in (later, earlier):
         put_in_exchange(root, "ada", work(root, time), time)
-    command(root, "collect", A)
+    command(root, "collect", EXAMPLE)
     assert submitted(root, "ada").read_bytes() == work(root, later)
     assert [r["submitted_utc"] for r in listing(root) if r["counts"]] == ["2099-01-01 12:00:00"]
 
@@ -161,14 +161,14 @@ def test_a_time_that_cannot_be_trusted_gives_no_total(root, due_in):
     for path in (*backdated.iterdir(), backdated):
         os.utime(path, (0, hours_ago(12).timestamp()))
     doubted = dict.fromkeys(("bare", "empty", "contradicted", "backdated"), ("undated", None))
-    assert command(root, "collect", A, status=1).stdout.count("written at") == 4
-    assert "written at" in grade(root, assignment=A, status=1)["backdated"]["notes"][-1]
+    assert command(root, "collect", EXAMPLE, status=1).stdout.count("written at") == 4
+    assert "written at" in grade(root, assignment=EXAMPLE, status=1)["backdated"]["notes"][-1]
     assert exported(root, status=1) == doubted | {"honest": ("graded", late)}
 
     for student in ("bare", "empty", "contradicted"):
         submitted(root, student, "timestamp.txt").write_text(stamp(hours_ago(1)))
-    command(root, "attempts", A, "backdated", "--accept-time")
-    command(root, "collect", A)
+    command(root, "attempts", EXAMPLE, "backdated", "--accept-time")
+    command(root, "collect", EXAMPLE)
     totals = {student: total for student, (_, total) in exported(root).items()}
     assert totals == dict.fromkeys([*doubted, "honest"], late) | {"backdated": 3}
 
@@ -177,6 +177,6 @@ def test_a_doubt_that_cannot_change_the_penalty_holds_nothing_up(root):
     set_deadline(root, "2099-01-01")
     put_in_exchange(root, "bare", work(root), claimed=False)
     put_in_exchange(root, "copied", work(root), stamp(hours_ago(100)))
-    command(root, "collect", A, status=1)
-    command(root, "grade", A)
+    command(root, "collect", EXAMPLE, status=1)
+    command(root, "grade", EXAMPLE)
     assert set(exported(root).values()) == {("graded", 3)}

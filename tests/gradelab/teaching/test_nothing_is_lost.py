@@ -14,24 +14,22 @@ from concurrent.futures import Future
 import psutil
 import pytest
 
+from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.cli.main import main
 from gradelab.errors import GradelabError
 from gradelab.grading.pool import Pool
-from tests.gradelab.handing_in import (
-    FILE,
-    A,
+from tests.helpers.commands import BIN, command
+from tests.helpers.gradebook import mark_by_hand, stored
+from tests.helpers.handing_in import (
     collect,
     download,
-    exported,
     kept_bytes,
     listing,
-    mark,
     put_in_exchange,
-    starter_course,  # noqa: F401
     submitted,
     work,
 )
-from tests.gradelab.support import BIN, command, stored
+from tests.helpers.starter_course import ESSAY, NOTEBOOK, exported
 
 _WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "shutil.copyfile", "sqlite3.connect"}
 
@@ -62,11 +60,11 @@ def killed(root, arguments, after):
 @pytest.mark.parametrize("action", ["collect", "choose"])
 def test_a_kill_at_every_step_leaves_one_whole_attempt(root, action):
     first, repaired, second = (work(root, essay) for essay in ("first", "repaired", "second"))
-    collect(root, {f"ada_1_1_{FILE}": first})
+    collect(root, {f"ada_1_1_{NOTEBOOK}": first})
     submitted(root, "canvas_1").write_bytes(repaired)
-    arguments, wanted, late = ["attempts", A, "canvas_1", "--choose", 1], first, False
+    arguments, wanted, late = ["attempts", EXAMPLE, "canvas_1", "--choose", 1], first, False
     if action == "collect":
-        arguments = ["collect", A, download(root, {f"ada_LATE_1_2_{FILE}": second})]
+        arguments = ["collect", EXAMPLE, download(root, {f"ada_LATE_1_2_{NOTEBOOK}": second})]
         wanted, late = second, True
     for step in itertools.count():
         copy = shutil.copytree(root, root.with_name(f"killed{step}"))
@@ -105,15 +103,15 @@ class Term:
         return notebook
 
     def students(self):
-        return sorted(path.parent.name for path in self.root.glob(f"submitted/*/{A}"))
+        return sorted(path.parent.name for path in self.root.glob(f"submitted/*/{EXAMPLE}"))
 
     def collect_download(self):
-        name = f"ada_1_{self.chance.randrange(1, 10**6)}_{FILE}"
-        self.run("collect", A, download(self.root, {name: self.new_work()}))
+        name = f"ada_1_{self.chance.randrange(1, 10**6)}_{NOTEBOOK}"
+        self.run("collect", EXAMPLE, download(self.root, {name: self.new_work()}))
 
     def collect_exchange(self):
         put_in_exchange(self.root, "bo", self.new_work())
-        self.run("collect", A)
+        self.run("collect", EXAMPLE)
 
     def repair(self):
         submitted(self.root, student := self.chance.choice(self.students())).write_bytes(
@@ -124,17 +122,19 @@ class Term:
     def choose(self, student=None):
         student = student or self.chance.choice(self.students())
         number = self.chance.choice(listing(self.root, student))["attempt"]
-        self.run("attempts", A, student, *self.chance.choice([["--choose", number], ["--latest"]]))
+        self.run(
+            "attempts", EXAMPLE, student, *self.chance.choice([["--choose", number], ["--latest"]])
+        )
 
     def grade_and_mark(self):
-        self.run("grade", A)
+        self.run("grade", EXAMPLE)
         student, score = self.chance.choice(self.students()), next(self.numbers) / 128
-        assert mark(self.root, student, score)
+        mark_by_hand(self.root, student, ESSAY, score)
         self.marks[submitted(self.root, student).read_bytes()] = score
 
     def export(self):
-        self.run("grade", A)
-        self.run("export", A)
+        self.run("grade", EXAMPLE)
+        self.run("export", EXAMPLE)
         for student, (status, total) in exported(self.root).items():
             score = self.marks.get(submitted(self.root, student).read_bytes())
             assert status == ("unmarked" if score is None else "graded")
@@ -152,14 +152,14 @@ def test_any_sequence_loses_no_work_and_no_mark(root, seed):
         action()
         assert term.handed_in <= kept_bytes(root)
     for row in listing(root):
-        if (root / row["folder"] / FILE).read_bytes() in term.marks:
-            command(root, "attempts", A, row["student"], "--choose", row["attempt"])
+        if (root / row["folder"] / NOTEBOOK).read_bytes() in term.marks:
+            command(root, "attempts", EXAMPLE, row["student"], "--choose", row["attempt"])
             term.export()
 
 
 @pytest.mark.parametrize("told_by", ["submit", "future"])
 def test_a_lost_pool_keeps_and_enters_what_was_finished(root, monkeypatch, told_by):
-    collect(root, {f"s_{number}_{number}_{FILE}": work(root) for number in (1, 2, 3)})
+    collect(root, {f"s_{number}_{number}_{NOTEBOOK}": work(root) for number in (1, 2, 3)})
     real = Pool.submit
 
     def submit(pool, student, files):
@@ -173,18 +173,18 @@ def test_a_lost_pool_keeps_and_enters_what_was_finished(root, monkeypatch, told_
 
     with monkeypatch.context() as patch:
         patch.setattr(Pool, "submit", submit)
-        assert command(root, "grade", A, status=1).stderr == "The cluster is gone.\n"
+        assert command(root, "grade", EXAMPLE, status=1).stderr == "The cluster is gone.\n"
     assert list(stored(root)) == ["canvas_1", "canvas_2"]
-    assert "1 graded, 2 unchanged" in command(root, "grade", A).stdout
+    assert "1 graded, 2 unchanged" in command(root, "grade", EXAMPLE).stdout
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_workers_before_the_command(root, tmp_path, number):
     endless = work(root).replace(b"return np.mean((p - y) ** 2)", b"while True: 0")
-    collect(root, {f"s_1_1_{FILE}": endless})
+    collect(root, {f"s_1_1_{NOTEBOOK}": endless})
     (scratch := tmp_path / "scratch").mkdir()
     with subprocess.Popen(
-        [BIN / "gradelab", "grade", A],
+        [BIN / "gradelab", "grade", EXAMPLE],
         cwd=root,
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,

@@ -6,8 +6,10 @@ import shutil
 import pytest
 
 from gradelab.demo.classroom import with_answers
-from tests.gradelab.plain_course import RIGHT, write_plain_course
-from tests.gradelab.support import Notebook, command, edit, grade, query, run, stored, submit
+from tests.helpers.commands import command, edit, grade, run, submit
+from tests.helpers.gradebook import query, stored
+from tests.helpers.notebooks import Notebook
+from tests.helpers.plain_course import RIGHT, write_plain_course
 
 WRONG = {
     "squares": "def squares(n):\n    return [i**2 for i in range(1, n + 1)] if n < 3 else [0]",

@@ -20,25 +20,18 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook import store
 from gradelab.teaching.grade import AssignmentGrader
 from gradelab.teaching.grades import current_grades
-from tests.gradelab.support import (
+from tests.helpers.commands import BIN, command, edit, grade, gradelab, submit
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
-    BIN,
     CHOICE,
     COST,
     NOTEBOOK,
     PS04,
     WRITTEN,
-    Notebook,
     answered,
-    command,
-    edit,
-    grade,
-    gradelab,
-    mark_by_hand,
-    query,
-    stored,
-    submit,
 )
+from tests.helpers.gradebook import mark_by_hand, query, stored
+from tests.helpers.notebooks import Notebook
 
 WRONG = answered(**{COST: BIAS_PENALIZED})
 

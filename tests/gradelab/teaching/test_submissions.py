@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from gradelab.course.files import read_folder
-from tests.gradelab.support import (
+from tests.helpers.commands import command, grade, run, submit
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
     CHOICE,
     COST,
@@ -17,20 +18,16 @@ from tests.gradelab.support import (
     LOG_COST,
     NOTEBOOK,
     PS04,
-    REPOSITORY,
     RIGHT,
     WRITTEN,
-    Notebook,
     answered,
-    command,
+    blank,
     function,
-    grade,
-    run,
-    stored,
-    submit,
 )
+from tests.helpers.gradebook import stored
+from tests.helpers.notebooks import Notebook
 
-BLANK = (REPOSITORY / "release" / PS04 / NOTEBOOK).read_bytes()
+BLANK = blank()
 STUB = Notebook(BLANK).cells[Notebook(BLANK).at(COST)]["source"]
 LOOP = "while True:\n    try:\n        sum(range(1000))\n    except:\n        pass"
 ECHO = (
@@ -128,12 +125,12 @@ ACCIDENTS = {
     "script": Case({f"{PS04}.py": right().as_script()}, note=".py"),
     "byte_order_mark": Case(b"\xef\xbb\xbf" + answered()),
     "utf16": Case(answered().decode().encode("utf-16")),
-    "truncated": Case(answered()[:9000], None, "cut off"),
+    "truncated": Case(answered()[:-900], None, "cut off"),
     "empty": Case(b"", None, "is empty"),
     "pdf_in_disguise": Case(b"%PDF-1.7\n\xe2\xe3", None, "not a notebook"),
     "pdf": Case({"homework.pdf": b"%PDF-1.7"}, None, "homework.pdf"),
     "damaged_beside_blank": Case(
-        {NOTEBOOK: answered()[:9000], "copy.ipynb": BLANK}, None, "cut off"
+        {NOTEBOOK: answered()[:-900], "copy.ipynb": BLANK}, None, "cut off"
     ),
     "input": Case(above("name = input()"), note="EOFError"),
     "colab": Case(above("from google.colab import drive"), note="ModuleNotFoundError"),

@@ -13,7 +13,9 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.teaching.collect import collect_download
 from gradelab.teaching.intake import Event
-from tests.gradelab.support import (
+from tests.gradelab.teaching.test_regrading import records, regrade
+from tests.helpers.commands import command, edit, submit
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
     COST,
     NOTEBOOK,
@@ -21,13 +23,8 @@ from tests.gradelab.support import (
     RIGHT,
     WRITTEN,
     answered,
-    command,
-    edit,
-    mark_by_hand,
-    stored,
-    submit,
 )
-from tests.gradelab.teaching.test_regrading import records, regrade
+from tests.helpers.gradebook import mark_by_hand, stored
 
 DEADLINES = f"""\
 timezone = "America/Los_Angeles"

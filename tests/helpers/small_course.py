@@ -2,14 +2,9 @@
 
 import json
 
-import nbformat
-from nbformat.v4 import new_notebook
-
 from gradelab.folders import write_files
-from tests.gradelab.plain_course import cell
-from tests.gradelab.support import Notebook, command, grade, run, submit
-
-KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+from tests.helpers.commands import command, grade, run, submit
+from tests.helpers.notebooks import Notebook, cell, notebook_of
 
 
 def answer(name, solution="pass", below=""):
@@ -33,7 +28,7 @@ class SmallCourse:
         source = root / "source" / "hw"
         source.mkdir(parents=True)
         for name, cells in notebooks.items():
-            nbformat.write(new_notebook(cells=cells, metadata=KERNEL), source / f"{name}.ipynb")
+            (source / f"{name}.ipynb").write_bytes(notebook_of(*cells))
         write_files(source, files or {})
         config = f'c = get_config()\nc.CourseDirectory.course_id = "small"\n{settings}\n'
         (root / "nbgrader_config.py").write_text(config)

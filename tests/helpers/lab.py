@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell
 
 from gradelab.authoring.scaffold import start_course
 from gradelab.demo.classroom import with_answers
 from gradelab.folders import write_files
 from gradelab.notebooks.expand import definition, without_markers
-from tests.gradelab.plain_course import cell
-from tests.gradelab.support import Notebook, command, grade, run, submit
+from tests.helpers.commands import command, grade, run, submit
+from tests.helpers.notebooks import Notebook, cell, notebook_of
 
 LAB, FILE = "lab", "lab.ipynb"
 _IMPORTS = "import numpy as np\nimport pytest\n"
@@ -89,11 +88,10 @@ def make_lab(root, solutions, public, hidden="", *, files=None, points=1, settin
     for name in names:
         cells.append(cell(f"from solutions.{LAB} import {name}", name, solution=True))
         cells.append(cell(f'check("{name}")', f"test_{name}", points=points, locked=True))
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     hidden = dedent(hidden).replace("def test_", "def test_hidden_")
     folder = f"tests/assignments/{LAB}"
     written = {
-        f"source/{LAB}/{FILE}": nbformat.writes(new_notebook(cells=cells, metadata=kernel)),
+        f"source/{LAB}/{FILE}": notebook_of(*cells).decode(),
         f"solutions/{LAB}.py": text,
         f"{folder}/test_public.py": _IMPORTS + dedent(public),
         f"{folder}/test_hidden.py": f"{_IMPORTS}SEED = {3**70}\n{hidden}",

@@ -1,7 +1,8 @@
 """An ordinary nbgrader course, which knows nothing of gradelab."""
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from tests.helpers.notebooks import cell, notebook_of
 
 CONFIG = """\
 c = get_config()
@@ -20,11 +21,6 @@ RIGHT = {
     "mean": "def mean(values):\n    return sum(values) / len(values)",
     "why": "Because squares grow.",
 }
-
-
-def cell(source, grade_id, kind=new_code_cell, **marks):
-    marks = {"grade": "points" in marks, "solution": False, "locked": False, **marks}
-    return kind(source, metadata={"nbgrader": {"grade_id": grade_id, "schema_version": 3, **marks}})
 
 
 def solution(grade_id):
@@ -79,9 +75,8 @@ def write_plain_course(root):
         ],
     }
     (root / "source" / "ps1").mkdir(parents=True)
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     for name, cells in notebooks.items():
-        nbformat.write(new_notebook(cells=cells, metadata=kernel), root / "source" / name)
+        (root / "source" / name).write_bytes(notebook_of(*cells))
     for name, text in {
         "data.txt": "1 2 3\n",
         "given.py": "TOTAL = 6",

@@ -7,7 +7,7 @@ from textwrap import indent
 
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.gradelab.small_course import answer, asserts, read_only
+from tests.helpers.small_course import answer, asserts, read_only
 
 FAILING = ("print(typo)", "1 / 0", "import absent", "%no_such_magic", "assert False", "input()")
 HARMLESS = ("%time 1", "%autosave 9", "%who", "print(1)", "41 + 1", "len?", "%env A=1", "# note")

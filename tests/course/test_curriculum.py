@@ -13,7 +13,7 @@ from gradelab.course.layout import Course
 from gradelab.course.specs import make_spec
 from gradelab.notebooks.cells import Template
 from gradelab.notebooks.code import Program
-from tests.gradelab.support import REPOSITORY
+from tests.helpers.commands import REPOSITORY
 
 COURSE = Course.open(REPOSITORY)
 COSTS_AND_GRADIENTS = re.compile(r"compute_(cost|gradient)|cross_entropy|backward|subgradient")

@@ -6,19 +6,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.gradelab.browser import needs_chromium, open_browser, picture, serve_lab
-from tests.gradelab.support import (
+from tests.helpers.browser import needs_chromium, open_browser, picture, serve_lab
+from tests.helpers.commands import command
+from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
     CHOICE,
     COST,
     NOTEBOOK,
     PS04,
     WRITTEN,
-    Notebook,
-    command,
     copy_of_ps04,
-    stored,
 )
+from tests.helpers.gradebook import stored
+from tests.helpers.notebooks import Notebook
 
 pytestmark = needs_chromium
 

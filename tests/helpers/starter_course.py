@@ -7,10 +7,10 @@ from nbgrader.api import Gradebook
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.layout import sqlite_url
 from gradelab.demo.classroom import with_answers
-from tests.gradelab.support import command, run, submit
+from tests.helpers.commands import command, run, submit
 
 NOTEBOOK, ESSAY = f"{EXAMPLE}.ipynb", "why_square"
-_RIGHT = {
+RIGHT = {
     "mean_squared_error": "def mean_squared_error(y, predictions):\n"
     "    return float(np.mean((predictions - y) ** 2))",
     "typical_error": "def typical_error(y, predictions):\n"
@@ -25,11 +25,6 @@ def new_course(root, *, built=True):
     return root
 
 
-def configure(root, *lines):
-    with (root / "nbgrader_config.py").open("a") as config:
-        config.writelines(f"{line}\n" for line in lines)
-
-
 def as_first_released(root):
     """The five lines, and nothing that the starter's config has gained since."""
     path = root / "nbgrader_config.py"
@@ -39,7 +34,7 @@ def as_first_released(root):
 
 def solved(root, **changes):
     """Worth 3 points of 4, with the written answer left blank."""
-    return with_answers((root / "release" / EXAMPLE / NOTEBOOK).read_bytes(), _RIGHT | changes)
+    return with_answers((root / "release" / EXAMPLE / NOTEBOOK).read_bytes(), RIGHT | changes)
 
 
 def hand_in(root, student, files=None, time=""):
@@ -52,28 +47,21 @@ def gradebook(root):
     return Gradebook(sqlite_url(root / "gradebook.db"), "course")
 
 
-def mark(root, student, scores, comment=None):
-    """What formgrader does."""
-    with gradebook(root) as book:
-        for cell, score in scores.items():
-            grade = book.find_grade(cell, EXAMPLE, EXAMPLE, student)
-            grade.manual_score, grade.needs_manual_grade = score, False
-        if comment:
-            book.find_comment(ESSAY, EXAMPLE, EXAMPLE, student).manual_comment = comment
-        book.db.commit()
+def nbgrader_exported(root):
+    run(root, "nbgrader", "export")
+    rows = csv.DictReader((root / "grades.csv").read_text().splitlines())
+    return {row["student_id"]: _number(row["score"]) for row in rows}
 
 
 def exported(root, status=0):
     """Each student's status and score from `gradelab export`."""
     command(root, "export", EXAMPLE, status=status)
-    rows = csv.DictReader((root / f"grades-{EXAMPLE}.csv").read_text("utf-8-sig").splitlines())
+    return read_export(root / f"grades-{EXAMPLE}.csv")
+
+
+def read_export(path):
+    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
     return {row["student"]: (row["status"], _number(row["score"])) for row in rows}
-
-
-def nbgrader_exported(root):
-    run(root, "nbgrader", "export")
-    rows = csv.DictReader((root / "grades.csv").read_text().splitlines())
-    return {row["student_id"]: _number(row["score"]) for row in rows}
 
 
 def _number(text):

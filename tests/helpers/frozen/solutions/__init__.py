@@ -1,0 +1,1 @@
+"""The references of the frozen course."""
