@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from textwrap import dedent
 
@@ -10,7 +11,8 @@ from nbformat.v4 import new_code_cell
 from gradelab.authoring.scaffold import start_course
 from gradelab.demo.classroom import with_answers
 from gradelab.folders import write_files
-from gradelab.notebooks.expand import definition, without_markers
+from gradelab.notebooks.expand import expand, without_markers
+from gradelab.notebooks.read import read_notebook
 from tests.helpers.commands import command, grade, run, submit
 from tests.helpers.notebooks import Notebook, cell, notebook_of
 
@@ -21,7 +23,15 @@ _IMPORTS = "import numpy as np\nimport pytest\n"
 @dataclass
 class Lab:
     root: Path
-    right: dict[str, str]
+
+    @cached_property
+    def right(self):
+        """The references, as answer cells."""
+        cells = read_notebook(FILE, (self.root / "source" / LAB / FILE).read_bytes())
+        answers = [each for each in cells if each.is_answer]
+        return {
+            a.grade_id: without_markers(expand(a, LAB, self.root / "solutions")) for a in answers
+        }
 
     def build(self, status=0):
         done = command(self.root, "build", LAB, status=status)
@@ -73,12 +83,15 @@ def checks(exercise, *calls, name="", marks=""):
     )
 
 
-def make_lab(root, solutions, public, hidden="", *, files=None, points=1, settings=""):
-    """Each function of `solutions` is an exercise."""
+def make_lab(
+    root, solutions, public, hidden="", *, files=None, points=1, settings="", exercises=()
+):
+    """Each function of `solutions` is an exercise, unless `exercises` names them."""
     start_course(root)
     with (root / "nbgrader_config.py").open("a") as config:
         config.write(settings)
     text, names = _with_markers("import numpy as np\n" + dedent(solutions))
+    names = exercises or names
     cells = [
         new_code_cell('import sys\nsys.path.insert(0, "../..")', metadata={"tags": ["instructor"]}),
         cell(
@@ -88,6 +101,8 @@ def make_lab(root, solutions, public, hidden="", *, files=None, points=1, settin
     for name in names:
         cells.append(cell(f"from solutions.{LAB} import {name}", name, solution=True))
         cells.append(cell(f'check("{name}")', f"test_{name}", points=points, locked=True))
+    for number, each in enumerate(cells):
+        each.id = f"cell{number}"
     hidden = dedent(hidden).replace("def test_", "def test_hidden_")
     folder = f"tests/assignments/{LAB}"
     written = {
@@ -97,7 +112,7 @@ def make_lab(root, solutions, public, hidden="", *, files=None, points=1, settin
         f"{folder}/test_hidden.py": f"{_IMPORTS}SEED = {3**70}\n{hidden}",
     }
     write_files(root, {n: dedent(c).encode() for n, c in (written | (files or {})).items()})
-    return Lab(root, {name: without_markers(definition(text, name)) for name in names})
+    return Lab(root)
 
 
 def _with_markers(source):

@@ -12,6 +12,7 @@ from gradelab.checks.recording import RECORDING_FILE
 from gradelab.course.files import read_folder, replace_folder
 from gradelab.course.generate import Generated, generate
 from gradelab.course.layout import Course
+from gradelab.course.quizzes import has_pytest_checks
 from gradelab.course.specs import make_spec, remember_templates
 from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.gradebook.cells import record_cells
@@ -40,7 +41,7 @@ def prepare(course: Course, assignment: str, notebooks: Sequence[Generated] = ()
     check_helpers(course, assignment)
     files = support_files(course, spec)
     files |= {f"{n.template.name}.ipynb": n.released.encode() for n in notebooks}
-    if course.checks(assignment).is_dir():
+    if has_pytest_checks(course, assignment):
         errors = list(_errors_in_cells(spec))
         try:
             files |= _self_check_files(course, spec) if spec.exercises else {}

@@ -1,5 +1,6 @@
 """Run the hidden checks on each mutant of the references. Runs in a worker."""
 
+import ast
 import tomllib
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,9 @@ from gradelab.grading.key import LiveKey
 from gradelab.grading.policy import own_time_limited
 from gradelab.grading.spec import GradingSpec
 from gradelab.grading.submission import SubmissionGrader
+from gradelab.model.limits import Limits, Stopped
 from gradelab.notebooks.expand import definition
+from gradelab.notebooks.questions import Question
 
 EQUIVALENTS_FILE = "equivalent_mutants.toml"
 
@@ -19,6 +22,16 @@ EQUIVALENTS_FILE = "equivalent_mutants.toml"
 class Mutate:
     def run(self, grader: SubmissionGrader) -> Mutations:
         return _mutate(grader.spec, grader.rules.key) if grader.spec.exercises else Mutations()
+
+
+def _survives(exercise: str, mutant: ast.Module, key: LiveKey, limits: Limits) -> bool:
+    namespace = dict(key.code.references)
+    with own_time_limited(limits):
+        try:
+            exec(compile(mutant, "<mutant>", "exec"), namespace)
+        except (Exception, Stopped):  # A variable is worked out right here.
+            return False
+        return not key.run_on(exercise, namespace, lambda c: c.hidden, until_failure=True).failed
 
 
 def _mutate(spec: GradingSpec, key: LiveKey) -> Mutations:
@@ -32,13 +45,11 @@ def _mutate(spec: GradingSpec, key: LiveKey) -> Mutations:
     equivalent = [f"{exercise}: {name}" for exercise, table in tables.items() for name in table]
     limits = replace(spec.limits, cpu_seconds=spec.limits.cpu_seconds / 5)
     for exercise in spec.exercises:
-        for change, tree in mutants(definition(source, exercise) or ""):
-            namespace = dict(key.code.references)
-            exec(compile(tree, "<mutant>", "exec"), namespace)
-            with own_time_limited(limits):
-                run = key.run_on(exercise, namespace, lambda c: c.hidden, until_failure=True)
+        is_quiz = key.facts(exercise).kind is Question.QUIZ
+        seconds = key.code.suite.rules(exercise).seconds
+        for change, tree in () if is_quiz else mutants(definition(source, exercise) or ""):
             found.total += 1
-            if not run.failed:
+            if _survives(exercise, tree, key, limits.with_seconds(seconds)):
                 name = f"{exercise}: {change}"
                 (found.equivalents if name in equivalent else found.survivors).append(name)
     found.outdated = [name for name in equivalent if name not in found.equivalents]

@@ -4,29 +4,24 @@ import ast
 import contextlib
 import json
 import os
-import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from gradelab.authoring.findings import Findings
 from gradelab.authoring.shortcuts import shortcuts
 from gradelab.checks.answers import Answer
 from gradelab.checks.evaluate import Examination, Policy, evaluate
-from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.recording import RECORDING_FILE, Recording
 from gradelab.checks.verdict import CALLS_TO_TELL_A_CONSTANT, Verdict, judge
 from gradelab.diagnosis.diagnose import diagnose
-from gradelab.folders import write_files
 from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.grading.submission import SubmissionGrader
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program, statements
-from gradelab.runner.invoke import Caller, Lenders, in_this_process
+from gradelab.runner.callers import Caller, Lenders, in_this_process
 from gradelab.runner.messages import BeginExercise
 from gradelab.runner.process import RUNNING
 from gradelab.runner.replies import Raised
@@ -48,6 +43,9 @@ class _SampleCode:
     def forget(self) -> None:
         """The author's code is trusted."""
 
+    def is_blank(self, name: str) -> bool:
+        return self.program.is_blank(name)
+
     def locate(self, file: str, line: int) -> str:
         return ""
 
@@ -63,8 +61,8 @@ class _SampleCode:
 
 class _PublicOnly(Policy):
     def examine(self, examination: Examination) -> Verdict:
-        with examination.calling({}) as caller:
-            run = ExerciseRun(examination.exercise, caller, examination.key)
+        with examination.code.calling(examination.terms, {}) as caller:
+            run = examination.suite.start(examination.exercise, caller, examination.key)
             return judge(examination.suite.run(run, lambda c: not c.hidden), examination.code)
 
 
@@ -89,10 +87,7 @@ class Prove:
         findings.checks = sum(len(code.suite.checks(name)) for name in spec.exercises)
         findings.mistakes, findings.right_answers = len(code.mistakes), len(code.right_answers)
         os.environ[RUNNING] = "1"
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            write_files(Path(folder), spec.support)
-            sys.path.append(folder)
-            self._samples(grader, findings)
+        self._samples(grader, findings)
         return findings
 
     def _whole_notebooks(self, grader: SubmissionGrader) -> Iterator[str]:
@@ -121,7 +116,7 @@ class Prove:
                 proof = _ExerciseProof(exercise, cells, namespace, rules, recording)
                 problems = dict.fromkeys([*proof.answers(), *proof.shortcuts()])
                 findings.problems += [f"{exercise}: {text}" for text in problems]
-                if not proof.is_varied:
+                if not proof.is_varied and not key.facts(exercise).kind.is_a_value:
                     findings.advice.append(
                         f"{exercise}: its few inputs could be hard-coded. Add hidden checks."
                     )
@@ -150,7 +145,7 @@ class _ExerciseProof:
         reference = Answer(self.exercise, code.references[self.exercise], name="the reference")
         samples = [a for a in (*code.right_answers, *code.mistakes) if a.exercise == self.exercise]
         for answer in (reference, *samples):
-            last = "" if answer is reference else answer.as_cell()
+            last = "" if answer is reference else answer.as_cell(code.facts[self.exercise].kind)
             sample = _SampleCode(self.cells, self.namespace, last)
             for seed, rules in enumerate(self.rules):
                 verdict = self._graded(sample, rules)
@@ -163,6 +158,8 @@ class _ExerciseProof:
                     yield from _misjudged_at_home(answer, verdict, at_home[self.exercise])
 
     def shortcuts(self) -> Iterator[str]:
+        if self.rules[0].key.facts(self.exercise).kind.is_a_value:
+            return
         for rules in self.rules[:2] if self.is_varied else self.rules[:1]:
             for name, function in shortcuts(self.exercise, rules.key, self.is_varied).items():
                 sample = _SampleCode(self.cells, {**self.namespace, self.exercise: function})

@@ -5,16 +5,19 @@ from collections import defaultdict
 from dataclasses import asdict, replace
 from typing import Any
 
-from gradelab.checks.calls import Check
-from gradelab.checks.recording import FORMAT
+from gradelab.checks.calls import Check, CheckRun
+from gradelab.checks.recording import FORMAT, as_recorded
 from gradelab.errors import GradelabError
 from gradelab.grading.assignment_code import AssignmentCode
 from gradelab.grading.key import LiveKey
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.cells import TemplateCell
+from gradelab.notebooks.questions import Question
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import Message, Request
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
-from gradelab.values.packing import pack, unpack
+from gradelab.values.packing import has_handle, pack, unpack
 
 _LAST_DIGITS = Tolerance(1e-6, 1e-9)
 
@@ -30,10 +33,10 @@ class _RecordingKey(LiveKey):
         generator = super().rng(check)
         return generator if check.hidden else _Recorder(generator, self.tapes[check.id]["draws"])
 
-    def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any:
-        value = super().result(check, number, function, arguments)
-        self.tapes[check.id]["results"].append(pack(value))
-        return value
+    def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
+        answer = super().result(check, number, request, link)
+        self.tapes[check.id]["results"].append(as_recorded(answer))
+        return answer
 
 
 class _Recorder:
@@ -59,7 +62,7 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         proof = live.proof(exercise)
         public = [run.check.id for run in proof.checks if not run.check.hidden]
         for first, second in zip(proof.checks, key.proof(exercise).checks, strict=True):
-            if str([c.packed for c in first.calls]) != str([c.packed for c in second.calls]):
+            if _inputs(first) != _inputs(second):
                 raise GradelabError(
                     f"{first.check.id} has other inputs in each run. Draw them from `rng`."
                 )
@@ -78,6 +81,10 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
             "reference": {"reads": facts.reads, "builds_on": facts.builds_on},
             "mistakes": mistakes,
         }
+        if facts.kind is not Question.FUNCTION:
+            exercises[exercise]["reference"]["kind"] = facts.kind
+        if objects := live.code.give_objects[exercise]:
+            exercises[exercise]["objects"] = objects
         tapes |= {id_: key.tapes[id_] for id_ in public}
     templates = [replace(t, slots=tuple(map(_as_released, t.slots))) for t in spec.templates]
     return {
@@ -88,6 +95,11 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         "checks": tapes,
         "exercises": exercises,
     }
+
+
+def _inputs(run: CheckRun) -> list[str]:
+    # Handles are numbered afresh in each run.
+    return [call.identity for call in run.calls if not has_handle(call.packed)]
 
 
 def _confinement(spec: GradingSpec) -> dict[str, Any]:

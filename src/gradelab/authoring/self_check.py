@@ -9,7 +9,6 @@ from pathlib import Path
 from gradelab.authoring.forbidding import forbid_errors
 from gradelab.authoring.public_fixtures import public_fixtures
 from gradelab.authoring.recorder import recording_text
-from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.plugin import PUBLIC_FILE
 from gradelab.checks.recording import RECORDING_FILE
 from gradelab.checks.suite import Suite
@@ -17,8 +16,7 @@ from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.folders import write_files
 from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.submission import SubmissionGrader
-from gradelab.runner.invoke import in_this_process
-from gradelab.runner.messages import BeginExercise
+from gradelab.runner.callers import in_this_process
 from gradelab.student.folder import open_folder, with_public_checks
 
 _CONFTEST = '''\
@@ -66,9 +64,8 @@ def _at_home(files: dict[str, bytes], key: LiveKey) -> Iterator[str]:
     def failures(suite: Suite) -> list[str]:
         found = []
         for exercise in recording.exercises:
-            terms = BeginExercise(exercise, key.facts(exercise).parameters)
-            with in_this_process(key.code.references, terms, {}) as caller:
-                failed = suite.run(ExerciseRun(exercise, caller, recording)).failed
+            with in_this_process(key.code.references, key.trusted_terms(exercise), {}) as caller:
+                failed = suite.run(suite.start(exercise, caller, recording)).failed
             found += [f"{run.check.id}: {why_failed(run)}" for run in failed]
         return found
 

@@ -1,6 +1,7 @@
 """Answers that solve nothing, and so must earn nothing."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -17,20 +18,20 @@ def shortcuts(exercise: str, key: LiveKey, is_varied: bool) -> dict[str, Callabl
     seen = {str(call.packed): call.reply.value for call in public if call.function == exercise}
     first = next(iter(seen.values()), None)
 
-    def zeros(*arguments: Any) -> Any:
-        return _zeroed(key.code.references[exercise](*arguments))
+    def zeros(*arguments: Any, **keywords: Any) -> Any:
+        return _zeroed(key.code.references[exercise](*map(copy, arguments), **keywords))
 
-    def table(*arguments: Any) -> Any:
-        return seen.get(str(pack(list(arguments))), first)
+    def table(*arguments: Any, **keywords: Any) -> Any:
+        return seen.get(str(pack([*arguments, *keywords.values()])), first)
 
     constants: dict[str, Callable[..., Any]] = {
-        "returning 0": lambda *_: 0,
-        "returning 1": lambda *_: 1,
-        "returning an empty array": lambda *_: np.array([]),
+        "returning 0": lambda *_, **__: 0,
+        "returning 1": lambda *_, **__: 1,
+        "returning an empty array": lambda *_, **__: np.array([]),
         "returning zeros of the right shape": zeros,
     }
     remembering: dict[str, Callable[..., Any]] = {
-        "repeating one right result": lambda *_: first,
+        "repeating one right result": lambda *_, **__: first,
         "a table of the public results": table,
     }
     return constants | remembering if is_varied else constants

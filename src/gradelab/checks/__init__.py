@@ -3,7 +3,8 @@
 These names are what an assignment's own files import.
 """
 
+import gradelab.checks.quiz as quiz
 from gradelab.checks.answers import mistake, right_answer
 from gradelab.checks.assertions import assert_close
 
-__all__ = ["assert_close", "mistake", "right_answer"]
+__all__ = ["assert_close", "mistake", "quiz", "right_answer"]

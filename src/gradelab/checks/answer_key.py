@@ -7,6 +7,10 @@ from typing import Any, Protocol, Self
 
 from gradelab.checks.calls import Call, Check
 from gradelab.notebooks.code import Program
+from gradelab.notebooks.questions import Question
+from gradelab.notebooks.quizzes import Quiz
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import Message, Request
 from gradelab.runner.replies import Reply
 
 
@@ -22,6 +26,7 @@ class KnownMistake:
 class ReferenceFacts:
     """What students may know of a reference."""
 
+    kind: Question = Question.FUNCTION
     parameters: list[str] = field(default_factory=list)
     signature: str = ""
     reads: list[str] = field(default_factory=list)
@@ -31,7 +36,9 @@ class ReferenceFacts:
 
     @classmethod
     def of_stub(cls, exercise: str, program: Program) -> Self:
-        return cls(program.parameters(exercise), signature_of(exercise, program))
+        return cls(
+            parameters=program.parameters(exercise), signature=signature_of(exercise, program)
+        )
 
 
 def signature_of(name: str, program: Program) -> str:
@@ -54,6 +61,15 @@ class AnswerKey(Protocol):
         """Not if the check was skipped where the key was made."""
 
     def rng(self, check: Check) -> Any: ...
-    def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any: ...
+
+    def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
+        """The reference's answer to the check's request of this number."""
+
+    def may_return_objects(self, exercise: str, function: str) -> bool:
+        """Whether the reference does, in the exercise's checks."""
+
+    def quiz(self, exercise: str) -> Quiz | None:
+        """Never at home, since it holds the answer."""
+
     def mistakes(self, exercise: str) -> list[KnownMistake]: ...
     def facts(self, exercise: str) -> ReferenceFacts: ...

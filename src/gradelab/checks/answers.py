@@ -8,8 +8,10 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from gradelab.notebooks.code import Program
+from gradelab.notebooks.questions import Question
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_DECLARED = "_gradelab_answer"
 _GIVEN = ("solutions.", "gradelab.")
 
 
@@ -20,21 +22,41 @@ class Answer:
     hint: str = ""
     name: str = ""
 
-    def as_cell(self) -> str:
-        """What a student who wrote this answer would have in the exercise's cell."""
+    def definition(self, kind: Question) -> Any:
+        """What stands under the exercise's name. For a variable, the function gives it."""
+        if inspect.isclass(self.function):  # Errors quote a class's name.
+            return type(self.exercise, (self.function,), {"__module__": self.function.__module__})
+        return self.function() if kind.is_a_value else self.function
+
+    def as_cell(self, kind: Question, solved: str = "") -> str:
+        """What a student who wrote this answer would have in the exercise's cell.
+
+        A class may inherit from the reference, whose text is `solved`.
+        """
         module = inspect.getmodule(self.function)
         assert module
         own, tree = self.function.__name__, ast.parse(inspect.getsource(module))
+        name = f"work_out_{self.exercise}" if kind.is_a_value else self.exercise
+        inherits = False
         for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef) and node.name == own:
-                node.name, node.decorator_list = self.exercise, []
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == own:
+                node.name = name
+                node.decorator_list = [d for d in node.decorator_list if not _is_declaration(d)]
+                inherits = name in map(ast.unparse, getattr(node, "bases", ()))
             elif isinstance(node, ast.Name) and node.id == own:
-                node.id = self.exercise
+                node.id = name
         # The notebook already has the given helpers and the earlier exercises.
         tree.body = [n for n in tree.body if not str(getattr(n, "module", "")).startswith(_GIVEN)]
         program = Program([ast.unparse(tree)])
-        needed = dict.fromkeys(program.bindings[name] for name in program.reach(self.exercise))
-        return "\n\n\n".join(map(ast.unparse, needed))
+        needed = dict.fromkeys(program.bindings[other] for other in program.reach(name))
+        texts = [solved if inherits else "", *map(ast.unparse, needed)]
+        if kind.is_a_value:
+            texts.append(f"{self.exercise} = {name}()")
+        return "\n\n\n".join(filter(None, texts))
+
+
+def _is_declaration(decorator: ast.expr) -> bool:
+    return ast.unparse(decorator).partition("(")[0].endswith(("mistake", "right_answer"))
 
 
 def mistake(exercise: str, hint: str, name: str = "") -> Callable[[_Function], _Function]:
@@ -45,7 +67,7 @@ def mistake(exercise: str, hint: str, name: str = "") -> Callable[[_Function], _
 
     def declare(function: _Function) -> _Function:
         answer = Answer(exercise, function, " ".join(hint.split()), name or function.__name__)
-        function.__dict__["gradelab_answer"] = answer
+        setattr(function, _DECLARED, answer)
         return function
 
     return declare
@@ -57,5 +79,6 @@ def right_answer(exercise: str) -> Callable[[_Function], _Function]:
 
 
 def answers_in(module: ModuleType | None) -> list[Answer]:
-    functions = filter(inspect.isfunction, vars(module).values() if module else ())
-    return [f.__dict__["gradelab_answer"] for f in functions if "gradelab_answer" in f.__dict__]
+    members = vars(module).values() if module else ()
+    definitions = (m for m in members if inspect.isfunction(m) or inspect.isclass(m))
+    return [vars(each)[_DECLARED] for each in definitions if _DECLARED in vars(each)]

@@ -1,15 +1,13 @@
 """Judge a student's exercises. Grading, `pytest`, the `check` cell and `verify` all come here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from gradelab.checks.answer_key import AnswerKey
-from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.student_code import StudentCode
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict, judge, judge_unrun
-from gradelab.runner.invoke import Caller, Lenders
+from gradelab.runner.callers import Caller
 from gradelab.runner.messages import BeginExercise
 
 Version = Callable[[str], StudentCode | None]
@@ -25,26 +23,19 @@ class Examination:
     suite: Suite
     key: AnswerKey
 
-    @contextmanager
-    def calling(self, lenders: Lenders) -> Iterator[Caller]:
-        facts = self.key.facts(self.exercise)
-        checks = self.suite.checks(self.exercise)
-        forbidden = sorted({name for check in checks for name in check.forbidden})
-        terms = BeginExercise(
-            self.exercise, facts.parameters, list(lenders), forbidden, facts.builds_on
-        )
-        with self.code.calling(terms, lenders) as caller:
-            yield caller
+    @property
+    def terms(self) -> BeginExercise:
+        return self.suite.terms(self.exercise, self.key)
 
     def judge(self, caller: Caller) -> Verdict:
-        return judge(self.suite.run(ExerciseRun(self.exercise, caller, self.key)), self.code)
+        return judge(self.suite.run(self.suite.start(self.exercise, caller, self.key)), self.code)
 
 
 class Policy:
     """How an exercise is examined. This one runs its checks once, on the code as it is."""
 
     def examine(self, examination: Examination) -> Verdict:
-        with examination.calling({}) as caller:
+        with examination.code.calling(examination.terms, {}) as caller:
             return examination.judge(caller)
 
     def note(self, verdict: Verdict) -> None:

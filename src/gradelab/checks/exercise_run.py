@@ -2,37 +2,43 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from gradelab.checks.answer_key import AnswerKey
-from gradelab.checks.calls import Call, Check, CheckRun
+from gradelab.checks.calls import Call, CallFailed, Check, CheckRun, Measurement
+from gradelab.checks.in_place import arguments_after, write_back
+from gradelab.checks.rules import Rules
 from gradelab.errors import GradelabError
 from gradelab.model.limits import Stopped
-from gradelab.runner.invoke import Caller
-from gradelab.runner.messages import UsedForbidden
-from gradelab.runner.replies import Raised
+from gradelab.runner.callers import Caller
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import CallFunction, ReadVariable, Request, UsedForbidden
+from gradelab.runner.objects import Action, Remote, builtin_error
+from gradelab.runner.replies import Raised, Reply
 from gradelab.values.compare import difference
 from gradelab.values.kind import Mismatch, Tolerance
 from gradelab.values.kinds.files import GivenPath
 from gradelab.values.kinds.opaque import Opaque
-from gradelab.values.packing import pack
 
-
-class CallFailed(BaseException):
-    """Ends a check; its last call holds the reason."""
+Keywords = dict[str, Any]
+_Send = Callable[[Request], Reply]
 
 
 class ExerciseRun:
-    def __init__(self, exercise: str, caller: Caller, key: AnswerKey) -> None:
-        self.exercise, self.key, self._caller = exercise, key, caller
+    def __init__(self, exercise: str, caller: Caller, key: AnswerKey, rules: Rules) -> None:
+        self.exercise, self.key, self.rules, self._caller = exercise, key, rules, caller
         self.started: list[CheckRun] = []
+        self.current: CheckRun | None = None
         self.stopped: Stopped | None = None
         self.forbidden: UsedForbidden | None = None
         self.fault: GradelabError | None = None
         """A failure of the machine, which pytest would take for a failed check."""
         self.temporary_folder: Path | None = None
         """Where `tmp_path` lies. A file from there that is an argument goes with the call."""
+        self._student = GraderLink(partial(self._use, self._ask_student))
+        self._reference = GraderLink(partial(self._use, self._ask_reference))
 
     @property
     def checks(self) -> list[CheckRun]:
@@ -49,29 +55,41 @@ class ExerciseRun:
 
     @property
     def errors(self) -> list[Raised]:
-        return [call.reply.error for call in self.calls if call.reply.error]
+        return [check.error for check in self.checks if check.error]
 
     def begin(self, check: Check) -> CheckRun:
-        self.started.append(CheckRun(check))
-        return self.started[-1]
+        self.current = CheckRun(check)
+        self.started.append(self.current)
+        return self.current
 
-    def student(self, function: str, *arguments: Any) -> Any:
-        return self._make(Call(function, self._packed(arguments)))
+    def student(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+        request = self._request(self._student, name, arguments, keywords)
+        return _result(self._ask_student(request), [*arguments, *keywords.values()])
 
-    def reference(self, function: str, *arguments: Any) -> Any:
-        return self._reference(function, self._packed(arguments))
+    def reference(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+        request = self._request(self._reference, name, arguments, keywords)
+        return _result(self._ask_reference(request), [*arguments, *keywords.values()])
 
     def matches_reference(
         self,
+        /,
         *arguments: Any,
         rtol: float | None = Tolerance.rtol,
         atol: float = Tolerance.atol,
         up_to: Callable[[Any], Any] | None = None,
+        **keywords: Any,
     ) -> None:
-        packed = self._packed(arguments)
-        expected = self._reference(self.exercise, packed)
+        request = self._request(self._reference, self.exercise, arguments, keywords)
+        reply = self._ask_reference(request)
+        by_effect = self.rules.in_place and reply.value is None
+        expected = arguments_after(request, reply) if by_effect else reply.value
         expected = up_to(expected) if up_to else expected
-        self._make(Call(self.exercise, packed, True, expected, Tolerance(rtol, atol), up_to))
+        request = self._request(self._student, self.exercise, arguments, keywords)
+        self._make(Call(request, True, expected, Tolerance(rtol, atol), up_to, by_effect))
+
+    def partial_credit(self, name: str, value: float, *, zero_at: float, full_at: float) -> None:
+        measurement = Measurement(name, float(value), zero_at, full_at)
+        self._running.measurements.append(measurement)
 
     def replay(self, check: Check, script: Sequence[Call]) -> CheckRun:
         """Run a check from its script, without making its inputs and expected results again."""
@@ -81,10 +99,24 @@ class ExerciseRun:
                 self._make(call)
         except (CallFailed, Stopped) as failure:
             run.failure = failure.with_traceback(None)
+        self.current = None
         return run
 
-    def _packed(self, arguments: Sequence[Any]) -> list[Any]:
-        return [pack(self._with_content(argument)) for argument in arguments]
+    @property
+    def _running(self) -> CheckRun:
+        if self.current is None:
+            raise LookupError("the check that had this object is over")
+        return self.current
+
+    def _request(
+        self, link: GraderLink, name: str, arguments: Sequence[Any], keywords: Keywords
+    ) -> Request:
+        if self.key.facts(name).kind.is_a_value:
+            if arguments or keywords:
+                raise TypeError(f"{name} is a variable, so it takes no arguments")
+            return ReadVariable(name)
+        given = map(self._with_content, (*arguments, *keywords.values()))
+        return CallFunction(name, list(map(link.packer.pack, given)), list(keywords))
 
     def _with_content(self, argument: Any) -> Any:
         folder = self.temporary_folder
@@ -94,37 +126,81 @@ class ExerciseRun:
                 return GivenPath.read(path, as_text=isinstance(argument, str))
         return argument
 
-    def _reference(self, function: str, packed: list[Any]) -> Any:
-        run = self.started[-1]
-        run.references_used += 1
-        return self.key.result(run.check, run.references_used - 1, function, packed)
+    def _use(
+        self,
+        send: _Send,
+        remote: Remote,
+        action: Action,
+        name: str,
+        arguments: Sequence[Any],
+        keywords: Keywords,
+    ) -> Any:
+        given = list(map(self._with_content, arguments))
+        request = remote._link.request(remote, action, name, given, keywords)
+        return _result(send(request), [*arguments, *keywords.values()])
 
-    def _make(self, call: Call) -> Any:
+    def _ask_student(self, request: Request) -> Reply:
+        return self._make(Call(request))
+
+    def _ask_reference(self, request: Request) -> Reply:
+        run = self._running
+        run.references_used += 1
+        answer = self.key.result(run.check, run.references_used - 1, request, self._reference)
+        reply = Reply.of(answer, request, self._reference.packer)
+        if error := reply.error:
+            raise builtin_error(error.builtin or error.kind)(error.message)
+        return reply
+
+    def _make(self, call: Call) -> Reply:
+        run = self._running
         if self.stopped:
             raise self.stopped  # An exercise has one time budget, not one for each check.
         if self.forbidden or self.fault:
             raise CallFailed
+        reply = self._send(call)
+        if reply.forbidden:
+            self.forbidden = reply.forbidden
+            raise CallFailed
+        if reply.error:
+            run.calls.append(replace(call, reply=reply))
+            raise _failure_like(reply.error.builtin or reply.error.kind)
+        run.changed_arguments |= bool(reply.changed) and not self.rules.in_place
+        result = arguments_after(call.request, reply) if call.compares_arguments else reply.value
+        compared = call.comparable(result)
+        found = self._mismatch(call, compared)
+        run.calls.append(replace(call, reply=reply, compared=compared, difference=found))
+        if found:
+            raise CallFailed
+        return reply
+
+    def _send(self, call: Call) -> Reply:
+        objects = self.key.may_return_objects(self.exercise, call.function)
         try:
-            reply = self._caller(call.function, call.packed)
+            return self._caller(replace(call.request, objects=objects), self._student)
         except Stopped as stop:
-            self.stopped = stop
+            self.stopped = self.stopped or stop
             raise
         except GradelabError as fault:
             self.fault = fault
             raise CallFailed from None
-        if reply.forbidden:
-            self.forbidden = reply.forbidden
-            raise CallFailed
-        found = None if reply.error else _mismatch(call, reply.value)
-        self.started[-1].calls.append(replace(call, reply=reply, difference=found))
-        if reply.error or found:
-            raise CallFailed
-        return reply.value
+
+    def _mismatch(self, call: Call, result: Any) -> Mismatch | None:
+        if call.is_comparison:
+            return difference(result, call.expected, call.tolerance)
+        if type(result) is Opaque:
+            return Mismatch.WRONG_TYPE
+        may_be_none = call.is_on_object or self.rules.in_place
+        return Mismatch.NO_RETURN if result is None and not may_be_none else None
 
 
-def _mismatch(call: Call, value: Any) -> Mismatch | None:
-    if call.is_comparison:
-        return difference(call.comparable(value), call.expected, call.tolerance)
-    if isinstance(value, Opaque):
-        return Mismatch.WRONG_TYPE
-    return Mismatch.NO_RETURN if value is None else None
+def _result(reply: Reply, arguments: list[Any]) -> Any:
+    for position, value in reply.after.items():
+        if 0 <= position < len(arguments):
+            write_back(arguments[position], value)
+    return reply.value
+
+
+@cache
+def _failure_like(builtin: str) -> type[CallFailed]:
+    """It is also the student's own kind of error, so that `pytest.raises` and `hasattr` work."""
+    return type(builtin, (CallFailed, builtin_error(builtin)), {})

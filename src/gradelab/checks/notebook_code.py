@@ -11,7 +11,7 @@ from gradelab.checks.verdict import Verdict
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.code import Program, bound_names, defined_names, statements
 from gradelab.notebooks.repair import RebuiltCell
-from gradelab.runner.invoke import Caller, Lenders
+from gradelab.runner.callers import Caller, Lenders
 from gradelab.runner.load import ExecutedNotebook
 from gradelab.runner.messages import BeginExercise
 from gradelab.runner.replies import Raised
@@ -37,6 +37,9 @@ class NotebookCode:
     def forget(self) -> None:
         self.session.close()
 
+    def is_blank(self, name: str) -> bool:
+        return self.program.is_blank(name, self.executed.notebook.template.stub_of(name))
+
     def locate(self, file: str, line: int) -> str:
         return self.executed.locate(file, line)
 
@@ -50,6 +53,8 @@ class NotebookCode:
         return Wording.RAISED.filled(error=self.explain(error, with_message=with_message))
 
     def absence_of(self, name: str) -> Feedback:
+        if error := self.executed.error_in_cell_of(name, self.stop):
+            return Wording.RAISED.filled(error=self.explain(error, with_message=False))
         return Wording.NO_SUCH_FUNCTION.filled(exercise=name)
 
 

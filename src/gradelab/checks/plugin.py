@@ -9,6 +9,7 @@ import pytest
 
 from gradelab.checks.calls import Check
 from gradelab.checks.exercise_run import ExerciseRun
+from gradelab.checks.rules import rule_error
 from gradelab.errors import GradelabError
 
 PUBLIC_FILE, HIDDEN_FILE = "test_public.py", "test_hidden.py"
@@ -21,8 +22,8 @@ class _Functions:
     def __init__(self, call: Callable[..., Any], exercise: str) -> None:
         self._call, self._exercise = call, exercise
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self._call(self._exercise, *arguments)
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self._call(self._exercise, *arguments, **keywords)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
@@ -39,6 +40,7 @@ class ChecksPlugin:
         for marker in (
             "exercise(name, weight=1): the function that this check examines",
             "forbid(*names, except_in=()): libraries that the answer may not use",
+            "rules(loops=, in_place=, all_or_nothing=, seconds=, except_in=()): for the exercise",
         ):
             config.addinivalue_line("markers", marker)
 
@@ -69,6 +71,11 @@ class ChecksPlugin:
     def matches_reference(self) -> Callable[..., None]:
         """Call the student's function and the reference with these arguments, and compare."""
         return self.run.matches_reference
+
+    @pytest.fixture
+    def partial_credit(self) -> Callable[..., None]:
+        """Let the check earn from nothing to everything as a figure moves between two values."""
+        return self.run.partial_credit
 
     @pytest.fixture
     def student(self) -> _Functions:
@@ -105,14 +112,20 @@ def _read_check(item: pytest.Item) -> Check:
     if not isinstance(weight, int | float) or not weight > 0:
         raise GradelabError(f"{where} needs a weight above 0.")
     exercise, hidden = marker.args[0], item.path.name == HIDDEN_FILE
-    forbidden = [
-        name
-        for mark in item.iter_markers("forbid")
-        if exercise not in mark.kwargs.get("except_in", ())
-        for name in mark.args
-    ]
+    forbidden = [name for mark in _markers(item, "forbid", exercise) for name in mark.args]
     if hidden and forbidden:
         raise GradelabError(f"{where}: move `forbid` to {PUBLIC_FILE}, where students see it.")
+    marks = reversed(_markers(item, "rules", exercise))
+    rules = [rule for mark in marks for rule in mark.kwargs.items() if rule[0] != "except_in"]
+    for problem in filter(None, (rule_error(*rule) for rule in rules)):
+        raise GradelabError(f"{where}: {problem}")
+    if hidden and rules:
+        raise GradelabError(f"{where}: move `rules` to {PUBLIC_FILE}, where students see them.")
     summary = " ".join(description.split("\n\n")[0].split())
     check_id = "::".join([item.path.stem, *item.nodeid.split("::")[1:]])
-    return Check(check_id, exercise, summary, weight, hidden, tuple(forbidden))
+    return Check(check_id, exercise, summary, weight, hidden, tuple(forbidden), tuple(rules))
+
+
+def _markers(item: pytest.Item, name: str, exercise: str) -> list[pytest.Mark]:
+    marks = item.iter_markers(name)
+    return [mark for mark in marks if exercise not in mark.kwargs.get("except_in", ())]

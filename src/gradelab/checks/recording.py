@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +12,10 @@ from gradelab.errors import GradelabError
 from gradelab.model.limits import Limits
 from gradelab.notebooks.cells import Template
 from gradelab.notebooks.code import Program
-from gradelab.runner.replies import Reply
+from gradelab.notebooks.questions import Question
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import Failed, Message, Request, Returned
+from gradelab.runner.replies import Raised, Reply
 from gradelab.values.packing import unpack
 
 RECORDING_FILE = "checks.json"
@@ -24,6 +27,14 @@ def missing(file: str) -> GradelabError:
         f"{file} is missing or damaged. Copy it again from the assignment that you were given, "
         "into the folder of your notebook."
     )
+
+
+def as_recorded(answer: Message) -> Any:
+    """A reference's answer as the file holds it: most often just its value."""
+    if isinstance(answer, Failed):
+        return {"failed": asdict(Raised(answer.error["builtin"] or answer.error["kind"], ""))}
+    assert isinstance(answer, Returned)
+    return {"changing": vars(answer)} if answer.after else answer.value
 
 
 class Recording:
@@ -63,14 +74,27 @@ class Recording:
     def facts(self, exercise: str) -> ReferenceFacts:
         # Students have the stub, and format 1 holds nothing more.
         stubs = (s.released for t in self.templates for s in t.slots if exercise in s.defines)
-        stub = ReferenceFacts.of_stub(exercise, Program(stubs))
-        return replace(stub, **self._exercises[exercise].get("reference", {}))
+        known = self._exercises.get(exercise, {}).get("reference", {})
+        facts = replace(ReferenceFacts.of_stub(exercise, Program(stubs)), **known)
+        return replace(facts, kind=Question(facts.kind))
+
+    def may_return_objects(self, exercise: str, function: str) -> bool:
+        return function in self._exercises[exercise].get("objects", ())
+
+    def quiz(self, exercise: str) -> None:
+        return None
 
     def rng(self, check: Check) -> Any:
         return _Draws(iter(self._checks[check.id]["draws"]))
 
-    def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any:
-        return unpack(self._checks[check.id]["results"][number])
+    def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
+        match self._checks[check.id]["results"][number]:
+            case {"failed": error}:
+                return Failed(error)
+            case {"changing": fields}:
+                return Returned(**fields)
+            case value:
+                return Returned(value)
 
     def mistakes(self, exercise: str) -> list[KnownMistake]:
         return [

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from gradelab.model.feedback import Feedback
 from gradelab.notebooks.code import Program
-from gradelab.runner.invoke import Caller, Lenders
+from gradelab.runner.callers import Caller, Lenders
 from gradelab.runner.messages import BeginExercise
 from gradelab.runner.replies import Raised
 
@@ -21,6 +21,9 @@ class StudentCode(Protocol):
     def forget(self) -> None:
         """Make sure that nothing which the calls so far left behind reaches the next ones."""
 
+    def is_blank(self, name: str) -> bool:
+        """Whether the exercise is still its stub."""
+
     def locate(self, file: str, line: int) -> str:
         """A place in the student's own code, with its text; empty for any other place."""
 
@@ -30,4 +33,4 @@ class StudentCode(Protocol):
         """What kept the last definition of `name` from taking effect."""
 
     def absence_of(self, name: str) -> Feedback:
-        """What to say when there is no such function."""
+        """What to say when nothing has that name."""

@@ -11,10 +11,14 @@ from typing import Any, Generic, TypeVar
 import pytest
 from _pytest.runner import runtestprotocol
 
+from gradelab.checks.answer_key import AnswerKey
 from gradelab.checks.calls import Check, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE, ChecksPlugin, check_of
+from gradelab.checks.rules import Rules
 from gradelab.errors import GradelabError
+from gradelab.runner.callers import Caller
+from gradelab.runner.messages import BeginExercise
 
 _Result = TypeVar("_Result")
 # Each of these would add its hooks to every run of every check.
@@ -41,6 +45,25 @@ class Suite:
 
     def checks(self, exercise: str) -> list[Check]:
         return [check_of(item) for item in self.items.get(exercise, ())]
+
+    def rules(self, exercise: str) -> Rules:
+        return Rules(**dict(rule for check in self.checks(exercise) for rule in check.rules))
+
+    def terms(self, exercise: str, key: AnswerKey) -> BeginExercise:
+        """On which an answer to the exercise is called."""
+        facts, rules = key.facts(exercise), self.rules(exercise)
+        return BeginExercise(
+            exercise,
+            facts.parameters,
+            forbidden=sorted({name for check in self.checks(exercise) for name in check.forbidden}),
+            exempt=facts.builds_on,
+            loops=rules.loops,
+            in_place=rules.in_place,
+            seconds=float(rules.seconds),
+        )
+
+    def start(self, exercise: str, caller: Caller, key: AnswerKey) -> ExerciseRun:
+        return ExerciseRun(exercise, caller, key, self.rules(exercise))
 
     def run(
         self,
@@ -71,6 +94,7 @@ class Suite:
         # Naming the session as what comes next keeps its fixtures for all the answers.
         following: Any = item.session
         reports = runtestprotocol(item, log=False, nextitem=following)
+        run.current = None
         result.counts = not any(r.skipped or hasattr(r, "wasxfail") for r in reports)
         if result.passed and any(report.failed for report in reports):
             result.failure = AssertionError("it passes, but is marked as a strict xfail")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from gradelab.checks.calls import Call, CheckRun
+from gradelab.checks.calls import Call, CheckRun, Measurement
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.student_code import StudentCode
 from gradelab.model.feedback import Feedback, Wording
@@ -14,6 +14,7 @@ from gradelab.runner.messages import UsedForbidden
 from gradelab.runner.replies import Cause
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
+from gradelab.values.kinds.opaque import Opaque
 from gradelab.values.numeric import flat_numbers
 
 SLIP_CREDIT = 0.5
@@ -46,6 +47,10 @@ class Verdict:
     def failed(self) -> list[CheckRun]:
         return self.run.failed if self.run else []
 
+    @property
+    def measurements(self) -> list[Measurement]:
+        return [each for check in self.checks for each in check.measurements]
+
     def beats(self, other: "Verdict") -> bool:
         def rank(verdict: Verdict) -> tuple[float, bool]:
             return verdict.credit, verdict.outcome is not Outcome.NOT_ATTEMPTED
@@ -57,7 +62,7 @@ def judge_unrun(exercise: str, code: StudentCode) -> Verdict | None:
     """The verdict, when reading the code already settles it."""
     if failure := code.failure_to_define(exercise, with_message=False):
         return Verdict(exercise, code, Outcome.ERROR, cause=failure)
-    if code.program.is_blank(exercise):
+    if code.is_blank(exercise):
         return Verdict(exercise, code, Outcome.NOT_ATTEMPTED)
     return None
 
@@ -65,19 +70,17 @@ def judge_unrun(exercise: str, code: StudentCode) -> Verdict | None:
 def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
     exercise, errors = run.exercise, run.errors
     if run.forbidden:
-        place = _place_of(run.forbidden, exercise, code)
-        known = any(run.forbidden.name in check.check.forbidden for check in run.started)
-        library = run.forbidden.name if known else "a forbidden library"
-        cause = Wording.FORBIDDEN_LIBRARY.filled(library=library, place=place)
-        return Verdict(exercise, code, Outcome.FAILED, cause=cause)
+        return Verdict(exercise, code, Outcome.FAILED, cause=_broken_rule(run, run.forbidden, code))
     if run.checks and not run.failed:
         return Verdict(exercise, code, Outcome.PASSED, 1.0, run)
     if run.stopped:
         cause = Wording.STOPPED.filled(reason=run.stopped.reason)
         return Verdict(exercise, code, run.stopped.outcome, credit(run, run.checks), run, cause)
-    if errors and len(errors) == len(run.calls):
-        if errors[0].cause is Cause.NO_SUCH_FUNCTION and run.calls[0].function == exercise:
-            return Verdict(exercise, code, Outcome.NOT_ATTEMPTED, cause=code.absence_of(exercise))
+    if errors and len(errors) == len(run.checks):
+        if errors[0].cause is Cause.ABSENT and run.calls[0].function == exercise:
+            cause = code.absence_of(exercise)
+            outcome = Outcome.ERROR if cause.wording is Wording.RAISED else Outcome.NOT_ATTEMPTED
+            return Verdict(exercise, code, outcome, cause=cause)
         if all(error.kind == "NotImplementedError" for error in errors):
             cause = Wording.RAISE_LEFT_IN.filled(error=code.explain(errors[0], with_message=False))
             return Verdict(exercise, code, Outcome.NOT_ATTEMPTED, cause=cause)
@@ -88,24 +91,29 @@ def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
 def credit(run: ExerciseRun, earning: Sequence[CheckRun]) -> float:
     """The share of the points, if only these of the run's checks can earn any."""
     earned = sum(
-        check.check.weight * (SLIP_CREDIT if check.changed_arguments else 1)
+        check.check.weight * check.share * (SLIP_CREDIT if check.changed_arguments else 1)
         for check in earning
-        if check.failure is None
     )
-    if not earned or is_constant(run.calls):
+    if not earned or run.rules.all_or_nothing or is_constant(run.calls):
         return 0.0
     return earned / sum(check.check.weight for check in run.checks)
 
 
 def is_constant(calls: Sequence[Call]) -> bool:
     """Whether the function gave one result whatever it was asked, unlike the reference."""
+    calls = [call for call in calls if call.reply.error or is_data(call.compared)]
     answered = [call for call in calls if not call.reply.error]
     if len(answered) < CALLS_TO_TELL_A_CONSTANT or len({c.identity for c in calls}) == 1:
         return False
     expected = [call.expected for call in calls if call.is_comparison]
     if len(expected) == len(calls) and all_the_same(expected):
         return False
-    return all_the_same([call.reply.value for call in answered])
+    return all_the_same([call.compared for call in answered])
+
+
+def is_data(result: object) -> bool:
+    """Making an object, or calling a method for its effect, tells nothing of what it computes."""
+    return result is not None and not isinstance(result, Opaque)
 
 
 def all_the_same(values: list[object]) -> bool:
@@ -114,6 +122,15 @@ def all_the_same(values: list[object]) -> bool:
         return True
     numbers = flat_numbers(values)
     return numbers is not None and bool((numbers == numbers[:1]).all())
+
+
+def _broken_rule(run: ExerciseRun, use: UsedForbidden, code: StudentCode) -> Feedback:
+    place = _place_of(use, run.exercise, code)
+    if any(use.name in check.check.forbidden for check in run.started):
+        return Wording.FORBIDDEN_LIBRARY.filled(library=use.name, place=place)
+    if not run.rules.loops:
+        return Wording.PYTHON_LOOP.filled(place=place)
+    return Wording.FORBIDDEN_LIBRARY.filled(library="a forbidden library", place=place)
 
 
 def _place_of(use: UsedForbidden, exercise: str, code: StudentCode) -> str:

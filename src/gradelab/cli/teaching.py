@@ -25,10 +25,11 @@ def release(assignment: Assignment) -> None:
     name = course.assignment(assignment)
     from gradelab.authoring.build import build
     from gradelab.authoring.handouts import check_release_folder
+    from gradelab.course.quizzes import has_pytest_checks
     from gradelab.teaching.exchange import run_exchange
 
     # A plain nbgrader assignment is released as its instructor generated it.
-    if course.checks(name).is_dir() or not course.path("release", name).is_dir():
+    if has_pytest_checks(course, name) or not course.path("release", name).is_dir():
         build(course, name)
     check_release_folder(course, name)
     for warning in run_exchange(course, "release_assignment", name, force=True):

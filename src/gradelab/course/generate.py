@@ -16,13 +16,16 @@ from traitlets.utils.importstring import import_item
 
 from gradelab.course.layout import Course
 from gradelab.course.nbgrader_app import application
-from gradelab.errors import GradelabError, Unreadable
+from gradelab.course.quizzes import has_pytest_checks
+from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
-from gradelab.notebooks.code import defined_names, statements
+from gradelab.notebooks.code import Program, defined_names, statements
 from gradelab.notebooks.expand import expand, without_markers
+from gradelab.notebooks.questions import Question
 from gradelab.notebooks.read import cells_of, read_notebook
 
 _CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
+_TOP_LEVEL_RAISE = re.compile(r"^raise NotImplementedError.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
     resources = {"nbgrader": names, "metadata": {"path": str(path.parent), "name": path.stem}}
     stock = GenerateAssignment.preprocessors.default()
     solved = master = notebook
+    has_checks = has_pytest_checks(course, assignment)
     try:
         with contextlib.chdir(course.root):
             for entry in course.setting("GenerateAssignment", "preprocessors", stock):
@@ -56,6 +60,8 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
                     master = deepcopy(notebook)
                 elif (preprocessor := kind(parent=app)).enabled:
                     notebook, resources = preprocessor.preprocess(notebook, resources)
+                if issubclass(kind, ClearSolutions) and has_checks:
+                    _stub_variables(notebook, solved)
     except Exception as error:
         # nbgrader logs the telling error and raises a general one.
         logged = [r.getMessage() for r in messages.records if "Traceback" in r.getMessage()]
@@ -66,7 +72,6 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
         ) from error
     for cell in solved.cells:
         cell.source = without_markers(cell.source)
-    has_checks = course.checks(assignment).is_dir()
     # As plain data: a worker that unpickled nbformat's nodes would spend seconds importing it.
     plain = json.loads(json.dumps([master, notebook, solved]))
     triples = zip(*map(cells_of, plain), strict=True)
@@ -90,11 +95,32 @@ def _expanded(course: Course, assignment: str, path: Path) -> Any:
             "Use nbgrader itself for this assignment."
         )
     notebook.cells = [c for c in notebook.cells if "instructor" not in c.metadata.get("tags", ())]
+    errors = []
     for node, cell in zip(notebook.cells, cells_of(notebook), strict=True):
-        node.source = expand(cell, assignment, course.root / "solutions")
+        try:
+            node.source = expand(cell, assignment, course.root / "solutions")
+        except GradelabError as error:
+            errors.append(str(error))
         node.metadata.pop("execution", None)
+    if errors:
+        raise AuthoringErrors(list(dict.fromkeys(errors)))
     notebook.metadata.pop("widgets", None)  # Their state can hold the answers' outputs.
     return notebook
+
+
+def _stub_variables(notebook: Any, solved: Any) -> None:
+    """`x = ...` says which name is wanted and, unlike nbgrader's `raise`, does not stop Run All."""
+    cells = cells_of(solved)
+    exercises = {
+        name for cell in cells if cell.is_test for name in _CHECK_CALL.findall(cell.source)
+    }
+    for node, answer in zip(notebook.cells, cells, strict=True):
+        name = answer.grade_id
+        if (
+            name in exercises
+            and Question.of(Program([answer.source]).bindings.get(name)).is_a_value
+        ):
+            node.source = _TOP_LEVEL_RAISE.sub(f"{name} = ...", node.source, count=1)
 
 
 def _give_ids(notebook: Any) -> None:

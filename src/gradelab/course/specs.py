@@ -10,6 +10,7 @@ from typing import Any
 from gradelab import __version__
 from gradelab.course.files import read_folder
 from gradelab.course.layout import Course
+from gradelab.course.quizzes import with_quiz_checks
 from gradelab.course.regions import editable_files
 from gradelab.course.stored import make_private, read_cache, write_stored
 from gradelab.folders import digest
@@ -82,6 +83,7 @@ def _secrets(course: Course, assignment: str) -> dict[str, bytes]:
     """The assignment's checks, and the solutions that it needs, directly or not."""
     folder = course.checks(assignment)
     checks = read_folder(folder, []) if folder.is_dir() else {}
+    checks = with_quiz_checks(course, assignment, checks)
     files = {f"tests/assignments/{assignment}/{name}": text for name, text in checks.items()}
     for name in ("conftest.py", "tests/conftest.py", "tests/assignments/conftest.py"):
         if (course.root / name).is_file() and _serves(course.root / name, files.values()):

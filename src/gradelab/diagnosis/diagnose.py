@@ -11,6 +11,7 @@ from gradelab.diagnosis.known import known_mistake
 from gradelab.model.feedback import Wording
 
 DIAGNOSES: tuple[Callable[[Evidence], Diagnosis | None], ...] = (
+    general.wrong_quiz_answer,
     known_mistake,
     general.wrong_signature,
     general.undefined_name,
@@ -22,6 +23,7 @@ DIAGNOSES: tuple[Callable[[Evidence], Diagnosis | None], ...] = (
     general.argument_changed,
     general.scaled_or_shifted,
     general.argument_ignored,
+    general.below_target,
 )
 """The first that finds something wins."""
 
@@ -29,7 +31,7 @@ DIAGNOSES: tuple[Callable[[Evidence], Diagnosis | None], ...] = (
 def diagnose(verdict: Verdict) -> Diagnosis | None:
     """None for an answer that passed, and for an untouched stub."""
     if cause := verdict.cause:
-        is_mistake = cause.wording is Wording.FORBIDDEN_LIBRARY
+        is_mistake = cause.wording in (Wording.FORBIDDEN_LIBRARY, Wording.PYTHON_LOOP)
         return Diagnosis(cause.code if is_mistake else None, cause)
     if verdict.passed or not verdict.run:
         return None

@@ -10,6 +10,9 @@ from gradelab.checks.calls import Call
 from gradelab.checks.verdict import is_constant
 from gradelab.diagnosis.finding import Diagnosis, Evidence
 from gradelab.model.feedback import Wording
+from gradelab.notebooks.questions import Question
+from gradelab.runner.messages import UseObject
+from gradelab.runner.objects import Action
 from gradelab.runner.replies import Cause
 from gradelab.values.compare import alike
 from gradelab.values.kind import Mismatch, Tolerance, gravest
@@ -23,6 +26,24 @@ _FACTORS: dict[Wording, Callable[[int], float]] = {
     Wording.TIMES_M: lambda m: m,
     Wording.OVER_M: lambda m: 1 / m,
 }
+
+
+def wrong_quiz_answer(evidence: Evidence) -> Diagnosis | None:
+    """No other diagnosis may speak of a quiz: "half the right one" would give the answer away."""
+    run = evidence.run
+    if evidence.reference.kind is not Question.QUIZ or run.errors:
+        return None
+    quiz = run.key.quiz(run.exercise)
+    hints = quiz.hints_for(run.calls[0].reply.value) if quiz and run.calls else []
+    if hints:
+        return Diagnosis("wrong_choice", Wording.KNOWN_MISTAKE.filled(hint=" ".join(hints)))
+    return Diagnosis(None, Wording.WRONG_ANSWER.filled())
+
+
+def below_target(evidence: Evidence) -> Diagnosis | None:
+    if all(run.failure is None and run.measurements for run in evidence.run.failed):
+        return Diagnosis.named_after(Wording.BELOW_TARGET.filled())
+    return None
 
 
 def wrong_signature(evidence: Evidence) -> Diagnosis | None:
@@ -45,7 +66,22 @@ def undefined_name(evidence: Evidence) -> Diagnosis | None:
 def no_return(evidence: Evidence) -> Diagnosis | None:
     if any(call.difference is Mismatch.NO_RETURN for call in evidence.wrong):
         return Diagnosis.named_after(Wording.NO_RETURN.filled())
+    for run in evidence.run.failed:
+        # The check went on to use what a method gave it.
+        last = (
+            run.calls[-1]
+            if run.calls and isinstance(run.failure, AttributeError | TypeError)
+            else None
+        )
+        if last and not last.reply.error and last.reply.value is None and _is_method(last):
+            return Diagnosis(
+                "no_return", Wording.METHOD_RETURNS_NOTHING.filled(name=last.request.name)
+            )
     return None
+
+
+def _is_method(call: Call) -> bool:
+    return isinstance(call.request, UseObject) and call.request.action == Action.CALL_METHOD
 
 
 def pair_swapped(evidence: Evidence) -> Diagnosis | None:
@@ -81,7 +117,7 @@ def wrong_form(evidence: Evidence) -> Diagnosis | None:
 
 def argument_changed(evidence: Evidence) -> Diagnosis | None:
     changed = [position for call in evidence.run.calls for position in call.reply.changed]
-    if not changed:
+    if not changed or evidence.run.rules.in_place:
         return None
     names, first = evidence.program.parameters(evidence.run.exercise), min(changed)
     argument = f"`{names[first]}`" if 0 <= first < len(names) else "an argument"
@@ -90,7 +126,7 @@ def argument_changed(evidence: Evidence) -> Diagnosis | None:
 
 def scaled_or_shifted(evidence: Evidence) -> Diagnosis | None:
     wrong = evidence.wrong
-    got = flat_numbers([call.comparable(call.reply.value) for call in wrong])
+    got = flat_numbers([call.compared for call in wrong])
     expected = flat_numbers([call.expected for call in wrong])
     if evidence.run.errors or got is None or expected is None or got.shape != expected.shape:
         return None

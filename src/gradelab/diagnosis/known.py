@@ -1,5 +1,7 @@
 """Recognise one of the assignment's known mistakes by its results."""
 
+from typing import Any
+
 from gradelab.checks.answer_key import KnownMistake
 from gradelab.checks.calls import Call, CheckRun
 from gradelab.diagnosis.finding import Diagnosis, Evidence
@@ -36,6 +38,12 @@ def _same_reply(call: Call, other: Reply) -> bool:
         return (own.error.kind, own.error.message) == (other.error.kind, other.error.message)
     if own.error or other.error or own.changed != other.changed:
         return False
-    if isinstance(own.value, Opaque) and isinstance(other.value, Opaque):
-        return own.value.type_name == other.value.type_name
-    return alike(call.comparable(own.value), call.comparable(other.value), call.tolerance)
+    values = (_without_objects(call.comparable(reply.value)) for reply in (own, other))
+    return alike(next(values), next(values), call.tolerance)
+
+
+def _without_objects(value: Any) -> Any:
+    """Objects match nothing. What the check goes on to do with them tells them apart."""
+    if type(value) in (list, tuple):
+        return tuple(map(_without_objects, value))
+    return "an object" if isinstance(value, Opaque) else value

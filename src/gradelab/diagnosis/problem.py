@@ -1,9 +1,12 @@
 """Lay out a failed public check: what was called, what came back and what was expected."""
 
 import numpy as np
+import pytest
 
 from gradelab.checks.calls import Call, CheckRun
 from gradelab.checks.student_code import StudentCode
+from gradelab.runner.messages import CallFunction, UseObject
+from gradelab.runner.objects import Action
 from gradelab.values.compare import differing_part, show
 from gradelab.values.numeric import as_numbers
 
@@ -13,11 +16,12 @@ def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
     lines = [("check", run.check.description)]
     if run.calls:
         call = run.calls[-1]
-        lines.append(("called with", _arguments(call, code.program.parameters(run.check.exercise))))
-        if call.reply.error:
-            return [*lines, ("raised", code.explain(call.reply.error, with_message=True))]
+        lines.append(_request(call, code))
+        if run.error:
+            return [*lines, ("raised", code.explain(run.error, with_message=True))]
         lines += _results(call)
-    if isinstance(run.failure, AssertionError):
+    lines += [("measured", str(each.as_feedback())) for each in run.measurements]
+    if isinstance(run.failure, AssertionError | pytest.fail.Exception):
         lines.append(("but", str(run.failure) or "that does not hold."))
     elif isinstance(run.failure, Exception):
         lines.append(("but", "the result does not have the form that the docstring gives."))
@@ -25,7 +29,7 @@ def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
 
 
 def _results(call: Call) -> list[tuple[str, str]]:
-    got = call.comparable(call.reply.value)
+    got = call.compared
     lines = [("returned", show(call.reply.value))]
     if show(got) != show(call.reply.value):
         lines.append(("compared as", show(got)))
@@ -49,10 +53,21 @@ def _results(call: Call) -> list[tuple[str, str]]:
     return lines
 
 
-def _arguments(call: Call, parameters: list[str]) -> str:
-    texts = []
+def _request(call: Call, code: StudentCode) -> tuple[str, str]:
+    request = call.request
+    if isinstance(request, CallFunction):
+        return "called with", _arguments(call, code.program.parameters(request.name))
+    if isinstance(request, UseObject) and request.action == Action.CALL_METHOD:
+        return "called", f"{call.function} with {_arguments(call, [])}"
+    return "looked at", call.function
+
+
+def _arguments(call: Call, own_names: list[str]) -> str:
+    by_position = len(call.packed) - len(call.request.keywords)
+    names = [*own_names, *(f"argument {n + 1}" for n in range(len(own_names), by_position))]
+    parameters, texts = [*names[:by_position], *call.request.keywords], []
     for position, value in enumerate(call.arguments):
-        name = parameters[position] if position < len(parameters) else f"argument {position + 1}"
+        name = parameters[position]
         is_array = isinstance(value, np.ndarray)
         texts.append(f"{name} {value.shape}" if is_array else f"{name}={show(value)}")
     return ", ".join(texts) or "no arguments"

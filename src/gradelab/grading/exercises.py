@@ -1,14 +1,17 @@
 """Score the exercises that pytest checks stand behind."""
 
 import hashlib
+import math
 
 from gradelab.checks.evaluate import evaluate
 from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.verdict import Verdict
 from gradelab.diagnosis.diagnose import diagnose
 from gradelab.grading.policy import GradingPolicy, MarkingRules
+from gradelab.model.feedback import Feedback, Wording
 from gradelab.model.results import CellScore
 from gradelab.notebooks.cells import TemplateCell
+from gradelab.notebooks.questions import Question
 from gradelab.runner.load import ExecutedNotebook
 from gradelab.runner.session import Session
 from gradelab.values.compare import show
@@ -25,6 +28,15 @@ def score_exercises(
     return [_score(template.name, cell, verdicts[cell.exercise]) for cell in cells]
 
 
+def _remarks(verdict: Verdict) -> list[Feedback]:
+    remarks = [measurement.as_feedback() for measurement in verdict.measurements]
+    is_quiz = verdict.run and verdict.run.key.facts(verdict.exercise).kind is Question.QUIZ
+    is_partly_right = verdict.failed and len(verdict.failed) < len(verdict.checks)
+    if verdict.run and verdict.run.rules.all_or_nothing and is_partly_right and not is_quiz:
+        remarks.append(Wording.ALL_OR_NOTHING.filled())
+    return remarks + verdict.remarks
+
+
 def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
     replies = [call.reply for run in verdict.failed for call in run.calls[-1:]]
     results = [reply.error.kind if reply.error else show(reply.value) for reply in replies]
@@ -37,7 +49,8 @@ def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
         score=min(points, round(points * verdict.credit, 4)),
         outcome=verdict.outcome,
         mistake=diagnosis.mistake if diagnosis else None,
-        feedback=[*([diagnosis.feedback] if diagnosis else []), *verdict.remarks],
+        feedback=[*([diagnosis.feedback] if diagnosis else []), *_remarks(verdict)],
+        measurements={m.name: m.value for m in verdict.measurements if math.isfinite(m.value)},
         failed_checks={run.check.id: run.check.description for run in verdict.failed},
         checks_run=len(verdict.checks),
         signature=hashlib.sha256(ascii(results).encode()).hexdigest()[:12] if results else "",

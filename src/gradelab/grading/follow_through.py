@@ -2,15 +2,22 @@
 
 import ast
 import inspect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from gradelab.checks.evaluate import Examination
 from gradelab.grading.key import LiveKey
-from gradelab.runner.messages import Borrow, Lent
+from gradelab.notebooks.questions import Question
+from gradelab.runner.callers import Lenders
+from gradelab.runner.messages import Borrow, Failed, Returned
+from gradelab.runner.replies import refusal_to_answer
+from gradelab.values.kinds.opaque import Opaque
 from gradelab.values.numeric import as_numbers
-from gradelab.values.packing import pack, unpack
+from gradelab.values.packing import Packer
 
 _TIDYING = {
     "get",
@@ -31,8 +38,12 @@ class Lender:
     """One reference, answering the student's calls on the grader's side of the wall."""
 
     def __init__(self, exercise: str, key: LiveKey) -> None:
+        self.kind = key.facts(exercise).kind
         self._reference = key.code.references[exercise]
-        parameters = inspect.signature(self._reference).parameters.values()
+        signature = (
+            inspect.Signature() if self.kind.is_a_value else inspect.signature(self._reference)
+        )
+        parameters = signature.parameters.values()
         self._names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         self._takes_any_number = any(p.kind is p.VAR_POSITIONAL for p in parameters)
         self._by_name_only = {p.name for p in parameters if p.kind is p.KEYWORD_ONLY}
@@ -42,16 +53,19 @@ class Lender:
             for position, name in enumerate(self._names)
             if any(len(given) > position and type(given[position]) is np.ndarray for given in calls)
         }
-        has_data = any(_is_data(argument) for given in calls for argument in given)
-        self.is_answer_sheet = not has_data and _only_looks_up(exercise, key)
+        has_data = any(_is_data(a) or isinstance(a, Opaque) for given in calls for a in given)
+        is_look_up = self.kind is Question.FUNCTION and _only_looks_up(exercise, key)
+        self.is_answer_sheet = self.kind.is_a_value or (is_look_up and not has_data)
         """Whether its results are themselves the secret, as a quiz's are."""
 
-    def __call__(self, request: Borrow) -> Lent:
+    def __call__(self, request: Borrow, packer: Packer) -> Returned | Failed:
         try:
-            arguments, keywords = self._bound(request.names, unpack(request.arguments))
-            return Lent(pack(self._reference(*arguments, **keywords)), accepted=True)
+            if self.kind.is_a_value:
+                return Returned(packer.pack(deepcopy(self._reference)))
+            arguments, keywords = self._bound(request.names, packer.unpack(request.arguments))
+            return Returned(packer.pack(self._reference(*arguments, **keywords)))
         except Exception:
-            return Lent(None, accepted=False)  # The error's text could quote the reference.
+            return refusal_to_answer(ValueError(), request.function)
 
     def _bound(self, names: Sequence[str], values: list[Any]) -> tuple[list[Any], dict[str, Any]]:
         """Students rename parameters and add their own: match by name, then by position."""
@@ -70,6 +84,36 @@ class Lender:
                 else:
                     keywords[name] = value
         return [*arguments, *(others if self._takes_any_number else ())], keywords
+
+
+class Loan:
+    """The references that one examination may borrow, and those that it did."""
+
+    def __init__(
+        self, lenders: Mapping[str, Lender], names: list[str], examination: Examination
+    ) -> None:
+        self._all = lenders
+        self.used: dict[str, Lender] = {}
+        self.lenders: Lenders = dict.fromkeys(names, self._lend)
+        exercise, program = examination.exercise, examination.code.program
+        needed = [name for name in names if name in program.needs(exercise)]
+        # A variable was worked out when its cell ran, so that cell must run again.
+        is_worked_out = needed and examination.key.facts(exercise).kind.is_a_value
+        self.terms = replace(
+            examination.terms,
+            lent=[name for name in names if not lenders[name].kind.is_a_value],
+            lent_variables=[name for name in needed if lenders[name].kind.is_a_value],
+            run_again=program.source_of(exercise) if is_worked_out else "",
+        )
+
+    @property
+    def changes_the_notebook(self) -> bool:
+        """Whether its process now holds a secret, or values that its own code did not give."""
+        return bool(self.terms.run_again) or any(x.is_answer_sheet for x in self.used.values())
+
+    def _lend(self, request: Borrow, packer: Packer) -> Returned | Failed:
+        self.used[request.function] = self._all[request.function]
+        return self.used[request.function](request, packer)
 
 
 def _is_data(argument: Any) -> bool:

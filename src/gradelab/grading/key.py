@@ -11,12 +11,14 @@ from gradelab.checks.answer_key import KnownMistake, ReferenceFacts
 from gradelab.checks.calls import Call, Check, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.grading.assignment_code import AssignmentCode
-from gradelab.runner.invoke import in_this_process, with_files
-from gradelab.runner.messages import BeginExercise
+from gradelab.notebooks.quizzes import Quiz, is_quiz, read_quiz
+from gradelab.runner.callers import LocalCode, in_this_process
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import BeginExercise, Message, Request, UseObject
+from gradelab.runner.objects import Remote
 from gradelab.values.kinds.opaque import Opaque
-from gradelab.values.packing import opaque_types, pack, unpack
-
-_PLAIN_DATA = "numbers, text, None, arrays, lists, tuples, sets, dicts and pandas tables"
+from gradelab.values.packing import has_handle, opaque_types, pack
+from gradelab.values.registry import owner
 
 
 class LiveKey:
@@ -24,29 +26,35 @@ class LiveKey:
         """Grading uses variation 0; others give every check new inputs, which are secret."""
         self.code, self._variation = code, variation
         self.scripts: dict[str, list[Call]] = {}
-        self._results: dict[tuple[str, int], tuple[str, list[Any], Any]] = {}
+        self._results: dict[tuple[str, int], tuple[Request, Message]] = {}
         self._mistakes: dict[str, list[KnownMistake]] = {}
-        self._facts: dict[str, ReferenceFacts] = {}
         self._proofs: dict[str, ExerciseRun] = {}
+        self._references: tuple[GraderLink, LocalCode] | None = None
 
     def run_on(
         self,
         exercise: str,
-        functions: Mapping[str, Any],
+        definitions: Mapping[str, Any],
         wanted: Callable[[Check], bool] = lambda check: True,
         *,
         until_failure: bool = False,
     ) -> ExerciseRun:
         """Run the checks on the references, with these of the instructor's own in their place."""
-        terms = BeginExercise(exercise, self.facts(exercise).parameters)
-        with in_this_process({**self.code.references, **functions}, terms, {}) as caller:
-            run = ExerciseRun(exercise, caller, self)
-            return self.code.suite.run(run, wanted, until_failure=until_failure)
+        namespace, suite = {**self.code.references, **definitions}, self.code.suite
+        with in_this_process(namespace, self.trusted_terms(exercise), {}) as caller:
+            run = suite.start(exercise, caller, self)
+            return suite.run(run, wanted, until_failure=until_failure)
+
+    def trusted_terms(self, exercise: str) -> BeginExercise:
+        """The instructor's own code is not watched."""
+        return replace(self.code.suite.terms(exercise, self), forbidden=[], loops=True)
 
     def proof(self, exercise: str) -> ExerciseRun:
         """The checks, run on the reference."""
         if exercise not in self._proofs:
-            self._proofs[exercise] = self.run_on(exercise, {})
+            run = self._proofs[exercise] = self.run_on(exercise, {})
+            giving = {call.function for call in run.calls if _holds_object(call.reply.value)}
+            self.code.give_objects.setdefault(exercise, sorted(giving))
         return self._proofs[exercise]
 
     def authoring_errors(self, exercises: Sequence[str]) -> Iterator[str]:
@@ -57,7 +65,7 @@ class LiveKey:
                 yield f"Every public check of {exercise} is skipped or expected to fail."
             for run in proof.checks:
                 if problem := _incomparable(run):
-                    yield f"{run.check.id} {problem}. Checks can pass and compare {_PLAIN_DATA}."
+                    yield f"{run.check.id} {problem}. Compare its attributes, or plain data."
                 elif not run.passed:
                     yield f"{run.check.id} fails on the reference. Fix either: {why_failed(run)}"
 
@@ -69,46 +77,60 @@ class LiveKey:
         seed = hashlib.sha256(f"{secret} {self._variation} {check.id}".encode()).digest()
         return np.random.default_rng(int.from_bytes(seed[:16]))
 
-    def result(self, check: Check, number: int, function: str, arguments: list[Any]) -> Any:
+    def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
         known = self._results.get((check.id, number))
-        if known is None or known[:2] != (function, arguments):
-            value = self.reference_result(function, arguments)
-            known = self._results[check.id, number] = (function, arguments, value)
-        return unpack(known[2])
+        if known and known[0] == request:
+            return known[1]
+        answer = self.reference_answer(check.exercise, request, link)
+        # An object has a state, and lasts only as long as its run.
+        packed = [request.arguments, getattr(answer, "value", None)]
+        if not isinstance(request, UseObject) and not has_handle(packed):
+            self._results[check.id, number] = request, answer
+        return answer
 
-    def reference_result(self, function: str, arguments: list[Any]) -> Any:
-        """Packed, as the arguments are."""
-        with with_files(unpack(arguments)) as given:
-            return pack(self.code.references[function](*given))
+    def reference_answer(self, exercise: str, request: Request, link: GraderLink) -> Message:
+        if not self._references or self._references[0] is not link:
+            self._references = (
+                link,
+                LocalCode(self.code.references, self.trusted_terms(exercise), {}),
+            )
+        return self._references[1].send(request, link)
+
+    def may_return_objects(self, exercise: str, function: str) -> bool:
+        # Nothing is known yet while the reference itself first runs.
+        return function in self.code.give_objects.get(exercise, [function])
+
+    def quiz(self, exercise: str) -> Quiz | None:
+        definition = self.code.solutions.bindings[exercise]
+        return read_quiz(exercise, definition) if is_quiz(definition) else None
 
     def mistakes(self, exercise: str) -> list[KnownMistake]:
         if exercise not in self._mistakes:
             self._mistakes[exercise] = []
             for answer in (a for a in self.code.mistakes if a.exercise == exercise):
-                failed = self.run_on(exercise, {exercise: answer.function}).failed
+                failed = self.run_on(
+                    exercise, {exercise: answer.definition(self.facts(exercise).kind)}
+                ).failed
                 failures = {run.check.id: [call.reply for call in run.calls] for run in failed}
                 self._mistakes[exercise].append(KnownMistake(answer.name, answer.hint, failures))
         return self._mistakes[exercise]
 
     def facts(self, exercise: str) -> ReferenceFacts:
-        if exercise not in self._facts:
-            solutions = self.code.solutions
-            stub = ReferenceFacts.of_stub(exercise, solutions)
-            unread, needed = solutions.unread_parameters(exercise), solutions.needs(exercise)
-            self._facts[exercise] = replace(
-                stub,
-                reads=[name for name in stub.parameters if name not in unread],
-                builds_on=sorted(needed.intersection(self.code.suite.exercises) - {exercise}),
-            )
-        return self._facts[exercise]
+        return self.code.facts.get(exercise) or ReferenceFacts()
+
+
+def _holds_object(value: Any) -> bool:
+    return isinstance(value, Remote) or any(map(_holds_object, owner(value).parts(value).values()))
 
 
 def _incomparable(run: CheckRun) -> str:
+    """A result that nothing owns crosses as a handle, which is good only for being used."""
+    is_used = any(call.is_on_object or has_handle(call.packed) for call in run.calls)
     for call in run.calls:
         if name := next(opaque_types(call.packed), None):
             return f"passes a {name} to {call.function}, which cannot receive it"
         # A check of a property may leave a part of the result alone.
-        is_needed = not run.passed or isinstance(call.reply.value, Opaque)
+        is_needed = not is_used and (not run.passed or isinstance(call.reply.value, Opaque))
         compared = call.expected if call.is_comparison else is_needed and call.reply.value
         if name := next(opaque_types(pack(compared)), None):
             return f"needs the {name} that {call.function} returns, which cannot be compared"
@@ -118,10 +140,12 @@ def _incomparable(run: CheckRun) -> str:
 def why_failed(run: CheckRun) -> str:
     """For the instructor."""
     last = run.calls[-1] if run.calls else None
-    if last and last.reply.error:
-        return f"{last.reply.error.kind}: {last.reply.error.message}"
+    if run.error:
+        return f"{run.error.kind}: {run.error.message}"
     if last and last.difference:
         return f"the result differs ({last.difference})"
+    if short := [each for each in run.measurements if each.share < 1]:
+        return f"its {short[0].name} is {short[0].value:.4g}, short of {short[0].full_at:g}"
     if run.failure is None:
         return "it changes an argument in place"
     return f"{type(run.failure).__name__}: {getattr(run.failure, 'msg', run.failure)}"

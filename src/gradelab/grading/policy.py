@@ -5,21 +5,21 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
+from gradelab.checks.calls import CallFailed
 from gradelab.checks.evaluate import Examination, Policy
-from gradelab.checks.exercise_run import CallFailed
 from gradelab.checks.verdict import SLIP_CREDIT, Verdict, credit
 from gradelab.diagnosis.diagnose import diagnose
 from gradelab.errors import GradelabError
-from gradelab.grading.follow_through import Lender
+from gradelab.grading.follow_through import Lender, Loan
 from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.unseen import UnseenInputs
 from gradelab.model.feedback import Wording
 from gradelab.model.limits import Limits, Stopped
 from gradelab.model.states import Outcome
-from gradelab.runner.invoke import Caller, Lenders
-from gradelab.runner.messages import Borrow, Lent
+from gradelab.runner.callers import Caller
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import Request
 from gradelab.runner.replies import Reply
 
 
@@ -62,44 +62,42 @@ class GradingPolicy(Policy):
             self._unfinished.setdefault(verdict.exercise, verdict.outcome)
 
     def examine(self, examination: Examination) -> Verdict:
-        borrowed: dict[str, Lender] = {}
-        verdict = self._examine(examination, self._lenders(examination.exercise, borrowed))
-        if not borrowed:
-            return verdict
-        lent = Wording.LENT.filled(functions=" and ".join(f"`{name}`" for name in borrowed))
-        if any(lender.is_answer_sheet for lender in borrowed.values()):
+        loan = Loan(self._rules.lenders, self._lendable(examination), examination)
+        verdict = self._examine(examination, loan)
+        if loan.changes_the_notebook:
             # Code that has been told a secret could spell it out in how it fails, here or later.
             examination.code.forget()
             if not verdict.passed:
-                return self._examine(examination, {})
-        runnable = all(self._unfinished[n] in (Outcome.FAILED, Outcome.ERROR) for n in borrowed)
+                return self._examine(examination)
+            if loan.terms.run_again and loan.used:  # The notebook's own value is still wrong.
+                self._unfinished.setdefault(examination.exercise, Outcome.FAILED)
+        if not loan.used:
+            return verdict
+        runnable = all(self._unfinished[n] in (Outcome.FAILED, Outcome.ERROR) for n in loan.used)
         if runnable and not verdict.passed:
             # The student may have made up for the slip here, and then passes at home.
-            own = self._examine(examination, {})
+            own = self._examine(examination)
             if own.credit > verdict.credit:
                 return own
+        lent = Wording.LENT.filled(functions=" and ".join(f"`{name}`" for name in loan.used))
         return replace(verdict, remarks=[*verdict.remarks, lent]) if verdict.credit else verdict
 
-    def _lenders(self, exercise: str, borrowed: dict[str, Lender]) -> Lenders:
-        """For the earlier exercises that are wrong. Each enters itself in `borrowed` when used."""
-
-        def lend(request: Borrow) -> Lent:
-            borrowed[request.function] = rules.lenders[request.function]
-            return borrowed[request.function](request)
-
-        rules = self._rules
-        earlier, needed = rules.order[: rules.order.index(exercise)], rules.key.facts(exercise)
-        return {
-            name: lend
-            for name in earlier
+    def _lendable(self, examination: Examination) -> list[str]:
+        """The earlier exercises that are wrong."""
+        rules, exercise = self._rules, examination.exercise
+        builds_on = rules.key.facts(exercise).builds_on
+        return [
+            name
+            for name in rules.order[: rules.order.index(exercise)]
             if name in self._unfinished
-            if name in needed.builds_on or not rules.lenders[name].is_answer_sheet
-        }
+            if name in builds_on or not rules.lenders[name].is_answer_sheet
+        ]
 
-    def _examine(self, examination: Examination, lenders: Lenders) -> Verdict:
-        verdict = self._judge(examination, lenders, swapping=False)
-        if verdict.run and any(call.is_swapped for call in verdict.run.calls):
-            turned = self._judge(examination, lenders, swapping=True)
+    def _examine(self, examination: Examination, loan: Loan | None = None) -> Verdict:
+        verdict = self._judge(examination, loan, swapping=False)
+        run = verdict.run
+        if run and not run.rules.all_or_nothing and any(call.is_swapped for call in run.calls):
+            turned = self._judge(examination, loan, swapping=True)
             if turned.credit * SLIP_CREDIT > verdict.credit:
                 second_slip = diagnose(turned)
                 remarks = [Wording.HALF_MARKS.filled()]
@@ -108,10 +106,13 @@ class GradingPolicy(Policy):
                 return replace(verdict, outcome=Outcome.FAILED, credit=half, remarks=remarks)
         return verdict
 
-    def _judge(self, examination: Examination, lenders: Lenders, *, swapping: bool) -> Verdict:
+    def _judge(self, examination: Examination, loan: Loan | None, *, swapping: bool) -> Verdict:
+        terms, lenders = (loan.terms, loan.lenders) if loan else (examination.terms, {})
+        limits = self._rules.limits.with_seconds(terms.seconds)
+
         @contextlib.contextmanager
         def calling() -> Iterator[Caller]:
-            with examination.calling(lenders) as caller, own_time_limited(self._rules.limits):
+            with examination.code.calling(terms, lenders) as caller, own_time_limited(limits):
                 yield partial(_swapped, caller, examination.exercise) if swapping else caller
 
         with calling() as caller:
@@ -128,9 +129,9 @@ class GradingPolicy(Policy):
         return replace(verdict, credit=earned, remarks=[Wording.ONLY_ON_SEEN_INPUTS.filled()])
 
 
-def _swapped(caller: Caller, exercise: str, function: str, arguments: list[Any]) -> Reply:
-    reply = caller(function, arguments)
-    swap = function == exercise and isinstance(reply.value, tuple | list)
+def _swapped(caller: Caller, exercise: str, request: Request, link: GraderLink) -> Reply:
+    reply = caller(request, link)
+    swap = request.name == exercise and isinstance(reply.value, tuple | list)
     return replace(reply, value=reply.value[::-1]) if swap else reply
 
 

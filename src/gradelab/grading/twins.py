@@ -8,8 +8,12 @@ from typing import Any
 import numpy as np
 
 from gradelab.checks.calls import Call, CheckRun
+from gradelab.checks.in_place import arguments_after
 from gradelab.grading.key import LiveKey
-from gradelab.values.packing import pack, unpack
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.replies import Reply
+from gradelab.values.compare import alike
+from gradelab.values.packing import pack
 
 _Change = Callable[[list[Any]], list[Any]]
 
@@ -51,9 +55,17 @@ def _altered(original: CheckRun, key: LiveKey) -> Iterator[Twin]:
 
 
 def _with(change: _Change, call: Call, key: LiveKey) -> Call:
-    packed = list(map(pack, change(call.arguments)))
-    expected = unpack(key.reference_result(call.function, packed))
-    return replace(call, packed=packed, expected=call.comparable(expected))
+    request = replace(call.request, arguments=list(map(pack, change(call.arguments))))
+    link = GraderLink(_no_objects)
+    reply = Reply.of(key.reference_answer(call.function, request, link), request, link.packer)
+    if reply.error:
+        raise ValueError(reply.error.message)
+    expected = arguments_after(request, reply) if call.compares_arguments else reply.value
+    return replace(call, request=request, expected=call.comparable(expected))
+
+
+def _no_objects(*_: object) -> None:
+    raise LookupError("a script holds no objects")
 
 
 def _are_new(calls: list[Call], seen: list[Call]) -> bool:
@@ -62,7 +74,7 @@ def _are_new(calls: list[Call], seen: list[Call]) -> bool:
 
 def _tell_apart(calls: list[Call], seen: list[Call]) -> bool:
     return any(
-        not (call.is_comparison and call.accepts(old.reply.value))
+        not (call.is_comparison and alike(old.compared, call.expected, call.tolerance))
         for call, old in zip(calls, seen, strict=False)
         if call.identity != old.identity
     )

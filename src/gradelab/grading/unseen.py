@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from gradelab.checks.calls import Check, CheckRun
+from gradelab.checks.calls import CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
-from gradelab.checks.verdict import all_the_same, is_constant
+from gradelab.checks.verdict import all_the_same, is_constant, is_data
 from gradelab.grading.key import LiveKey
 from gradelab.grading.twins import Twin, twins_of
-from gradelab.runner.invoke import Caller
+from gradelab.runner.callers import Caller
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
 
@@ -35,7 +35,7 @@ class UnseenInputs:
     def prepare(self, run: ExerciseRun) -> None:
         """Make the twins that `earning` will need, outside the student's time."""
         for id_, original in self._seen_checks(run.exercise).items():
-            is_passed = any(each.check.id == id_ and not each.failure for each in run.checks)
+            is_passed = any(each.check.id == id_ and each.share for each in run.checks)
             if is_passed and id_ not in self._twins:
                 self._twins[id_] = twins_of(original, self._secret_keys)
 
@@ -43,13 +43,13 @@ class UnseenInputs:
         """The checks of the run that count, having tried the twins through `caller`."""
         seen = self._seen_checks(run.exercise)
         unseen = [each for each in run.checks if each.check.id not in seen]
-        proven = [each for each in unseen if not each.failure]
+        proven = [each for each in unseen if each.share]
         likely: list[CheckRun] = []
         without_twin: list[CheckRun] = []
-        again = ExerciseRun(run.exercise, caller, self._key)
-        for each in (each for each in run.checks if each.check.id in seen and not each.failure):
+        again = ExerciseRun(run.exercise, caller, self._key, run.rules)
+        for each in (each for each in run.checks if each.check.id in seen and each.share):
             twins = self._twins[each.check.id]
-            passed = next((twin for twin in twins if self._passes(again, each.check, twin)), None)
+            passed = next((twin for twin in twins if self._passes(again, each, twin)), None)
             if passed:
                 (proven if passed.is_telling else likely).append(each)
             elif not twins:
@@ -57,6 +57,7 @@ class UnseenInputs:
         new_calls = [*(call for each in unseen for call in each.calls), *again.calls]
         results = [call.reply.value for each in seen.values() for call in each.calls]
         fresh = [call for call in new_calls if not _is_among(call.reply.value, results)]
+        fresh = [call for call in fresh if is_data(call.reply.value)]
         # A table that falls back on one value is right now and then by chance.
         if is_constant(new_calls):
             return []
@@ -67,15 +68,15 @@ class UnseenInputs:
             return proven + likely + without_twin
         return []
 
-    def _passes(self, run: ExerciseRun, check: Check, twin: Twin) -> bool:
-        run.key = twin.key
+    def _passes(self, run: ExerciseRun, seen: CheckRun, twin: Twin) -> bool:
+        check, run.key = seen.check, twin.key
         if twin.script is None:
             self._key.code.suite.run(run, check.__eq__)
         else:
             run.replay(check, twin.script)
         if run.fault:
             raise run.fault
-        return run.started[-1].failure is None
+        return run.started[-1].share >= seen.share / 2  # A measured figure varies with the draw.
 
     def _seen_checks(self, exercise: str) -> dict[str, CheckRun]:
         """The public checks, and hidden ones that ask nothing but what those have answered."""

@@ -52,7 +52,11 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
             from gradelab.grading.assignment_code import with_assignment_code
 
             write_files(root, spec.secrets)
-            with_assignment_code(root, spec.assignment, answer_tasks)
+            (source := root / "source").mkdir()
+            write_files(source, spec.support)
+            os.environ["MPLBACKEND"] = "Agg"
+            with contextlib.chdir(source):
+                with_assignment_code(root, spec.assignment, answer_tasks)
     except (GradelabError, OSError) as error:
         while pickle.load(requests):
             send(GradelabError(str(error)))

@@ -45,9 +45,9 @@ class Wording(Enum):
     RAISED = "{error}"
     STOPPED = "Your function {reason}."
     RAISE_LEFT_IN = "{error}\nThat line must go."
-    NO_SUCH_FUNCTION = "Your notebook has no function called {exercise}. Keep the stub's name."
+    NO_SUCH_FUNCTION = "Your notebook has nothing called {exercise}. Keep the stub's name."
     CELL_NOT_RUN = (
-        "There is no function called {exercise} yet. Run the cell that defines it, under the "
+        "There is nothing called {exercise} yet. Run the cell that defines it, under the "
         "stub's name, and then this one."
     )
     CELL_FAILED = "The cell that defines `{name}` did not run: {error}. Fix it and run it again."
@@ -55,6 +55,10 @@ class Wording(Enum):
     FORBIDDEN_LIBRARY = (
         "This exercise is to be written from scratch: using {library} earns nothing. "
         "It is used in {place}"
+    )
+    PYTHON_LOOP = (
+        "This exercise is to be vectorised: a Python loop, or a call that hides one, earns "
+        "nothing. There is one in {place}"
     )
     WRONG_SIGNATURE = "The checks call `{expected}`, which does not fit your `{own}`."
     WAITS_FOR = "This uses `{other}`, which is not done yet. Finish that first."
@@ -85,9 +89,14 @@ class Wording(Enum):
     CONSTANT_FACTOR = "Your result is the right one times a constant."
     CONSTANT_OFFSET = "Your result is the right one plus a constant."
     ARGUMENT_IGNORED = "Your function never uses its argument `{name}`."
+    METHOD_RETURNS_NOTHING = "`{name}` returns nothing. Does it end in `return`, or `return self`?"
+    WRONG_ANSWER = "That is not the right answer."
+    BELOW_TARGET = "Your result works, but falls short of full marks."
     UNEXPLAINED = "This matches no mistake that we know. Try the lesson's worked example by hand."
 
     # How the mark came about.
+    MEASURED = "Its {name} is {value}; marks rise from {zero_at} and are full at {full_at}."
+    ALL_OR_NOTHING = "This exercise earns marks only if every check passes."
     HALF_MARKS = "That earns half marks."
     LENT = "Marked with a right {functions} in place of yours."
     ONLY_ON_SEEN_INPUTS = (

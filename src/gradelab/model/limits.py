@@ -1,6 +1,6 @@
 """What one submission may use, and how going past it is reported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gradelab.model.states import Outcome
 
@@ -28,6 +28,10 @@ class Limits:
     """Printed text kept for each cell."""
     result_mb: float = 16
     """One returned value, and all the figures of one notebook."""
+
+    def with_seconds(self, seconds: float) -> "Limits":
+        """For an exercise that has a time limit of its own. 0 means that it has none."""
+        return replace(self, cpu_seconds=seconds, wall_seconds=seconds) if seconds else self
 
     def exceeded(self, name: str) -> "Stopped":
         outcome, what = _EXCEEDED[name]

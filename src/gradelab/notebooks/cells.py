@@ -82,6 +82,10 @@ class Template:
     def exercises(self) -> list[str]:
         return [slot.exercise for slot in self.slots if slot.exercise]
 
+    def stub_of(self, exercise: str) -> str:
+        """The answer cell as students were given it."""
+        return next((cell.released for cell in self.slots if exercise in cell.defines), "")
+
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         slots = (

@@ -87,7 +87,9 @@ def defined_names(source: str) -> list[str]:
 
 
 def is_stub(statement: ast.stmt) -> bool:
-    """Whether this is `raise NotImplementedError`, or a function that does nothing else."""
+    """Whether this is `raise NotImplementedError`, a function that does no more, or `x = ...`."""
+    if isinstance(statement, ast.Assign):
+        return isinstance(statement.value, ast.Constant) and statement.value.value is Ellipsis
     if isinstance(statement, ast.FunctionDef):
         body = statement.body[ast.get_docstring(statement, clean=False) is not None :]
         return len(body) == 1 and is_stub(body[0])
@@ -133,11 +135,18 @@ class Program:
         pattern = re.compile(rf"\b{re.escape(word)}\b")
         return any(pattern.search(source) for source in self.sources)
 
-    def is_blank(self, name: str) -> bool:
-        """Not if `from helpers import *` may have replaced the stub since."""
+    def is_blank(self, name: str, stub: str = "") -> bool:
+        """Not if `from helpers import *` may have replaced it. `stub` is the cell as released."""
         order = list(self.bindings)
-        replaced = "*" in order and name in order and order.index("*") > order.index(name)
-        return name in self.bindings and is_stub(self.bindings[name]) and not replaced
+        if name not in order or ("*" in order and order.index("*") > order.index(name)):
+            return False
+        own = self.bindings[name]
+        given = Program([stub]).bindings.get(name) if isinstance(own, ast.ClassDef) else None
+        return is_stub(own) or (given is not None and ast.dump(own) == ast.dump(given))
+
+    def source_of(self, name: str) -> str:
+        """The last cell that binds the name."""
+        return next((text for text in reversed(self.sources) if name in defined_names(text)), "")
 
     def parameters(self, name: str) -> list[str]:
         function = self.bindings.get(name)

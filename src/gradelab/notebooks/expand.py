@@ -7,7 +7,8 @@ from pathlib import Path
 
 from gradelab.errors import GradelabError, did_you_mean
 from gradelab.notebooks.cells import Cell
-from gradelab.notebooks.code import bound_names, statements
+from gradelab.notebooks.code import Program, bound_names, statements
+from gradelab.notebooks.quizzes import is_quiz, read_quiz
 
 _MARKER_LINE = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
@@ -23,9 +24,11 @@ def definition(source: str, name: str) -> str | None:
 
 
 def holds_answer(source: str, name: str) -> bool:
-    """Whether the definition of `name` has solution markers in it, or around it."""
+    """Whether the definition of `name` has solution markers in it or around it, or is a quiz."""
     if (span := _span(source, name)) is None:
         return False
+    if is_quiz(Program([source]).bindings[name]):
+        return True
     lines = source.splitlines()
     above, inside = "\n".join(lines[: span.start]), "\n".join(lines[span])
     return "BEGIN SOLUTION" in inside or above.rfind("BEGIN SOLUTION") > above.rfind("END SOLUTION")
@@ -38,8 +41,23 @@ def _span(source: str, name: str) -> slice | None:
             end = node.end_lineno or node.lineno
             while end < len(lines) and (lines[end].startswith(" ") or not lines[end]):
                 end += 1
-            return slice(node.lineno - 1, end)
+            start = min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) - 1
+            return _region_around(lines, start) or slice(start, end)
     return None
+
+
+def _region_around(lines: list[str], start: int) -> slice | None:
+    """A variable's definition is all that stands between its markers, and the comments above."""
+    markers = [
+        n for n, text in enumerate(lines) if text.startswith(("### BEGIN SOL", "### END SOL"))
+    ]
+    first = max((n for n in markers if n < start), default=None)
+    last = next((n for n in markers if n > start), None)
+    if first is None or last is None or "BEGIN" not in lines[first]:
+        return None
+    while first and lines[first - 1].startswith("#") and first - 1 not in markers:
+        first -= 1
+    return slice(first, last + 1)
 
 
 def solution_imports(nodes: Iterable[ast.stmt]) -> Iterator[tuple[str, ast.ImportFrom]]:
@@ -55,7 +73,7 @@ def expand(cell: Cell, assignment: str, solutions: Path) -> str:
     nodes = statements(cell.source) if cell.kind == "code" else ()
     for module, node in solution_imports(reversed(nodes)):
         path = solutions / f"{module}.py"
-        texts = [_text(cell, assignment, path, alias.name) for alias in node.names]
+        texts = dict.fromkeys(_text(cell, assignment, path, alias.name) for alias in node.names)
         lines[node.lineno - 1 : node.end_lineno] = ["\n\n\n".join(texts)]
     return "\n".join(lines)
 
@@ -73,6 +91,9 @@ def _text(cell: Cell, assignment: str, path: Path, name: str) -> str:
     if text is None:
         hint = did_you_mean(name, known)
         raise GradelabError(f"{assignment} imports {name}, which {where} does not define.{hint}")
+    statement = Program([source]).bindings[name]
+    if is_quiz(statement):
+        text = read_quiz(name, statement).cell(name)
     markers = [line.split()[1] for line in _MARKER_LINE.findall(text)]
     if cell.is_answer and path.stem == assignment:
         if not markers or markers != ["BEGIN", "END"] * (len(markers) // 2):

@@ -1,126 +1,155 @@
-"""Call functions on fresh copies of their arguments, and describe what happened as messages."""
+"""Carry out a check's requests in the process that holds the code, on fresh copies of the data."""
 
+import ast
 import contextlib
-import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
-from gradelab.runner.lending import Ask, borrow
+from gradelab.notebooks.code import statements
+from gradelab.runner.lending import borrow
 from gradelab.runner.messages import (
     BeginExercise,
     Borrow,
     CallFunction,
     Failed,
-    Lent,
     LimitReached,
     Message,
+    ReadVariable,
+    Request,
     Returned,
+    UseObject,
 )
-from gradelab.runner.replies import Cause, Raised, Reply, describe, limit_behind
+from gradelab.runner.objects import Action, Link, Remote, builtin_error, split_keywords
+from gradelab.runner.replies import Cause, Raised, describe, limit_behind
+from gradelab.runner.signatures import WrongSignature, call_fitting
+from gradelab.runner.substitute import put_item
 from gradelab.runner.watch import Watch
 from gradelab.values.kinds.files import GivenPath
-from gradelab.values.packing import pack, unpack
+from gradelab.values.packing import pack
 
-Caller = Callable[[str, list[Any]], Reply]
-"""Calls the examined function of a name with packed arguments, wherever it lives."""
+Ask = Callable[[Borrow | UseObject], Message]
+"""Sends the grader a request of the student's code, and returns the answer."""
 
-Lenders = Mapping[str, Callable[[Borrow], Lent]]
-"""What answers, on the grader's side, for the student's functions of these names."""
+
+class _Absent(Exception):
+    """The code does not define the name that a check asks for."""
 
 
 class Invoker:
-    """Makes the calls of one exercise, in the process that holds the functions."""
+    """For one exercise."""
 
     def __init__(
         self, namespace: dict[str, Any], terms: BeginExercise, ask: Ask, catch: type[BaseException]
     ) -> None:
-        self._namespace, self._terms, self._catch = namespace, terms, catch
+        self._namespace, self._terms, self._ask, self._catch = namespace, terms, ask, catch
+        self._link = Link(self._use)
         self._undo = contextlib.ExitStack()
+        self._is_prepared = False
         if terms.lent:
-            borrow(namespace, terms.lent, ask, self._undo)
+            borrow(namespace, terms.lent, self._borrow, self._undo)
         self._watch = Watch(namespace, terms, self._undo)
 
     def close(self) -> None:
         self._undo.close()
 
-    def call(self, request: CallFunction) -> Message:
-        if request.function not in self._namespace:
-            text = f"name {request.function!r} is not defined"
-            return Failed(asdict(Raised("NameError", text, cause=Cause.NO_SUCH_FUNCTION)))
-        arguments = unpack(request.arguments)
+    def call(self, request: Request) -> Message:
+        packer = self._link.packer
+        values = packer.unpack(request.arguments)
         try:
-            with with_files(arguments) as given, self._watch.call(request.function):
-                result = _call(self._namespace[request.function], given, self._terms.parameters)
-            value = pack(result)
+            with _figures_closed(), _with_files(values) as given:
+                self._prepare()
+                arguments, keywords = split_keywords(given, request.keywords)
+                with self._watch.call(self._is_exercises_own(request)):
+                    result = self._operation(request)(arguments, keywords)
+                value = packer.pack(result) if request.objects else pack(result)
         except self._catch as error:
             return self._watch.use or self._failure(error)
-        # Compared as text, in which NaN equals NaN.
-        pairs = enumerate(zip(request.arguments, map(pack, arguments), strict=True))
-        changed = [i for i, (was, now) in pairs if was != now and str(was) != str(now)]
-        return self._watch.use or Returned(value, changed)
+        pairs = enumerate(zip(request.arguments, map(packer.pack, values), strict=True))
+        after = {i: now for i, (was, now) in pairs if was != now and self._differs(was, now)}
+        kept = list(after.values()) if self._terms.in_place else []
+        return self._watch.use or Returned(value, list(after), kept)
+
+    def _differs(self, sent: Any, now: Any) -> bool:
+        """A handle reads differently from each side. As text, NaN equals NaN."""
+        packer = self._link.packer
+        return str(packer.pack(packer.unpack(sent))) != str(now)
+
+    def _is_exercises_own(self, request: Request) -> bool:
+        return isinstance(request, UseObject) or request.name == self._terms.exercise
+
+    def _operation(self, request: Request) -> Callable[[list[Any], dict[str, Any]], Any]:
+        if isinstance(request, UseObject):
+            return partial(call_fitting, self._link.operation(request), names=())
+        if request.name not in self._namespace:
+            raise _Absent(f"name {request.name!r} is not defined")
+        found = self._namespace[request.name]
+        if isinstance(request, ReadVariable):
+            return lambda arguments, keywords: found
+        is_own = isinstance(request, CallFunction) and self._is_exercises_own(request)
+        return partial(call_fitting, found, names=self._terms.parameters if is_own else ())
+
+    def _prepare(self) -> None:
+        """What needs the grader's answers waits for the first request, when it is listening."""
+        if not self._is_prepared:
+            self._is_prepared = True
+            for name in self._terms.lent_variables:
+                put_item(self._namespace, name, self._borrow(name, []), self._undo)
+            for statement in statements(self._terms.run_again):
+                exec(compile(ast.Module([statement], []), "<again>", "exec"), self._namespace)
 
     def _failure(self, error: BaseException) -> Message:
         if limit := limit_behind(error):
             return LimitReached(limit)
-        if isinstance(error, _WrongSignature):
+        if isinstance(error, _Absent):
+            return Failed(asdict(Raised("NameError", str(error), cause=Cause.ABSENT)))
+        if isinstance(error, WrongSignature):
             return Failed(asdict(Raised("TypeError", str(error), cause=Cause.SIGNATURE)))
         return Failed(describe(error, self._namespace))
 
+    def _borrow(self, name: str, pairs: list[tuple[str, Any]]) -> Any:
+        packed = [self._link.packer.pack(value) for _, value in pairs]
+        return self._from_grader(Borrow(name, [key for key, _ in pairs], packed))
 
-class _WrongSignature(Exception):
-    pass
+    def _use(
+        self,
+        remote: Remote,
+        action: Action,
+        name: str,
+        values: Sequence[Any],
+        named: dict[str, Any],
+    ) -> Any:
+        return self._from_grader(self._link.request(remote, action, name, values, named))
 
-
-def _call(function: Callable[..., Any], arguments: list[Any], names: Sequence[str]) -> Any:
-    """By position or, where the function takes some arguments only so, by the stub's names."""
-    try:
-        return function(*arguments)
-    except TypeError as error:
-        if _accepts(function, arguments, {}) is not False:
-            raise
-        problem = str(error)
-    for count in reversed(range(len(arguments))) if len(names) >= len(arguments) else ():
-        keywords = dict(zip(names[count:], arguments[count:], strict=False))
-        if _accepts(function, arguments[:count], keywords):
-            return function(*arguments[:count], **keywords)
-    raise _WrongSignature(problem)
-
-
-def _accepts(function: Any, arguments: list[Any], keywords: dict[str, Any]) -> bool | None:
-    """None where there is no signature to tell by."""
-    try:
-        signature = inspect.signature(function)
-    except (TypeError, ValueError):
-        return None
-    try:
-        signature.bind(*arguments, **keywords)
-    except TypeError:
-        return False
-    return True
+    def _from_grader(self, request: Borrow | UseObject) -> Any:
+        with self._watch.paused():
+            answer = self._ask(request)
+        if isinstance(answer, Failed):
+            raise builtin_error(answer.error["kind"])(answer.error["message"])
+        assert isinstance(answer, Returned)
+        return self._link.packer.unpack(answer.value)
 
 
 @contextlib.contextmanager
-def with_files(arguments: list[Any]) -> Iterator[list[Any]]:
+def _with_files(arguments: list[Any]) -> Iterator[list[Any]]:
     """The arguments, with a real path for each file that the check gave."""
     with contextlib.ExitStack() as cleanup:
         yield [a.written(cleanup) if isinstance(a, GivenPath) else a for a in arguments]
 
 
 @contextlib.contextmanager
-def in_this_process(
-    namespace: dict[str, Any], terms: BeginExercise, lenders: Lenders
-) -> Iterator[Caller]:
-    """For the instructor's functions, and a student's own kernel: nothing is confined."""
+def _figures_closed() -> Iterator[None]:
+    """Each call draws on a clean slate, and leaves no figure for a notebook to show."""
 
-    def call(function: str, arguments: list[Any]) -> Reply:
-        message = invoker.call(CallFunction(function, arguments))
-        if isinstance(message, LimitReached):
-            return Reply(error=Raised("MemoryError", "the function asked for too much"))
-        return Reply.from_message(message)
+    def numbers() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums()) if pyplot else set()
 
-    def ask(request: Borrow) -> Lent:
-        return lenders[request.function](request)
-
-    with contextlib.closing(Invoker(namespace, terms, ask, Exception)) as invoker:
-        yield call
+    before = numbers()
+    try:
+        yield
+    finally:
+        for number in numbers() - before:
+            sys.modules["matplotlib.pyplot"].close(number)

@@ -1,19 +1,18 @@
-"""Have the grader answer in place of the student's wrong or blank functions."""
+"""Have the grader answer in place of the student's wrong or blank functions and classes."""
 
 import inspect
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from typing import Any
 
-from gradelab.runner.messages import Borrow, Lent
 from gradelab.runner.ownership import is_students
 from gradelab.runner.substitute import Substitution, put_item
-from gradelab.values.packing import pack, unpack
 
-Ask = Callable[[Borrow], Lent]
+AskFor = Callable[[str, list[tuple[str, Any]]], Any]
+"""Calls the reference of a name. Each argument has the student's name for it, or an empty one."""
 
 
-def borrow(namespace: dict[str, Any], names: Collection[str], ask: Ask, undo: ExitStack) -> None:
+def borrow(namespace: dict[str, Any], names: Collection[str], ask: AskFor, undo: ExitStack) -> None:
     """Until `undo` closes, every way to the functions of these names leads to the grader."""
     own = {id(namespace[name]): name for name in names if callable(namespace.get(name))}
 
@@ -28,7 +27,7 @@ def borrow(namespace: dict[str, Any], names: Collection[str], ask: Ask, undo: Ex
         put_item(namespace, name, _stand_in(name, None, ask), undo)
 
 
-def _stand_in(name: str, own: Any, ask: Ask) -> Callable[..., Any]:
+def _stand_in(name: str, own: Any, ask: AskFor) -> Callable[..., Any]:
     try:
         parameters = list(inspect.signature(own).parameters.values())
     except (TypeError, ValueError):
@@ -40,10 +39,7 @@ def _stand_in(name: str, own: Any, ask: Ask) -> Callable[..., Any]:
         named = defaults | dict(zip(positional, arguments, strict=False)) | keywords
         pairs = [(key, named.pop(key)) for key in positional if key in named]
         pairs += [*(("", value) for value in arguments[len(positional) :]), *named.items()]
-        answer = ask(Borrow(name, [key for key, _ in pairs], [pack(value) for _, value in pairs]))
-        if not answer.accepted:
-            raise ValueError(f"{name} cannot take these arguments")
-        return unpack(answer.value)
+        return ask(name, pairs)
 
     stand_in.__name__ = name
     return stand_in

@@ -59,6 +59,13 @@ class ExecutedNotebook:
                 )
         return None
 
+    def error_in_cell_of(self, name: str, stop: int) -> Raised | None:
+        """The first error in the last cell, above the cell `stop`, that binds `name`."""
+        for index, run in reversed(self.runs.items()):
+            if index < stop and name in defined_names(self.notebook.parts[index].cell.source):
+                return next(iter(run.errors), None)
+        return None
+
     def explain(self, error: Raised, *, with_message: bool, label: str = "") -> str:
         """Code that has seen hidden inputs could put them in a message, or in a class's name."""
         known = error.kind in _KNOWN_ERRORS or self._program.mentions(error.kind)

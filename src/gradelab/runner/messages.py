@@ -47,23 +47,58 @@ class BeginExercise:
     """What the stub calls the arguments, for a function that takes some only by name."""
     lent: list[str] = field(default_factory=list)
     """The functions for which the grader answers."""
+    lent_variables: list[str] = field(default_factory=list)
+    run_again: str = ""
+    """Code to run once more, with what is lent, before the first request."""
     forbidden: list[str] = field(default_factory=list)
     exempt: list[str] = field(default_factory=list)
     """The student's functions that may use what is forbidden."""
+    loops: bool = True
+    in_place: bool = False
+    """Whether arguments that the code changes are sent back."""
+    seconds: float = 0.0
+    """In place of the course's time limit."""
 
 
 @dataclass(frozen=True)
 class CallFunction:
-    """Answered by Returned, Failed or UsedForbidden, after any number of Borrows."""
+    """Like the next two, answered by Returned, Failed or UsedForbidden, after any calls back."""
 
-    function: str
+    name: str
     arguments: list[Any]
+    keywords: list[str] = field(default_factory=list)
+    """The names of the last arguments."""
+    objects: bool = True
+    """Whether the result may hold handles."""
+
+
+@dataclass(frozen=True)
+class ReadVariable:
+    name: str
+    objects: bool = True
+    arguments: list[Any] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class UseObject:
+    """Call a method, or get or set an attribute. The student's code sends it to call back."""
+
+    number: int
+    action: str
+    name: str
+    arguments: list[Any]
+    keywords: list[str]
+    objects: bool = True
 
 
 @dataclass(frozen=True)
 class Returned:
     value: Any
-    changed: list[int]
+    changed: list[int] = field(default_factory=list)
+    """The positions of the arguments that the code modified."""
+    after: list[Any] = field(default_factory=list)
+    """What those are now, where that is allowed."""
 
 
 @dataclass(frozen=True)
@@ -80,18 +115,12 @@ class UsedForbidden:
 
 @dataclass(frozen=True)
 class Borrow:
-    """The student's code calls a lent function. Answered by Lent."""
+    """The student's code calls a lent function. Answered by Returned or Failed."""
 
     function: str
     names: list[str]
     """The student's name for each argument; empty where it has none."""
     arguments: list[Any]
-
-
-@dataclass(frozen=True)
-class Lent:
-    value: Any
-    accepted: bool
 
 
 @dataclass(frozen=True)
@@ -101,17 +130,17 @@ class LimitReached:
     limit: str
 
 
+Request = CallFunction | ReadVariable | UseObject
 Message = (
     Ready
     | RunCell
     | Statement
     | CellFinished
     | BeginExercise
-    | CallFunction
+    | Request
     | Returned
     | Failed
     | UsedForbidden
     | Borrow
-    | Lent
     | LimitReached
 )

@@ -2,14 +2,15 @@
 
 import errno
 import traceback
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Self
 
-from gradelab.runner.messages import Failed, Message, Returned, UsedForbidden
+from gradelab.runner.messages import Failed, Message, Request, Returned, UsedForbidden
 from gradelab.runner.refusals import Refusal, refusal_behind
 from gradelab.values.kind import Garbage
-from gradelab.values.packing import pack, unpack
+from gradelab.values.packing import Packer, pack, unpack
 
 _MESSAGE_CHARACTERS = 500
 
@@ -18,7 +19,8 @@ class Cause(StrEnum):
     """What lies behind an error, where that is more than its type says."""
 
     OTHER = auto()
-    NO_SUCH_FUNCTION = auto()
+    ABSENT = auto()
+    """The code does not define what the check asks for."""
     SIGNATURE = auto()
     """The function cannot take the check's arguments."""
     UNDEFINED_NAME = auto()
@@ -35,6 +37,8 @@ class Raised:
     name: str = ""
     """The name that was undefined."""
     refusal: Refusal | None = None
+    builtin: str | None = None
+    """The nearest of Python's own classes that the error's class comes from."""
 
     def told(self, what: str, place: str) -> str:
         """`what` is as much of the error as may be shown."""
@@ -47,8 +51,11 @@ class Raised:
             case {"kind": str(kind), "message": str(text), "file": str(file), "line": int(line)}:
                 cause = next((c for c in Cause if c == data.get("cause")), Cause.OTHER)
                 name = str(data.get("name", ""))[:80]
+                builtin = str(data.get("builtin") or kind)[:80]
                 refusal = next((r for r in Refusal if r == data.get("refusal")), None)
-                return cls(kind[:80], text[:_MESSAGE_CHARACTERS], file, line, cause, name, refusal)
+                return cls(
+                    kind[:80], text[:_MESSAGE_CHARACTERS], file, line, cause, name, refusal, builtin
+                )
         raise Garbage("not an error")
 
 
@@ -59,21 +66,29 @@ class Reply:
     changed: tuple[int, ...] = ()
     """The positions of the arguments that the function modified."""
     forbidden: UsedForbidden | None = None
+    after: dict[int, Any] = field(default_factory=dict)
+    """What the arguments at those positions are now, where changing them is allowed."""
 
     @classmethod
-    def from_message(cls, message: Message) -> Self:
+    def of(cls, answer: Message, request: Request, packer: Packer) -> Self:
+        """An object stays opaque unless one was asked for: it could pose as the wanted data."""
+        return cls._from_message(answer, packer.unpack if request.objects else unpack)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls._from_message(Failed(**data) if "error" in data else Returned(**data), unpack)
+
+    @classmethod
+    def _from_message(cls, message: Message, read: Callable[[Any], Any]) -> Self:
         match message:
-            case Returned(value, changed) if all(type(position) is int for position in changed):
-                return cls(unpack(value), changed=tuple(changed))
+            case Returned(value, changed, after) if all(type(place) is int for place in changed):
+                now = dict(zip(changed, unpack(after), strict=False))
+                return cls(read(value), changed=tuple(changed), after=now)
             case Failed(error):
                 return cls(error=Raised.from_data(error))
             case UsedForbidden():
                 return cls(forbidden=message)
         raise Garbage("not a reply")
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls.from_message(Failed(**data) if "error" in data else Returned(**data))
 
     def to_data(self) -> dict[str, Any]:
         """All that is needed to know the reply again, and nothing of the code behind it."""
@@ -81,6 +96,15 @@ class Reply:
             known = asdict(Raised(self.error.kind, self.error.message))
             return {"error": {name: value for name, value in known.items() if value is not None}}
         return {"value": pack(self.value), "changed": list(self.changed)}
+
+
+def refusal_to_answer(error: Exception, what: str) -> Failed:
+    """For student code. The error's own text could quote the instructor's."""
+    return Failed(asdict(Raised(_builtin(error), f"{what} cannot be used in this way")))
+
+
+def _builtin(error: BaseException) -> str:
+    return next(cls.__name__ for cls in type(error).__mro__ if cls.__module__ == "builtins")
 
 
 def limit_behind(error: BaseException) -> str | None:
@@ -101,4 +125,6 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
     name = str(error.name or "") if type(error) is NameError else ""
     cause = Cause.UNDEFINED_NAME if name else Cause.OTHER
     refusal = refusal_behind(error)
-    return asdict(Raised(type(error).__name__, message, file, line, cause, name, refusal))
+    return asdict(
+        Raised(type(error).__name__, message, file, line, cause, name, refusal, _builtin(error))
+    )

@@ -14,12 +14,12 @@ from gradelab.runner.invoke import Invoker
 from gradelab.runner.messages import (
     BeginExercise,
     Borrow,
-    CallFunction,
-    Lent,
     Message,
     Ready,
+    Request,
     RunCell,
     Statement,
+    UseObject,
 )
 from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.shell import Outputs, Shell
@@ -31,8 +31,8 @@ class Server:
         self._shell, self._incoming, self._outgoing = shell, incoming, outgoing
         self._pid = os.getpid()
         self._number = 0
-        self._invoker = Invoker({}, BeginExercise(), self._borrow, BaseException)
-        self._one_borrower = threading.Lock()
+        self._invoker = Invoker({}, BeginExercise(), self._ask, BaseException)
+        self._one_at_a_time = threading.RLock()
 
     def serve(self) -> None:
         # Where a Jupyter kernel puts the notebook's folder: after the standard library.
@@ -46,16 +46,16 @@ class Server:
             self._handle(request)
 
     def _handle(self, request: Message) -> None:
-        if not isinstance(request, CallFunction):
-            self._invoker.close()
+        if isinstance(request, Request):
+            self._shell.outputs = Outputs(self._shell.limits)
+            self._send(self._invoker.call(request))
+            return
+        self._invoker.close()
         match request:
             case RunCell():
                 self._send(self._shell.run(request, lambda line: self._send(Statement(line))))
             case BeginExercise():
-                self._invoker = Invoker(self._shell.user_ns, request, self._borrow, BaseException)
-            case CallFunction():
-                self._shell.outputs = Outputs(self._shell.limits)
-                self._send(self._invoker.call(request))
+                self._invoker = Invoker(self._shell.user_ns, request, self._ask, BaseException)
 
     def _send(self, message: Message) -> None:
         if os.getpid() != self._pid:
@@ -63,11 +63,12 @@ class Server:
         self._outgoing.write(frame(message, self._number))
         self._outgoing.flush()
 
-    def _borrow(self, request: Borrow) -> Lent:
-        with self._one_borrower:
+    def _ask(self, request: Borrow | UseObject) -> Message:
+        with self._one_at_a_time:
             self._send(request)
-            answer, _ = read_frame(self._incoming.read)
-        assert isinstance(answer, Lent)
+            # The check's function may itself call the student's code before it answers.
+            while isinstance(answer := read_frame(self._incoming.read)[0], Request):
+                self._send(self._invoker.call(answer))
         return answer
 
 

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gradelab.model.limits import MEGABYTE, Limits, Stopped, crashed, garbled
-from gradelab.runner.invoke import Caller, Lenders
+from gradelab.model.states import Outcome
+from gradelab.runner.callers import Caller, Lenders, answer_callback
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.invoke import Ask
 from gradelab.runner.messages import (
     BeginExercise,
     Borrow,
-    CallFunction,
     CellFinished,
     LimitReached,
     Message,
+    Request,
     RunCell,
     Statement,
+    UseObject,
 )
 from gradelab.runner.process import Process
 from gradelab.runner.replies import Raised, Reply
@@ -23,6 +27,7 @@ from gradelab.runner.wire import TooLarge, frame, read_frame
 from gradelab.values.kind import Garbage
 
 _STOPS_PER_CELL = 3
+_DEEPEST_CALL_BACK = 16
 
 
 @dataclass
@@ -58,7 +63,7 @@ class Session:
         """How much of the history the present process has run."""
         self._terms: list[Message] = []
         """Sent with the next request, which saves a crossing."""
-        self._number = 0
+        self._number = self._depth = 0
         self._line = 0
 
     def close(self) -> None:
@@ -111,12 +116,13 @@ class Session:
     ) -> Iterator[Caller]:
         """Call the notebook's functions, with a fresh time budget for all the calls."""
 
-        def call(function: str, arguments: list[Any]) -> Reply:
+        def call(request: Request, link: GraderLink) -> Reply:
             with self._closing_on_failure():
-                return Reply.from_message(self._ask(CallFunction(function, arguments), lenders))
+                answer = self._ask(request, lambda asked: answer_callback(asked, link, lenders))
+                return Reply.of(answer, request, link.packer)
 
         self.stand_after(len(self._history) if after_cells is None else after_cells)
-        self._start_clock(self.limits)
+        self._start_clock(self.limits.with_seconds(terms.seconds))
         self._terms = [terms]
         try:
             yield call
@@ -130,7 +136,7 @@ class Session:
     def _run(self, request: RunCell, limits: Limits, run: CellRun) -> None:
         self._start_clock(limits)
         with self._closing_on_failure():
-            answer = self._ask(request, {})
+            answer = self._ask(request)
             if not isinstance(answer, CellFinished):
                 raise Garbage("not a cell's result")
             run.errors = [Raised.from_data(error) for error in answer.errors]
@@ -152,26 +158,38 @@ class Session:
         self.seconds_used += self._process.seconds_used
         self._process.start_clock(limits)
 
-    def _ask(self, request: Message, lenders: Lenders) -> Message:
-        assert self._process
-        self._number += 1
+    def _ask(self, request: Message, called_back: Ask | None = None) -> Message:
+        """A request that is made while a call back is being answered belongs to the outer one."""
+        if self._depth >= _DEEPEST_CALL_BACK:
+            raise Stopped(Outcome.ERROR, "and the check's function called each other without end")
+        if self._depth == 0:
+            self._number += 1
         self._line = 0
         messages, self._terms = [*self._terms, request], []
+        self._depth += 1
+        try:
+            while True:
+                match answer := self._exchange(messages):
+                    case Statement(line):
+                        self._line, messages = line, []
+                    case Borrow() | UseObject() if called_back:
+                        messages = [called_back(answer)]
+                    case _:
+                        return answer
+        finally:
+            self._depth -= 1
+
+    def _exchange(self, messages: list[Message]) -> Message:
+        if not self._process:
+            raise crashed()  # In a request that a call back made.
         self._process.write(b"".join(frame(message, self._number) for message in messages))
-        while True:
-            answer, number = read_frame(self._process.read, self.limits.result_mb * MEGABYTE)
-            if number != self._number:
-                raise Garbage("an answer to another request")
-            match answer:
-                case Statement(line):
-                    self._line = line
-                case Borrow(function) if function in lenders:
-                    self._process.write(frame(lenders[function](answer), self._number))
-                case LimitReached("memory_mb" | "disk_mb" as limit):
-                    self._process.confirm_limit(limit)
-                    raise self.limits.exceeded(limit)
-                case _:
-                    return answer
+        answer, number = read_frame(self._process.read, self.limits.result_mb * MEGABYTE)
+        if number != self._number:
+            raise Garbage("an answer to another request")
+        if isinstance(answer, LimitReached) and answer.limit in ("memory_mb", "disk_mb"):
+            self._process.confirm_limit(answer.limit)
+            raise self.limits.exceeded(answer.limit)
+        return answer
 
     @contextlib.contextmanager
     def _closing_on_failure(self) -> Iterator[None]:

@@ -13,6 +13,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from gradelab.runner.forbidden import Forbidden
+from gradelab.runner.loops import LOOP, LOOPS_IN_DISGUISE, looping_lines
 from gradelab.runner.messages import BeginExercise, UsedForbidden
 from gradelab.runner.ownership import is_students
 from gradelab.runner.substitute import Substitution, put_item
@@ -51,8 +52,10 @@ class Watch:
     ) -> None:
         self.use: UsedForbidden | None = None
         self._namespace, self._exempt, self._undo = namespace, terms.exempt, undo
-        self._exercise = terms.exercise
-        self._forbidden = list(map(Forbidden, terms.forbidden))
+        names = terms.forbidden if terms.loops else [*terms.forbidden, *LOOPS_IN_DISGUISE]
+        self._forbidden = list(map(Forbidden, names))
+        self._tracer = None if terms.loops else self._trace_loops
+        self._is_on, self._depth = False, 0
         self._loaded = [item for item in self._forbidden if item.package in sys.modules]
         self._wired: dict[str, int] = {}
         self._import = builtins.__import__
@@ -64,21 +67,48 @@ class Watch:
                     self._wire(item)
 
     @contextlib.contextmanager
-    def call(self, function: str) -> Iterator[None]:
-        """Watch one call of the student's function of this name."""
-        self.use, self._events_left = None, _EVENTS_FOR_EACH_CALL
-        if not self._forbidden or function != self._exercise:
+    def call(self, is_watched: bool) -> Iterator[None]:
+        """Around one call of the student's code."""
+        self.use = self.use if self._depth else None
+        if not self._forbidden or not is_watched:
             yield
             return
-        before = sys.getprofile(), threading.getprofile()
-        self._import, builtins.__import__ = builtins.__import__, self._importing
-        self._profile(self._event if self._loaded else before[0])
+        self._events_left = _EVENTS_FOR_EACH_CALL
+        imports, builtins.__import__ = builtins.__import__, self._importing
+        self._depth += 1
+        try:
+            with self._hooks(self._event if self._loaded else None, self._tracer, is_on=True):
+                yield
+        finally:
+            self._depth -= 1
+            builtins.__import__ = imports
+
+    def paused(self) -> contextlib.AbstractContextManager[None]:
+        """While the check's own function runs, which may use what it likes."""
+        return self._hooks(None, None, is_on=False) if self._is_on else contextlib.nullcontext()
+
+    @contextlib.contextmanager
+    def _hooks(self, profiler: Any, tracer: Any, *, is_on: bool) -> Iterator[None]:
+        before = sys.getprofile(), threading.getprofile(), sys.gettrace(), self._is_on
+        self._is_on = is_on
+        if self._tracer:
+            sys.settrace(tracer)
+        self._profile(profiler)
         try:
             yield
         finally:
             sys.setprofile(before[0])
             threading.setprofile(before[1])
-            builtins.__import__ = self._import
+            if self._tracer:
+                sys.settrace(before[2])
+            self._is_on = before[3]
+
+    def _trace_loops(self, frame: FrameType, event: str, argument: Any) -> Any:
+        lines = looping_lines(frame.f_code) if is_students(frame.f_globals) else ()
+        if event == "line" and frame.f_lineno in lines:
+            self._found(LOOP, frame)
+            return None
+        return self._trace_loops if lines and not self.use else None
 
     def _profile(self, function: Any) -> None:
         threading.setprofile(function)
@@ -87,6 +117,8 @@ class Watch:
     def _importing(self, name: str, *arguments: Any, **keywords: Any) -> Any:
         """A library that is not loaded costs nothing to watch, until this loads it."""
         caller = sys._getframe(1)
+        if not self._is_on:
+            return self._import(name, *arguments, **keywords)
         if not is_students(caller.f_globals):
             module = self._import(name, *arguments, **keywords)
             if not self._loaded and any(item.package in sys.modules for item in self._forbidden):
@@ -142,18 +174,25 @@ class Watch:
             self._refresh(getattr(function, "__name__", ""))
 
     def _called(self, item: Forbidden, caller: FrameType | None, callee: Any) -> None:
-        if self.use or caller is None or not self._is_students_doing(item, caller, callee):
-            return
+        if (
+            self._is_on
+            and not self.use
+            and caller
+            and self._is_students_doing(item, caller, callee)
+        ):
+            self._found(item.name, caller)
+
+    def _found(self, name: str, caller: FrameType | None) -> None:
         stack: list[FrameType] = []
         while caller and caller.f_globals.get("__name__") != f"{__package__}.invoke":
             stack.append(caller)
             caller = caller.f_back
         own = [frame for frame in stack if is_students(frame.f_globals)]
-        if not any(frame.f_code.co_name in self._exempt for frame in own):
+        if not any(frame.f_code.co_qualname.split(".")[0] in self._exempt for frame in own):
             in_notebook = [frame for frame in own if frame.f_globals is self._namespace]
             frame = next(iter(in_notebook or own), None)
             place = (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
-            self.use = UsedForbidden(item.name, *place)
+            self.use = UsedForbidden(name, *place)
 
     def _is_students_doing(self, item: Forbidden, caller: FrameType, callee: Any) -> bool:
         """What an allowed library does inside is its own affair, unless it was handed `callee`."""

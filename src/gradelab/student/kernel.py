@@ -16,8 +16,9 @@ from gradelab.errors import Unreadable
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.code import Program, defined_names, statements
 from gradelab.notebooks.read import read_notebook
-from gradelab.runner.invoke import Caller, Lenders, in_this_process
-from gradelab.runner.messages import BeginExercise
+from gradelab.runner.callers import Caller, Lenders, in_this_process
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import BeginExercise, Request
 from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.replies import Raised, Reply
 from gradelab.student.history import LAST_RUN, cells_run
@@ -36,15 +37,18 @@ class KernelCode:
 
     @contextmanager
     def calling(self, terms: BeginExercise, lenders: Lenders) -> Iterator[Caller]:
-        def call_as_in_grading(function: str, arguments: list[Any]) -> Reply:
+        def call_as_in_grading(request: Request, link: GraderLink) -> Reply:
             with refusing_as_in_grading(self._namespace, self._recording.readable):
-                return call(function, arguments)
+                return call(request, link)
 
         with in_this_process(self._namespace, terms, lenders) as call:
             yield call_as_in_grading
 
     def forget(self) -> None:
         """Nothing is lent at home, so there is nothing to forget."""
+
+    def is_blank(self, name: str) -> bool:
+        return any(self.program.is_blank(name, t.stub_of(name)) for t in self._recording.templates)
 
     def locate(self, file: str, line: int) -> str:
         text = linecache.getline(file, line).strip()
@@ -112,4 +116,4 @@ def _defines(cell: str, name: str) -> bool:
 def _dump(cell: str, name: str) -> str:
     """The function's definition, whatever its layout."""
     definition = Program([cell]).bindings.get(name)
-    return ast.dump(definition) if isinstance(definition, ast.FunctionDef) else ""
+    return ast.dump(definition) if definition else ""

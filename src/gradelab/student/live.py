@@ -105,7 +105,11 @@ def _standings(wanted: list[str], recording: Recording, as_saved: bool = False) 
         return [standing_of(name, worst) for name in wanted]
 
     paths = _files_being_run() if as_saved else []
-    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+    with (
+        contextlib.chdir(_folder()),
+        contextlib.redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
         return with_public_checks(_folder(), recording, judge)
 
 

@@ -1,6 +1,9 @@
 """Plain `pytest` in a released folder: checks the notebook beside it and prints one screen."""
 
+import os
+import sys
 from collections.abc import Generator
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -32,6 +35,10 @@ def start(config: pytest.Config, conftest: str) -> None:
     except GradelabError as error:
         _give_up(error)
     config.add_cleanup(work.close)
+    # Checks read the assignment's files, and import its modules, as the notebook does.
+    config.add_cleanup(partial(os.chdir, Path.cwd()))
+    os.chdir(folder)
+    sys.path.append(str(folder))
     config.pluginmanager.register(SelfCheck(work, config), "gradelab")
 
 

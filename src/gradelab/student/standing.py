@@ -12,10 +12,13 @@ from gradelab.diagnosis.diagnose import diagnose
 from gradelab.diagnosis.problem import describe_problem
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.model.states import Outcome
+from gradelab.notebooks.questions import Question
 
 
 class Progress(StrEnum):
     DONE = "done"
+    RECORDED = "answer recorded"
+    """For a quiz, since only grading says whether it is right."""
     NOT_YET = "not yet"
     NOT_STARTED = "not started"
 
@@ -24,6 +27,7 @@ _WIDTH = 80
 # JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
 _COLOURS = {
     Progress.DONE: "var(--jp-success-color1, #388e3c)",
+    Progress.RECORDED: "var(--jp-info-color1, #1976d2)",
     Progress.NOT_YET: "var(--jp-warn-color1, #f57c00)",
     Progress.NOT_STARTED: "var(--jp-border-color0, #9e9e9e)",
 }
@@ -39,13 +43,20 @@ class Standing:
 
     @property
     def done(self) -> bool:
-        return self.state is Progress.DONE
+        return self.state in (Progress.DONE, Progress.RECORDED)
 
 
 def standing_of(exercise: str, verdicts: Mapping[str, Verdict]) -> Standing:
     verdict = verdicts[exercise]
+    is_quiz = verdict.run and verdict.run.key.facts(exercise).kind is Question.QUIZ
     if verdict.passed:
-        return Standing(exercise, Progress.DONE)
+        figures = ", ".join(f"{each.name} {each.value:.4g}" for each in verdict.measurements)
+        state = Progress.RECORDED if is_quiz else Progress.DONE
+        return Standing(exercise, state, f"({figures})" if figures else "")
+    if is_quiz and verdict.failed and isinstance(verdict.failed[0].failure, AssertionError):
+        return Standing(
+            exercise, Progress.NOT_YET, hint=f"Not recorded: {verdict.failed[0].failure}"
+        )
     if verdict.outcome is Outcome.NOT_ATTEMPTED and not verdict.cause:
         return Standing(exercise, Progress.NOT_STARTED)
     hint = str(_hint(verdict, verdicts) or "")
@@ -65,7 +76,7 @@ def _hint(verdict: Verdict, verdicts: Mapping[str, Verdict]) -> Feedback | None:
         if name in earlier and not verdicts[name].passed:
             return Wording.WAITS_FOR.filled(other=name)
     diagnosis = diagnose(verdict)
-    is_shown_above = any(call.reply.error for run in verdict.failed[:1] for call in run.calls)
+    is_shown_above = any(run.error for run in verdict.failed[:1])
     if not diagnosis or (diagnosis.feedback.wording is Wording.RAISED and is_shown_above):
         return None
     return diagnosis.feedback

@@ -15,8 +15,8 @@ _NATIVE = frozenset({type(None), bool, int, float, str})
 class Handles(Protocol):
     """Keeps on its own side an object that no kind owns, and gives the other side a handle."""
 
-    def export(self, value: Any) -> list[Any] | None:
-        """The handle, which ends in the name of the object's type. None to keep it opaque."""
+    def export(self, value: Any, is_plain: bool) -> list[Any] | None:
+        """The handle, which ends in the name of the object's type. None to send the value."""
 
     def resolve(self, handle: Any) -> Any: ...
 
@@ -38,7 +38,7 @@ class Packer:
         if self._depth > MAX_DEPTH:
             return {"opaque": "structure nested too deeply"}
         kind = owner(value)
-        if type(kind) is Others and self._handles and (handle := self._handles.export(value)):
+        if self._handles and (handle := self._handles.export(value, type(kind) is not Others)):
             return {"handle": handle}
         return kind.encode(value, self._inner.pack)
 
@@ -62,6 +62,12 @@ class Packer:
 
 _PLAIN = Packer()
 pack, unpack = _PLAIN.pack, _PLAIN.unpack
+
+
+def has_handle(packed: Any) -> bool:
+    if isinstance(packed, dict):
+        return "handle" in packed or any(map(has_handle, packed.values()))
+    return isinstance(packed, list) and any(map(has_handle, packed))
 
 
 def opaque_types(packed: Any) -> Iterator[str]:

@@ -35,16 +35,16 @@ def test_every_authoring_error_is_reported_at_once(tmp_path):
             assert student() is not None
 
         @pytest.mark.exercise("apply")
-        def test_with_a_function(matches_reference):
-            "The argument is ignored."
-            matches_reference(abs)
+        def test_with_a_function(student):
+            "It does not hold."
+            assert student(abs) == 2
     """
     lab = make_lab(
         tmp_path, "def make():\n    return object()\ndef apply(f):\n    return 1", public
     )
     output = lab.build(status=1)
     assert "needs the object that make returns" in output
-    assert "passes a builtin_function_or_method to apply" in output
+    assert "test_with_a_function fails on the reference" in output
 
 
 def test_tables_and_integers_are_compared_whole(tmp_path):

@@ -7,8 +7,10 @@ from functools import partial
 import pytest
 
 from gradelab.model.limits import Limits
-from gradelab.runner.messages import BeginExercise, Lent
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import BeginExercise, CallFunction, Returned
 from gradelab.runner.process import PlainProcess
+from gradelab.runner.replies import refusal_to_answer
 from gradelab.runner.session import Session
 from gradelab.values.packing import pack
 
@@ -89,11 +91,13 @@ def test_a_borrowed_function_answers_only_during_the_call(session, cell):
 
     def outer(**lenders):
         with session.calling(BeginExercise(lent=list(lenders)), lenders) as call:
-            return call("outer", [pack([4])])
+            return call(CallFunction("outer", [pack([4])]), GraderLink(None))
 
-    reply = outer(inner=lambda request: Lent(request.arguments[0] * 2, accepted=True))
+    reply = outer(inner=lambda request, _: Returned(request.arguments[0] * 2))
     assert (reply.value, reply.changed) == (8, (0,))
-    assert outer(inner=lambda request: Lent(None, accepted=False)).error.kind == "ValueError"
+    assert (
+        outer(inner=lambda *_: refusal_to_answer(ValueError(), "inner")).error.kind == "ValueError"
+    )
     assert outer().value == 0
 
 

@@ -17,7 +17,8 @@ import pytest
 from gradelab.model.limits import Limits, Stopped
 from gradelab.runner.confined.client import WarmServer
 from gradelab.runner.confined.files import without
-from gradelab.runner.messages import BeginExercise
+from gradelab.runner.guard import GraderLink
+from gradelab.runner.messages import BeginExercise, CallFunction
 from gradelab.runner.session import Session
 
 LIMITS = Limits(cpu_seconds=2, wall_seconds=1, memory_mb=300, disk_mb=8, processes=12, result_mb=1)
@@ -231,7 +232,7 @@ def test_a_limit_stops_the_code_and_is_named(attempt, limit, code):
 def test_a_result_past_the_limit_is_refused(session, attempt):
     attempt("def big(): return 'x' * 2_000_000")
     with session.calling(BeginExercise(), {}) as call, pytest.raises(Stopped, match="result_mb"):
-        call("big", [])
+        call(CallFunction("big", []), GraderLink(None))
 
 
 def test_waiting_for_a_busy_processor_costs_nothing(attempt):
