@@ -43,7 +43,7 @@ def test_the_release_holds_no_secret(spec):
     assert list(leaks(spec, release)) == []
     assert {name for name in release if name.endswith(".py")} == {"conftest.py", "test_public.py"}
     [template] = spec.templates
-    stubs = Program(slot.released for slot in template.slots if slot.cell.kind == "code")
+    stubs = Program(cell.released for cell in template.cells if cell.kind == "code")
     assert all(map(stubs.is_blank, spec.exercises))
 
 
@@ -56,8 +56,8 @@ def test_every_exercise_has_mistakes_and_another_right_answer(spec):
 
 def test_every_lesson_has_the_same_parts(spec):
     [template] = spec.templates
-    text = "\n".join(slot.released for slot in template.slots)
+    text = "\n".join(cell.released for cell in template.cells)
     for part in ("By the end you can", "You need", "%%needs", "scikit-learn", "中文"):
         assert part in text
-    assert any(slot.cell.is_answer and slot.cell.is_graded for slot in template.slots)
-    assert template.slots[-1].released == "progress()"
+    assert any(cell.is_answer and cell.is_graded for cell in template.cells)
+    assert template.cells[-1].released == "progress()"

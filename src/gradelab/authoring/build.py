@@ -60,19 +60,19 @@ def _self_check_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
 
 
 def _errors_in_cells(spec: GradingSpec) -> Iterator[str]:
-    slots = [slot for template in spec.templates for slot in template.slots]
-    answers = {slot.cell.grade_id: slot for slot in slots if slot.cell.is_answer}
-    for slot in slots:
-        name, grade_id = slot.exercise, slot.cell.grade_id
+    cells = [cell for template in spec.templates for cell in template.cells]
+    answers = {cell.grade_id: cell for cell in cells if cell.is_answer}
+    for cell in cells:
+        name, grade_id = cell.exercise, cell.grade_id
         if name and grade_id != f"test_{name}":
             yield f'the cell {grade_id} calls check("{name}"), so its id must be test_{name}.'
         if name and (name not in answers or name not in answers[name].defines):
             yield f"{grade_id} needs an answer cell that has the id {name} and defines {name}."
-        if not name and slot.cell.kind == "code" and slot.cell.source.startswith("check("):
-            yield f"the cell with {slot.cell.source.splitlines()[0]} must be marked as a test."
-    for grade_id, slot in answers.items():
-        tested = any(s.cell.is_test and s.cell.grade_id == f"test_{grade_id}" for s in slots)
-        if grade_id in slot.defines and not slot.cell.is_graded and not tested:
+        if not name and cell.kind == "code" and cell.source.startswith("check("):
+            yield f"the cell with {cell.source.splitlines()[0]} must be marked as a test."
+    for grade_id, cell in answers.items():
+        tested = any(s.is_test and s.grade_id == f"test_{grade_id}" for s in cells)
+        if grade_id in cell.defines and not cell.is_graded and not tested:
             yield f'{grade_id} needs a test cell, test_{grade_id}, with check("{grade_id}").'
     if not spec.exercises:
         yield 'it has checks, but no test cell calls check("<function>").'

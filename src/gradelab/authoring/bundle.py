@@ -69,6 +69,7 @@ def gradescope_bundle(spec: GradingSpec) -> bytes:
     """Holds the references and the hidden checks: it is for the instructor alone."""
     needs = sorted({*_GRADER_NEEDS, *_lesson_libraries(spec)})
     settings = asdict(replace(spec, secrets={}, support={}, private=(), readable=()))
+    settings["templates"] = [template.to_data() for template in spec.templates]
     files = {"setup.sh": _SETUP.encode(), "run_autograder": _RUN.encode()}
     files["requirements.txt"] = _lines(f"{name}=={version(name)}" for name in needs)
     files["kit.json"] = json.dumps({"format": 1, "kit": settings}).encode()
@@ -91,7 +92,7 @@ def _package(parts: tuple[str, ...]) -> dict[str, bytes]:
 
 
 def _lesson_libraries(spec: GradingSpec) -> list[str]:
-    code = [s.cell.source for t in spec.templates for s in t.slots if s.cell.kind == "code"]
+    code = [s.source for t in spec.templates for s in t.cells if s.kind == "code"]
     code += [
         text.decode(errors="replace") for name, text in spec.support.items() if name.endswith(".py")
     ]

@@ -76,10 +76,10 @@ class Prove:
         spec = grader.spec
         findings = Findings(problems=list(self._whole_notebooks(grader)))
         findings.advice += [
-            f"{cell.exercise or cell.cell.grade_id}: it is worth 0 points, so it earns nothing."
+            f"{cell.exercise or cell.grade_id}: it is worth 0 points, so it earns nothing."
             for template in spec.templates
-            for cell in template.slots
-            if cell.cell.is_graded and not cell.cell.points
+            for cell in template.cells
+            if cell.is_graded and not cell.points
         ]
         if findings.problems or not spec.exercises:
             return findings

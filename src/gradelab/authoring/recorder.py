@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from gradelab.checks.calls import Check, CheckRun
@@ -86,12 +86,12 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         if objects := live.code.give_objects[exercise]:
             exercises[exercise]["objects"] = objects
         tapes |= {id_: key.tapes[id_] for id_ in public}
-    templates = [replace(t, slots=tuple(map(_as_released, t.slots))) for t in spec.templates]
+    templates = [replace(t, cells=tuple(map(_as_released, t.cells))) for t in spec.templates]
     return {
         "format": FORMAT,
         "limits": {"cpu_seconds": spec.limits.cpu_seconds},
         **_confinement(spec),
-        "templates": [asdict(template) for template in templates],
+        "templates": [template.to_data() for template in templates],
         "checks": tapes,
         "exercises": exercises,
     }
@@ -108,9 +108,9 @@ def _confinement(spec: GradingSpec) -> dict[str, Any]:
     return {"readable": list(spec.readable)} if spec.readable else {}
 
 
-def _as_released(slot: TemplateCell) -> TemplateCell:
+def _as_released(cell: TemplateCell) -> TemplateCell:
     # The notebook's own copy of a picture is enough.
-    return replace(slot, cell=replace(slot.cell, source=slot.released, attachments={}))
+    return replace(cell, source=cell.released, attachments={})
 
 
 def recording_text(spec: GradingSpec, key: LiveKey, existing: bytes | None) -> bytes:

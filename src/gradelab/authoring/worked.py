@@ -23,8 +23,8 @@ def write_worked(course: Course, release: Release) -> Path:
             name = f"{generated.template.name}.ipynb"
             notebook = nbformat.reads(generated.solved, as_version=4)
             # Answers are for everyone after the deadline, hidden tests are not.
-            for cell, slot in zip(notebook.cells, generated.template.slots, strict=True):
-                cell.source = cell.source if slot.cell.is_answer else slot.released
+            for cell, template_cell in zip(notebook.cells, generated.template.cells, strict=True):
+                cell.source = cell.source if template_cell.is_answer else template_cell.released
             NotebookClient(
                 notebook,
                 kernel_name="python3",

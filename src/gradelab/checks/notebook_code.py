@@ -27,8 +27,8 @@ class NotebookCode:
 
     @cached_property
     def program(self) -> Program:
-        cells = self.executed.notebook.parts[: self.stop]
-        return Program(cell.cell.source for cell in cells if cell.runs)
+        cells = self.executed.notebook.cells[: self.stop]
+        return Program(cell.source for cell in cells if cell.runs)
 
     def calling(self, terms: BeginExercise, lenders: Lenders) -> AbstractContextManager[Caller]:
         cells = sum(position < self.stop for position in self.executed.runs)
@@ -59,12 +59,14 @@ class NotebookCode:
 
 
 def versions_of(session: Session, executed: ExecutedNotebook) -> Iterator[Version]:
-    cells = executed.notebook.parts
+    cells = executed.notebook.cells
     at_the_end = NotebookCode(session, executed, len(cells))
 
     def at_check_cell(exercise: str) -> NotebookCode | None:
         stop = next(
-            i for i, cell in enumerate(cells) if cell.slot and cell.slot.exercise == exercise
+            i
+            for i, cell in enumerate(cells)
+            if cell.template_cell and cell.template_cell.exercise == exercise
         )
         code = NotebookCode(session, executed, stop)
         later = (cell for cell in cells[stop:] if cell.runs)
@@ -80,7 +82,7 @@ def notes_on(verdicts: Iterable[Verdict]) -> list[Feedback]:
         Wording.AT_CHECK_CELL.filled(exercise=verdict.exercise)
         for verdict in verdicts
         if isinstance(code := verdict.code, NotebookCode)
-        if code.stop < len(code.executed.notebook.parts)
+        if code.stop < len(code.executed.notebook.cells)
     ]
 
 
@@ -89,9 +91,9 @@ def _may_affect(cell: RebuiltCell, exercise: str, earlier: Program) -> bool:
     needed = earlier.needs(exercise)
     if exercise not in earlier.bindings and "*" not in earlier.bindings:
         return False
-    body = statements(cell.cell.source)
+    body = statements(cell.source)
     if not body:
-        return not needed.isdisjoint(defined_names(cell.cell.source)) or "%" in cell.cell.source
+        return not needed.isdisjoint(defined_names(cell.source)) or "%" in cell.source
     for statement in body:
         is_plain_function = isinstance(statement, ast.FunctionDef) and not statement.decorator_list
         only_binds = is_plain_function or isinstance(statement, ast.Import | ast.ImportFrom)

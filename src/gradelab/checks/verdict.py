@@ -17,7 +17,7 @@ from gradelab.values.kind import Tolerance
 from gradelab.values.kinds.opaque import Opaque
 from gradelab.values.numeric import flat_numbers
 
-SLIP_CREDIT = 0.5
+HALF_CREDIT = 0.5
 """What right values earn when they come in the wrong order, or at the caller's expense."""
 CALLS_TO_TELL_A_CONSTANT = 3
 
@@ -91,7 +91,7 @@ def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
 def credit(run: ExerciseRun, earning: Sequence[CheckRun]) -> float:
     """The share of the points, if only these of the run's checks can earn any."""
     earned = sum(
-        check.check.weight * check.share * (SLIP_CREDIT if check.changed_arguments else 1)
+        check.check.weight * check.share * (HALF_CREDIT if check.changed_arguments else 1)
         for check in earning
     )
     if not earned or run.rules.all_or_nothing or is_constant(run.calls):

@@ -58,10 +58,10 @@ def as_json(run: Run) -> str:
 
 def as_table(run: Run) -> str:
     titles = [
-        run.spec.titles[t.name, s.cell.grade_id]
+        run.spec.titles[t.name, s.grade_id]
         for t in run.spec.templates
-        for s in t.slots
-        if s.cell.is_test
+        for s in t.cells
+        if s.is_test
     ]
     rows = [["student", "score", *map(str, range(1, len(titles) + 1)), "remarks"]]
     for update in _updates(run):

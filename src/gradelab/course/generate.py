@@ -75,8 +75,10 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
     # As plain data: a worker that unpickled nbformat's nodes would spend seconds importing it.
     plain = json.loads(json.dumps([master, notebook, solved]))
     triples = zip(*map(cells_of, plain), strict=True)
-    slots = tuple(_slot(kept, given, answered, has_checks) for kept, given, answered in triples)
-    template = Template(path.stem, plain[1]["metadata"], slots)
+    template_cells = tuple(
+        _template_cell(kept, given, answered, has_checks) for kept, given, answered in triples
+    )
+    template = Template(path.stem, plain[1]["metadata"], template_cells)
     return Generated(template, nbformat.writes(notebook) + "\n", nbformat.writes(solved) + "\n")
 
 
@@ -134,7 +136,7 @@ def _give_ids(notebook: Any) -> None:
         taken.add(cell.id)
 
 
-def _slot(master: Cell, released: Cell, solved: Cell, has_checks: bool) -> TemplateCell:
+def _template_cell(master: Cell, released: Cell, solved: Cell, has_checks: bool) -> TemplateCell:
     defines: list[str] = []
     if master.is_answer and master.kind == "code":
         # A stub names what is wanted. Without one, any name in the instructor's answer may be.
@@ -148,5 +150,8 @@ def _slot(master: Cell, released: Cell, solved: Cell, has_checks: bool) -> Templ
         )
     call = _CHECK_CALL.search(master.source) if master.is_test and has_checks else None
     return TemplateCell(
-        master, released.source, tuple(dict.fromkeys(defines)), call[1] if call else ""
+        **master.content,
+        released=released.source,
+        defines=tuple(dict.fromkeys(defines)),
+        exercise=call[1] if call else "",
     )

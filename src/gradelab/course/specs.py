@@ -43,7 +43,10 @@ def load_spec(course: Course, assignment: str, *, remember: bool = True) -> Grad
 
 
 def remember_templates(course: Course, assignment: str, templates: Sequence[Template]) -> None:
-    data = {"source": _source_digest(course, assignment), "templates": list(map(asdict, templates))}
+    data = {
+        "source": _source_digest(course, assignment),
+        "templates": list(map(Template.to_data, templates)),
+    }
     write_stored(course.state(assignment) / "templates.json", data)
     make_private(course.state(assignment).parent)
 
@@ -68,7 +71,7 @@ def make_spec(course: Course, assignment: str, templates: Sequence[Template]) ->
 
 def fingerprint(spec: GradingSpec) -> dict[str, str]:
     """A digest of each thing, other than the submission, that a result depends on."""
-    templates = json.dumps([asdict(template) for template in spec.templates]).encode()
+    templates = json.dumps([template.to_data() for template in spec.templates]).encode()
     settings = [__version__, asdict(spec.limits), spec.students_own, spec.readable]
     checks = {name: text for name, text in spec.secrets.items() if name.startswith("tests/")}
     return {

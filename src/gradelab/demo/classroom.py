@@ -10,7 +10,7 @@ from gradelab.demo.samples import SampleCells
 from gradelab.grading.pool import Worker
 from gradelab.notebooks.read import cells_of
 
-_SLIP_CHANCE = 0.4
+_MISTAKE_CHANCE = 0.4
 
 
 def with_answers(notebook: str | bytes, answers: Mapping[str, str]) -> bytes:
@@ -47,7 +47,7 @@ class Classroom:
             if (
                 kind == "wrong"
                 and samples["wrong"]
-                and (name == unlucky or chance.random() < _SLIP_CHANCE)
+                and (name == unlucky or chance.random() < _MISTAKE_CHANCE)
             ):
                 answers[name] = chance.choice(samples["wrong"])
             if kind == "looping" and name == unlucky:

@@ -25,7 +25,7 @@ def record_cells(gradebook: Any, name: str, templates: Sequence[Template]) -> An
             notebook = Notebook(name=template.name, assignment=assignment)
             db.add(notebook)
         notebook.kernelspec = json.dumps(template.metadata.get("kernelspec", {}))
-        _record_notebook(db, notebook, [slot.cell for slot in template.slots])
+        _record_notebook(db, notebook, template.cells)
     for notebook in notebooks.values():
         _record_notebook(db, notebook, [])
         for row in (*notebook.submissions, notebook):

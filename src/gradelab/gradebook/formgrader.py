@@ -67,7 +67,7 @@ def _another_exchange_wrote(course: Course, timestamp: Path) -> bool:
 def _marking_sheet(template: Template) -> bytes:
     """The instructor's cells that take a mark or a comment."""
     cells: list[dict[str, Any]] = [_NOTICE]
-    for cell in (slot.cell for slot in template.slots):
+    for cell in template.cells:
         if cell.is_graded or cell.is_answer:
             cells.append({"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source})
             if cell.kind == "code":

@@ -58,8 +58,8 @@ def record_deadline(course: Course, assignment: str) -> None:
     """So that formgrader shows the due date before anything is graded."""
     try:
         deadline = Deadline.load(course, assignment)
-    except GradelabError as slip:
-        notices.warning(str(slip))  # A release does not depend on it.
+    except GradelabError as error:
+        notices.warning(str(error))  # A release does not depend on it.
         return
     if deadline.due:
         with open_gradebook(course) as gradebook:

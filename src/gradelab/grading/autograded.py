@@ -21,23 +21,26 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 
 def autograded_notebook(
-    loaded: ExecutedNotebook, cell_scores: Sequence[CellScore], notes: Sequence[str], limits: Limits
+    executed: ExecutedNotebook,
+    cell_scores: Sequence[CellScore],
+    notes: Sequence[str],
+    limits: Limits,
 ) -> str:
     by_cell = {cell_score.cell: cell_score for cell_score in cell_scores if not cell_score.manual}
     room = limits.result_mb * MEGABYTE
-    cells = [_notes_cell(notes)] if notes else []
-    for index, part in enumerate(loaded.notebook.parts):
-        cell = _cell(part, index)
-        if part.cell.kind == "code":
-            outputs = _outputs(loaded, index, limits)
+    written = [_notes_cell(notes)] if notes else []
+    for index, cell in enumerate(executed.notebook.cells):
+        data = _cell(cell, index)
+        if cell.kind == "code":
+            outputs = _outputs(executed, index, limits)
             if outputs and (room := room - len(json.dumps(outputs))) < 0:
                 outputs = [_stream("[outputs dropped at the limit result_mb]\n")]
-            if part.slot and part.cell.grade_id in by_cell:
-                outputs = _scored(outputs, by_cell[part.cell.grade_id])
-            cell |= {"outputs": outputs, "execution_count": None}
-        cells.append(cell)
-    metadata = loaded.notebook.template.metadata
-    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+            if cell.template_cell and cell.grade_id in by_cell:
+                outputs = _scored(outputs, by_cell[cell.grade_id])
+            data |= {"outputs": outputs, "execution_count": None}
+        written.append(data)
+    metadata = executed.notebook.template.metadata
+    return json.dumps({"cells": written, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _notes_cell(notes: Sequence[str]) -> dict[str, Any]:
@@ -46,11 +49,12 @@ def _notes_cell(notes: Sequence[str]) -> dict[str, Any]:
     return {"cell_type": "markdown", "id": "grader-notes", "metadata": {}, "source": source}
 
 
-def _cell(part: RebuiltCell, index: int) -> dict[str, Any]:
-    cell = part.cell
+def _cell(cell: RebuiltCell, index: int) -> dict[str, Any]:
     data = {"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source}
     data["id"] = cell.id or f"added-{index}"
-    if cell.kind != "code" and not (part.slot and cell is part.slot.cell):
+    if cell.kind != "code" and not (
+        cell.template_cell and cell.content == cell.template_cell.content
+    ):
         if cell.kind == "markdown":
             text = inert_markdown(cell.source, cell.attachments)
         else:  # A raw cell goes into the page as it is.
@@ -62,8 +66,8 @@ def _cell(part: RebuiltCell, index: int) -> dict[str, Any]:
     return data
 
 
-def _outputs(loaded: ExecutedNotebook, index: int, limits: Limits) -> list[dict[str, Any]]:
-    if (run := loaded.runs.get(index)) is None:
+def _outputs(executed: ExecutedNotebook, index: int, limits: Limits) -> list[dict[str, Any]]:
+    if (run := executed.runs.get(index)) is None:
         return []
     outputs = []
     for output in run.outputs:
@@ -77,7 +81,7 @@ def _outputs(loaded: ExecutedNotebook, index: int, limits: Limits) -> list[dict[
             case {"result": dict(bundle)}:
                 outputs.append(_result(_safe(bundle)))
     for error in run.errors:
-        text = loaded.explain(error, with_message=True)
+        text = executed.explain(error, with_message=True)
         outputs.append(_error(error.kind, error.message, text))
     outputs += [_error("Stopped", stop.outcome, f"This {stop.reason}.") for _, stop in run.stops]
     return outputs

@@ -24,7 +24,7 @@ def score_exercises(
     versions = versions_of(session, executed)
     verdicts = evaluate(template.exercises, versions, key.code.suite, key, GradingPolicy(rules))
     executed.notes += map(str, notes_on(verdicts.values()))
-    cells = (cell for cell in template.slots if cell.exercise)
+    cells = (cell for cell in template.cells if cell.exercise)
     return [_score(template.name, cell, verdicts[cell.exercise]) for cell in cells]
 
 
@@ -40,10 +40,10 @@ def _remarks(verdict: Verdict) -> list[Feedback]:
 def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
     replies = [call.reply for run in verdict.failed for call in run.calls[-1:]]
     results = [reply.error.kind if reply.error else show(reply.value) for reply in replies]
-    points, diagnosis = cell.cell.points, diagnose(verdict)
+    points, diagnosis = cell.points, diagnose(verdict)
     return CellScore(
         notebook=notebook,
-        cell=cell.cell.grade_id,
+        cell=cell.grade_id,
         name=cell.exercise,
         max_score=points,
         score=min(points, round(points * verdict.credit, 4)),

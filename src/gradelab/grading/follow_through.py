@@ -1,4 +1,4 @@
-"""One slip costs once: a reference answers for a wrong or blank function that another calls."""
+"""One mistake costs once: a reference answers for a wrong or blank function that another calls."""
 
 import ast
 import inspect

@@ -8,7 +8,7 @@ from functools import partial
 
 from gradelab.checks.calls import CallFailed
 from gradelab.checks.evaluate import Examination, Policy
-from gradelab.checks.verdict import SLIP_CREDIT, Verdict, credit
+from gradelab.checks.verdict import HALF_CREDIT, Verdict, credit
 from gradelab.diagnosis.diagnose import diagnose
 from gradelab.errors import GradelabError
 from gradelab.grading.follow_through import Lender, Loan
@@ -75,7 +75,7 @@ class GradingPolicy(Policy):
             return verdict
         runnable = all(self._unfinished[n] in (Outcome.FAILED, Outcome.ERROR) for n in loan.used)
         if runnable and not verdict.passed:
-            # The student may have made up for the slip here, and then passes at home.
+            # The student may have made up for the mistake here, and then passes at home.
             own = self._examine(examination)
             if own.credit > verdict.credit:
                 return own
@@ -98,11 +98,11 @@ class GradingPolicy(Policy):
         run = verdict.run
         if run and not run.rules.all_or_nothing and any(call.is_swapped for call in run.calls):
             turned = self._judge(examination, loan, swapping=True)
-            if turned.credit * SLIP_CREDIT > verdict.credit:
-                second_slip = diagnose(turned)
+            if turned.credit * HALF_CREDIT > verdict.credit:
+                second_mistake = diagnose(turned)
                 remarks = [Wording.HALF_MARKS.filled()]
-                remarks += [second_slip.feedback] if second_slip else []
-                half = turned.credit * SLIP_CREDIT
+                remarks += [second_mistake.feedback] if second_mistake else []
+                half = turned.credit * HALF_CREDIT
                 return replace(verdict, outcome=Outcome.FAILED, credit=half, remarks=remarks)
         return verdict
 

@@ -48,17 +48,17 @@ class GradingSpec:
     @cached_property
     def titles(self) -> dict[tuple[str, str], str]:
         """What tables call each graded cell, by its notebook and id."""
-        slots = [(t.name, s) for t in self.templates for s in t.slots if s.cell.is_graded]
-        names = [slot.exercise or slot.cell.grade_id for _, slot in slots]
+        cells = [(t.name, s) for t in self.templates for s in t.cells if s.is_graded]
+        names = [cell.exercise or cell.grade_id for _, cell in cells]
         return {
-            (notebook, slot.cell.grade_id): name if names.count(name) == 1 else f"{notebook}/{name}"
-            for (notebook, slot), name in zip(slots, names, strict=True)
+            (notebook, cell.grade_id): name if names.count(name) == 1 else f"{notebook}/{name}"
+            for (notebook, cell), name in zip(cells, names, strict=True)
         }
 
     @cached_property
     def points(self) -> float:
-        return sum(s.cell.points for t in self.templates for s in t.slots if s.cell.is_graded)
+        return sum(s.points for t in self.templates for s in t.cells if s.is_graded)
 
     @cached_property
     def automatic_points(self) -> float:
-        return sum(s.cell.points for t in self.templates for s in t.slots if s.cell.is_test)
+        return sum(s.points for t in self.templates for s in t.cells if s.is_test)

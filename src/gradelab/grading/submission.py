@@ -57,7 +57,7 @@ class SubmissionGrader:
         """`code` is None for an assignment without pytest checks."""
         self.spec, self._folder, self._code = spec, folder, code
         self._cleanup = contextlib.ExitStack()
-        lesson = [s.cell for t in spec.templates for s in t.slots if s.cell.kind == "code"]
+        lesson = [s for t in spec.templates for s in t.cells if s.kind == "code"]
         own = {name.partition("/")[0].removesuffix(".py") for name in spec.support}
         names = imported(cell.source for cell in lesson)
         self._libraries = {name for name in names if name.partition(".")[0] not in own}
@@ -132,25 +132,25 @@ class SubmissionGrader:
         handed_in: bool,
     ) -> NotebookRun:
         with self._session(notebook, files, earlier) as session:
-            loaded = (
+            executed = (
                 load(session, notebook, secrets_seen) if handed_in else ExecutedNotebook(notebook)
             )
-            cell_scores = list(score_plain_cells(loaded, handed_in))
+            cell_scores = list(score_plain_cells(executed, handed_in))
             if notebook.template.exercises:
                 from gradelab.grading.exercises import score_exercises
 
-                cell_scores += score_exercises(session, loaded, self.rules)
+                cell_scores += score_exercises(session, executed, self.rules)
                 if notebook.template is not self.spec.templates[-1]:
-                    session.stand_after(len(loaded.runs))  # The next one needs all its files.
+                    session.stand_after(len(executed.runs))  # The next one needs all its files.
         scratch = self._server.keep_scratch() if sys.platform == "linux" else None
-        return NotebookRun(loaded, cell_scores, scratch)
+        return NotebookRun(executed, cell_scores, scratch)
 
     def _record(self, choice: Choice, run: NotebookRun, graded: Graded) -> None:
-        loaded, cell_scores, result = run.executed, run.cell_scores, graded.result
-        notebook = loaded.notebook
+        executed, cell_scores, result = run.executed, run.cell_scores, graded.result
+        notebook = executed.notebook
         name = notebook.template.name
-        order = [slot.cell.grade_id for slot in notebook.template.slots]
-        notes = [*choice.review_flags, *choice.notes, *notebook.notes, *loaded.notes]
+        order = [template_cell.grade_id for template_cell in notebook.template.cells]
+        notes = [*choice.review_flags, *choice.notes, *notebook.notes, *executed.notes]
         result.cell_scores += sorted(
             cell_scores, key=lambda cell_score: order.index(cell_score.cell)
         )
@@ -158,12 +158,12 @@ class SubmissionGrader:
         result.review_flags += [Wording.VERBATIM.filled(text=flag) for flag in choice.review_flags]
         result.files[name] = choice.file
         answers = (
-            part
-            for part in notebook.parts
-            if part.cell.is_answer and not (part.attempted or part.answered_nearby)
+            cell
+            for cell in notebook.cells
+            if cell.is_answer and not (cell.attempted or cell.answered_nearby)
         )
-        result.unanswered += [[name, part.cell.grade_id] for part in answers]
-        graded.notebooks[name] = autograded_notebook(loaded, cell_scores, notes, self.spec.limits)
+        result.unanswered += [[name, cell.grade_id] for cell in answers]
+        graded.notebooks[name] = autograded_notebook(executed, cell_scores, notes, self.spec.limits)
 
     @contextlib.contextmanager
     def _session(

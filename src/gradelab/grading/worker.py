@@ -44,7 +44,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     spec = pickle.load(requests)
     _limit_memory(spec.limits.memory_mb + _OWN_MEMORY_MB)
     try:
-        with tempfile.TemporaryDirectory(prefix="gradelab-kit-") as folder:
+        with tempfile.TemporaryDirectory(prefix="gradelab-spec-") as folder:
             root = Path(folder).resolve()
             if not spec.exercises:
                 return answer_tasks(None)

@@ -24,9 +24,12 @@ def definitions(source: str) -> list[str]:
     return [text for node, text in statement_texts(source) if isinstance(node, DEFINITIONS)]
 
 
-def additions(source: str, slot: TemplateCell) -> Additions:
+def additions(source: str, template_cell: TemplateCell) -> Additions:
     """The statements that bind a name which the instructor's text does not, or that modify it."""
-    known, given = set(defined_names(slot.cell.source)), given_lines(source, slot.released)
+    known, given = (
+        set(defined_names(template_cell.source)),
+        given_lines(source, template_cell.released),
+    )
     first_given = min(given, default=len(source))
     added = Additions()
     own: set[str] = set()

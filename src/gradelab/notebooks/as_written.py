@@ -19,51 +19,67 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
     """Read-only cells still get the instructor's text, and deleted tests run at the end."""
     template = repaired.template
     places = match_cells(template, cells)
-    holders = _holders(template.slots, cells, places)
-    known = {id(part.slot): part for part in repaired.parts}
-    parts: list[RebuiltCell] = []
+    holders = _holders(template.cells, cells, places)
+    known = {id(rebuilt_cell.template_cell): rebuilt_cell for rebuilt_cell in repaired.cells}
+    rebuilt_cells: list[RebuiltCell] = []
     for position, (cell, place) in enumerate(zip(cells, places, strict=True)):
         label = f"cell {position + 1}"
-        slot = None if place is None else template.slots[place]
-        if slot and slot.cell.is_demo:
-            [demo] = restore(slot, [cell], label)
+        template_cell = None if place is None else template.cells[place]
+        if template_cell and template_cell.is_demo:
+            [demo] = restore(template_cell, [cell], label)
             # A copy must not repeat the marks and the id of its original.
-            copy = Cell(slot.cell.kind, cell.source, metadata={"tags": slot.cell.tags})
-            parts.append(demo if position in holders else replace(demo, cell=copy))
-        elif slot is None or position not in holders:
-            parts.append(replace(own_cell(cell, label), skipped=cell.asks_to_be_skipped))
+            copy = replace(
+                demo,
+                source=cell.source,
+                id="",
+                metadata={"tags": template_cell.tags},
+                attachments={},
+            )
+            rebuilt_cells.append(demo if position in holders else copy)
+        elif template_cell is None or position not in holders:
+            rebuilt_cells.append(replace(own_cell(cell, label), skipped=cell.asks_to_be_skipped))
         else:
-            parts.append(_in_place(known[id(slot)], slot, cell, label))
-    parts += [
-        replace(known[id(slot)], skipped=not slot.cell.is_test)
-        for place, slot in enumerate(template.slots)
-        if place not in places and (slot.cell.is_answer or slot.cell.is_graded)
+            rebuilt_cells.append(_in_place(known[id(template_cell)], template_cell, cell, label))
+    rebuilt_cells += [
+        replace(known[id(template_cell)], skipped=not template_cell.is_test)
+        for place, template_cell in enumerate(template.cells)
+        if place not in places and (template_cell.is_answer or template_cell.is_graded)
     ]
-    return RebuiltNotebook(template, with_needs_from_demos(parts), [_NOTE], stops_at_failures=True)
+    return RebuiltNotebook(
+        template, with_needs_from_demos(rebuilt_cells), [_NOTE], stops_at_failures=True
+    )
 
 
 def _holders(
-    slots: tuple[TemplateCell, ...], cells: list[Cell], places: list[int | None]
+    template_cells: tuple[TemplateCell, ...], cells: list[Cell], places: list[int | None]
 ) -> set[int]:
-    """The position of the one cell that stands for each slot. Among copies it is the last."""
+    """The position of the one cell that stands for each of the template's: the last copy."""
     best: dict[int, tuple[bool, int]] = {}
     for position, (cell, place) in enumerate(zip(cells, places, strict=True)):
         if place is not None:
-            slot = slots[place]
-            # A person marks the cell that holds the slot, so a blank copy must not take it.
-            marked_by_hand = slot.cell.is_answer and slot.cell.is_graded
-            fits = is_attempt(cell, slot) if marked_by_hand else cell.grade_id == slot.cell.grade_id
+            template_cell = template_cells[place]
+            # A person marks that one cell, so it must not be a blank copy.
+            marked_by_hand = template_cell.is_answer and template_cell.is_graded
+            fits = (
+                is_attempt(cell, template_cell)
+                if marked_by_hand
+                else cell.grade_id == template_cell.grade_id
+            )
             best[place] = max(best.get(place, (False, 0)), (fits, position))
     return {position for _, position in best.values()}
 
 
-def _in_place(part: RebuiltCell, slot: TemplateCell, cell: Cell, label: str) -> RebuiltCell:
-    if slot.cell.is_locked:
-        return part
-    written = replace(slot.cell, source=cell.source, attachments=cell.attachments)
-    is_marked = bool(cell.grade_id) and cell.grade_id == slot.cell.grade_id
-    if not slot.cell.grade_id and cell.kind != slot.cell.kind:
+def _in_place(
+    rebuilt_cell: RebuiltCell, template_cell: TemplateCell, cell: Cell, label: str
+) -> RebuiltCell:
+    if template_cell.is_locked:
+        return rebuilt_cell
+    written = replace(
+        rebuilt_cell, source=cell.source, attachments=cell.attachments, id=template_cell.id
+    )
+    is_marked = bool(cell.grade_id) and cell.grade_id == template_cell.grade_id
+    if not template_cell.grade_id and cell.kind != template_cell.kind:
         return own_cell(cell, label)
     skipped = cell.asks_to_be_skipped or not (is_marked or cell.kind == "code")
-    label = part.label if slot.cell.grade_id else label
-    return replace(part, cell=written, label=label, skipped=skipped)
+    label = rebuilt_cell.label if template_cell.grade_id else label
+    return replace(written, label=label, skipped=skipped)

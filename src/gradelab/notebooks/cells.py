@@ -1,6 +1,6 @@
 """Cells as nbgrader marks them, and the template that submissions are rebuilt against."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 
@@ -11,6 +11,11 @@ class Cell:
     id: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """The fields of a plain cell, from which to make a cell of another class."""
+        return {each.name: getattr(self, each.name) for each in fields(Cell)}
 
     def _mark(self, name: str) -> Any:
         marks = self.metadata.get("nbgrader")
@@ -59,11 +64,10 @@ class Cell:
         return not self.is_answer and (self.is_graded or self.is_demo or bool(self._mark("locked")))
 
 
-@dataclass(frozen=True)
-class TemplateCell:
+@dataclass(frozen=True, kw_only=True)
+class TemplateCell(Cell):
     """One of the instructor's cells, with stubs for answers and with any hidden tests."""
 
-    cell: Cell
     released: str
     """The text that students were given."""
     defines: tuple[str, ...] = ()
@@ -76,22 +80,38 @@ class TemplateCell:
 class Template:
     name: str
     metadata: dict[str, Any]
-    slots: tuple[TemplateCell, ...]
+    cells: tuple[TemplateCell, ...]
 
     @property
     def exercises(self) -> list[str]:
-        return [slot.exercise for slot in self.slots if slot.exercise]
+        return [cell.exercise for cell in self.cells if cell.exercise]
 
     def stub_of(self, exercise: str) -> str:
         """The answer cell as students were given it."""
-        return next((cell.released for cell in self.slots if exercise in cell.defines), "")
+        return next((cell.released for cell in self.cells if exercise in cell.defines), "")
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        slots = (
+        cells = (
             TemplateCell(
-                Cell(**slot["cell"]), slot["released"], tuple(slot["defines"]), slot["exercise"]
+                **c["cell"],
+                released=c["released"],
+                defines=tuple(c["defines"]),
+                exercise=c["exercise"],
             )
-            for slot in data["slots"]
+            for c in data["slots"]
         )
-        return cls(data["name"], data["metadata"], tuple(slots))
+        return cls(data["name"], data["metadata"], tuple(cells))
+
+    def to_data(self) -> dict[str, Any]:
+        """Releases and bundles hold these keys."""
+        cells = [
+            {
+                "cell": c.content,
+                "released": c.released,
+                "defines": c.defines,
+                "exercise": c.exercise,
+            }
+            for c in self.cells
+        ]
+        return {"name": self.name, "metadata": self.metadata, "slots": cells}

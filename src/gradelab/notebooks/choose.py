@@ -99,9 +99,9 @@ def _title(cells: list[Cell]) -> str:
 
 def _answers_by_name(notebook: RebuiltNotebook) -> bool:
     return any(
-        set(part.slot.defines) & set(defined_names(part.cell.source))
-        for part in notebook.parts
-        if part.slot and part.attempted
+        set(cell.template_cell.defines) & set(defined_names(cell.source))
+        for cell in notebook.cells
+        if cell.template_cell and cell.attempted
     )
 
 

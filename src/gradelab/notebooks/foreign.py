@@ -6,7 +6,11 @@ from gradelab.notebooks.code import defined_names
 
 def is_foreign(template: Template, name: str, cells: list[Cell]) -> bool:
     """Whether the file holds some other instructor's text, and too little of this notebook."""
-    ours = {_squeezed(slot.released) for slot in template.slots if not slot.cell.is_answer}
+    ours = {
+        _squeezed(template_cell.released)
+        for template_cell in template.cells
+        if not template_cell.is_answer
+    }
     texts = {_squeezed(cell.source): cell for cell in cells if not cell.is_answer}
     whole, shared = sum(map(len, ours)), sum(map(len, ours & texts.keys()))
     strange = sum(
@@ -19,7 +23,7 @@ def is_foreign(template: Template, name: str, cells: list[Cell]) -> bool:
         # It lost its marks, or the student started a fresh notebook and wrote some prose.
         return not _most(answers) and shared <= whole / 2 and strange > max(shared, whole / 4)
     tests, has_our_text = _tests_found(template, cells), shared > whole / 2
-    if len(ids - {slot.cell.grade_id for slot in template.slots}) > len(ids) / 4:
+    if len(ids - {template_cell.grade_id for template_cell in template.cells}) > len(ids) / 4:
         return not (shared >= strange and (_most(answers) or _most(tests)))
     # Ids such as q1, and a long header, recur in a course; and an instructor may reword anything.
     if not answers + tests:
@@ -39,11 +43,19 @@ def _most(found: list[bool]) -> bool:
 def _answers_found(template: Template, cells: list[Cell]) -> list[bool]:
     code = (cell for cell in cells if cell.kind == "code" or cell.is_answer)
     defined = {name for cell in code for name in defined_names(cell.source)}
-    return [not defined.isdisjoint(slot.defines) for slot in template.slots if slot.defines]
+    return [
+        not defined.isdisjoint(template_cell.defines)
+        for template_cell in template.cells
+        if template_cell.defines
+    ]
 
 
 def _tests_found(template: Template, cells: list[Cell]) -> list[bool]:
     """A test that is all hidden says nothing."""
     text = _squeezed("".join(cell.source for cell in cells))
-    tests = (_squeezed(slot.released) for slot in template.slots if slot.cell.is_test)
+    tests = (
+        _squeezed(template_cell.released)
+        for template_cell in template.cells
+        if template_cell.is_test
+    )
     return [test in text for test in tests if test]

@@ -49,7 +49,11 @@ def feedback_page(
     _add_up(sections)
     earned = sum(section.score for section in sections)
     penalty = min(grade.penalties.get(template.name, 0), max(earned, 0))
-    lesson = [slot.released for slot in template.slots if slot.cell.kind == "markdown"]
+    lesson = [
+        template_cell.released
+        for template_cell in template.cells
+        if template_cell.kind == "markdown"
+    ]
     added = [c.source for c in cells if c.id.startswith("added-") and c.kind == "code"]
     return render(
         "feedback.html",
@@ -90,16 +94,24 @@ def _sections(template: Template, grade: StudentGrade, cells: Sequence[Cell]) ->
     sections: dict[str, Section] = {}
     question: TemplateCell | None = None
     current = None
-    for slot in template.slots:
-        name, key = slot.cell.grade_id, (template.name, slot.cell.grade_id)
-        if slot.cell.is_answer or slot.cell.is_task or (slot.cell.is_test and not current):
-            asked = slot if slot.cell.is_task else question
+    for template_cell in template.cells:
+        name, key = template_cell.grade_id, (template.name, template_cell.grade_id)
+        if (
+            template_cell.is_answer
+            or template_cell.is_task
+            or (template_cell.is_test and not current)
+        ):
+            asked = template_cell if template_cell.is_task else question
             current = Section(name, asked, answers.get(name), grade.comments.get(key, ""))
             sections[name], question = current, None
-        elif slot.cell.kind == "markdown":
-            question = slot
+        elif template_cell.kind == "markdown":
+            question = template_cell
         if current and name in cell_scores:
-            test = slot.released if slot.cell.is_test and not slot.exercise else ""
-            owner = sections.get(slot.exercise, current)
+            test = (
+                template_cell.released
+                if template_cell.is_test and not template_cell.exercise
+                else ""
+            )
+            owner = sections.get(template_cell.exercise, current)
             owner.cell_scores.append(Scored(cell_scores[name], grade.scores.get(key), test))
     return list(sections.values())

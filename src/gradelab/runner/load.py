@@ -20,7 +20,7 @@ _KNOWN_ERRORS = {*dir(builtins), "LinAlgError", "AxisError", "UFuncTypeError"}
 class ExecutedNotebook:
     notebook: RebuiltNotebook
     runs: dict[int, CellRun] = field(default_factory=dict)
-    """By position in the notebook's parts."""
+    """By position in the notebook's cells."""
     notes: list[str] = field(default_factory=list)
     went_past_a_failure: bool = False
     """Whether statements may have run that Jupyter would not have reached."""
@@ -32,18 +32,18 @@ class ExecutedNotebook:
     def locate(self, file: str, line: int) -> str:
         """A place in the student's own code, with its text; empty for any other place."""
         match = _CELL_FILE.fullmatch(file)
-        if not match or int(match[1]) >= len(self.notebook.parts):
+        if not match or int(match[1]) >= len(self.notebook.cells):
             return ""
-        part = self.notebook.parts[int(match[1])]
-        lines = part.cell.source.split("\n")
-        if not part.is_students or not 0 < line <= len(lines):
+        cell = self.notebook.cells[int(match[1])]
+        lines = cell.source.split("\n")
+        if not cell.is_students or not 0 < line <= len(lines):
             return ""
-        return f"{part.label}, line {line}: {lines[line - 1].strip()[:120]}"
+        return f"{cell.label}, line {line}: {lines[line - 1].strip()[:120]}"
 
     def failure_to_define(self, name: str, stop: int) -> Raised | None:
         """The error that kept the last definition of `name` above the cell `stop` from working."""
         for index, run in reversed(self.runs.items()):
-            source = self.notebook.parts[index].cell.source
+            source = self.notebook.cells[index].source
             if index < stop and name in source and name in defined_names(source):
                 if not run.errors or not statements(source):
                     return next(iter(run.errors), None)
@@ -62,7 +62,7 @@ class ExecutedNotebook:
     def error_in_cell_of(self, name: str, stop: int) -> Raised | None:
         """The first error in the last cell, above the cell `stop`, that binds `name`."""
         for index, run in reversed(self.runs.items()):
-            if index < stop and name in defined_names(self.notebook.parts[index].cell.source):
+            if index < stop and name in defined_names(self.notebook.cells[index].source):
                 return next(iter(run.errors), None)
         return None
 
@@ -79,40 +79,46 @@ def load(
     session: Session, notebook: RebuiltNotebook, secrets_seen: bool = False
 ) -> ExecutedNotebook:
     """`secrets_seen` says that the notebook may already know something hidden."""
-    loaded = ExecutedNotebook(notebook, notes=_rebound_modules(notebook))
+    executed = ExecutedNotebook(notebook, notes=_rebound_modules(notebook))
     limits = session.limits
-    for index, part in enumerate(notebook.parts):
-        if not part.runs or not part.cell.source.strip():
+    for index, cell in enumerate(notebook.cells):
+        if not cell.runs or not cell.source.strip():
             continue
         file = f"<cell {index}>"
-        is_test = part.cell.is_test
-        secrets_seen |= part.slot is not None and is_test and part.slot.released != part.cell.source
-        as_in_jupyter = notebook.stops_at_failures or not part.is_written_by_student
+        is_test = cell.is_test
+        secrets_seen |= (
+            cell.template_cell is not None
+            and is_test
+            and cell.template_cell.released != cell.source
+        )
+        as_in_jupyter = notebook.stops_at_failures or not cell.is_written_by_student
         # The session cuts a cell down to its definitions only if it is not strict.
         strict = is_test or (as_in_jupyter and session.seconds_used <= limits.notebook_seconds)
-        run = loaded.runs[index] = session.run_cell(
+        run = executed.runs[index] = session.run_cell(
             file,
-            part.cell.source,
+            cell.source,
             strict=strict,
             limits=session.limits if is_test else limits,
-            students=part.is_written_by_student,
-            given=part.slot.cell.source if part.slot else "",
+            students=cell.is_written_by_student,
+            given=cell.template_cell.source if cell.template_cell else "",
         )
         run.is_public = not secrets_seen
         if is_test:
             continue
-        loaded.went_past_a_failure |= not strict and _failed_early(run, file, part.cell.source)
+        executed.went_past_a_failure |= not strict and _failed_early(run, file, cell.source)
         for line, stop in run.stops:
-            place = loaded.locate(file, line) or part.label
-            loaded.notes.append(f"Stopped a statement that {stop.reason}, in {place}")
+            place = executed.locate(file, line) or cell.label
+            executed.notes.append(f"Stopped a statement that {stop.reason}, in {place}")
             if stop.outcome == "timeout" and notebook.template.exercises:
                 # A function that loops is often tried in several cells; pay in full only once.
                 tenth = session.limits.cpu_seconds / 10
                 limits = replace(limits, cpu_seconds=tenth, wall_seconds=tenth)
         errors = [error for error in run.errors if error.kind != "NotImplementedError"]
         for error in errors[:_NOTES_PER_CELL]:
-            loaded.notes.append(loaded.explain(error, with_message=run.is_public, label=part.label))
-    return loaded
+            executed.notes.append(
+                executed.explain(error, with_message=run.is_public, label=cell.label)
+            )
+    return executed
 
 
 def _failed_early(run: CellRun, file: str, source: str) -> bool:
@@ -126,13 +132,13 @@ def _failed_early(run: CellRun, file: str, source: str) -> bool:
 def _rebound_modules(notebook: RebuiltNotebook) -> list[str]:
     modules: set[str] = set()
     notes = []
-    for part in (part for part in notebook.parts if part.runs):
-        for node in statements(part.cell.source):
+    for cell in (cell for cell in notebook.cells if cell.runs):
+        for node in statements(cell.source):
             if isinstance(node, ast.Import):
                 modules.update(bound_names(node))
-            elif part.is_students and not isinstance(node, ast.ImportFrom | ast.Try | ast.If):
+            elif cell.is_students and not isinstance(node, ast.ImportFrom | ast.Try | ast.If):
                 notes += [
-                    f"`{name}` is no longer the imported module: {part.label}, line "
+                    f"`{name}` is no longer the imported module: {cell.label}, line "
                     f"{node.lineno}, gives that name to something else."
                     for name in modules.intersection(bound_names(node))
                 ]

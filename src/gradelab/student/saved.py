@@ -1,4 +1,4 @@
-"""Saved notebooks, loaded and judged as the grader will."""
+"""Saved notebooks, run and judged as the grader will."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,8 +27,8 @@ class _Judged:
 
     @property
     def points_lost(self) -> float:
-        cells = (c for c in self.executed.notebook.template.slots if c.exercise in self.verdicts)
-        return sum((c.cell.points or 1) * (1 - self.verdicts[c.exercise].credit) for c in cells)
+        cells = (c for c in self.executed.notebook.template.cells if c.exercise in self.verdicts)
+        return sum((c.points or 1) * (1 - self.verdicts[c.exercise].credit) for c in cells)
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -46,7 +46,7 @@ class SavedWork:
         launch = partial(PlainProcess, folder, recording.limits, recording.readable)
         self._start = partial(Session, launch, recording.limits)
         self._sessions = [self._start()]  # It warms up while pytest collects.
-        self._loaded: dict[str, tuple[Session, ExecutedNotebook]] = {}
+        self._executed: dict[str, tuple[Session, ExecutedNotebook]] = {}
 
     def judge(self, exercises: list[str], suite: Suite) -> dict[str, Verdict]:
         """Also on those that they call."""
@@ -63,11 +63,11 @@ class SavedWork:
 
     def _judge(self, exercises: list[str], suite: Suite, notebook: RebuiltNotebook) -> _Judged:
         name = f"{notebook.template.name} {notebook.stops_at_failures}"
-        if name not in self._loaded:
-            if len(self._sessions) == len(self._loaded):
+        if name not in self._executed:
+            if len(self._sessions) == len(self._executed):
                 self._sessions.append(self._start())
-            self._loaded[name] = self._sessions[-1], load(self._sessions[-1], notebook)
-        session, executed = self._loaded[name]
+            self._executed[name] = self._sessions[-1], load(self._sessions[-1], notebook)
+        session, executed = self._executed[name]
         versions = versions_of(session, executed)
         return _Judged(executed, evaluate(exercises, versions, suite, self.recording, self._policy))
 

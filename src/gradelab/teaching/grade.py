@@ -81,7 +81,9 @@ class AssignmentGrader:
         advance: Callable[[], object] = lambda: None,
     ) -> Run:
         run = Run(self.spec)
-        deadline = Deadline.load(self.course, self.spec.assignment)  # A slip shows before the wait.
+        deadline = Deadline.load(
+            self.course, self.spec.assignment
+        )  # A mistake shows before the wait.
         with contextlib.nullcontext() if self._dry_run else self.store.locked():
             outdated = self._outdated(students, force, run, advance)
             try:

@@ -111,7 +111,7 @@ def test_last_digits_do_not_make_the_release_stale(root):
         (MISTAKES, "import numpy", "import nompy", "mistakes.py does not load"),
     ],
 )
-def test_a_slip_is_named_and_the_old_release_stays(root, file, old, new, message):
+def test_a_mistake_is_named_and_the_old_release_stays(root, file, old, new, message):
     before = read_folder(root / "release", [])
     edit(root / file, old, new)
     with pytest.raises(GradelabError, match=message):

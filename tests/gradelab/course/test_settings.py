@@ -56,7 +56,7 @@ def test_settings_mean_what_they_mean_to_nbgrader(tmp_path, monkeypatch, name, t
     ("order", "message"),
     [("'hw1'", "must be a list"), ("[1, 2]", "must be a list"), ("['a', 'a']", "names a twice")],
 )
-def test_a_slip_in_the_order_is_named(tmp_path, order, message):
+def test_a_mistake_in_the_order_is_named(tmp_path, order, message):
     configure(tmp_path, f"c.Gradelab.order = {order}")
     with pytest.raises(GradelabError, match=message):
         Course.open(tmp_path)

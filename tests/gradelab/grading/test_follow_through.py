@@ -1,4 +1,4 @@
-"""One slip costs once."""
+"""One mistake costs once."""
 
 from contextlib import closing
 
@@ -45,11 +45,11 @@ def test_a_right_answer_on_a_wrong_helper_earns_everything(scores, helper):
     assert earned[HELPER] <= 0.5
 
 
-def test_making_up_for_the_slip_is_right_too(scores):
+def test_making_up_for_the_mistake_is_right_too(scores):
     assert scores({HELPER: SUMMED, USER: ROOT.replace("p))", "p) / len(y))")})[USER] == 1
 
 
-def test_a_second_slip_still_costs(scores):
+def test_a_second_mistake_still_costs(scores):
     assert scores({HELPER: SUMMED, USER: ROOT.replace("np.sqrt", "")})[USER] == 0
 
 

@@ -46,7 +46,14 @@ def test_answers_survive_any_mix_of_accidents(ps04_spec, chance):
                 notebook.without_metadata()
     [choice] = choose(ps04_spec.templates, {NOTEBOOK: bytes(notebook)})
     rebuilt = choice.notebook
-    assert tuple(part.slot for part in rebuilt.parts if part.slot) == rebuilt.template.slots
+    assert (
+        tuple(
+            rebuilt_cell.template_cell
+            for rebuilt_cell in rebuilt.cells
+            if rebuilt_cell.template_cell
+        )
+        == rebuilt.template.cells
+    )
     assert all(RIGHT[name] in rebuilt.code for name in EXERCISES)
     assert not any(map(Program(rebuilt.code).is_blank, EXERCISES))
 
@@ -77,6 +84,6 @@ def test_added_cells_keep_their_places(ps04_spec):
         Notebook(answered()).add("first = 1", after="setup").add("last = 2", after=EXERCISES[-1])
     )
     [choice] = choose(ps04_spec.templates, {NOTEBOOK: bytes(notebook)})
-    assert [part.cell.source for part in choice.notebook.parts] == [
+    assert [cell.source for cell in choice.notebook.cells] == [
         "".join(c["source"]) for c in notebook.cells
     ]

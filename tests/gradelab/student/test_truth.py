@@ -107,7 +107,7 @@ def test_forbid_holds_in_the_check_cell(kernel):
     assert kernel.run("power is np.square and isinstance(power, np.ufunc)") == "True"
 
 
-def test_a_slip_gets_one_sentence(lab, kernel):
+def test_a_mistake_gets_one_sentence(lab, kernel):
     kernel.run(WRONG)
     for code in ('check("sqare")', "%%needs sqare\nprint(1)"):
         assert kernel.run(code) == "There is no exercise called sqare. Did you mean square?"

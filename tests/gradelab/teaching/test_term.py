@@ -78,7 +78,7 @@ def test_an_ambiguous_timestamp_is_named(text, cause):
         ("max_percent = 25", "max_percent 25", "line 4"),
     ],
 )
-def test_a_slip_in_the_deadlines_is_named(course, old, new, message):
+def test_a_mistake_in_the_deadlines_is_named(course, old, new, message):
     (course / "deadlines.toml").write_text(DEADLINES.replace(old, new))
     with pytest.raises(GradelabError, match=message):
         Deadline.load(Course.open(course), PS04)
