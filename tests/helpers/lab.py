@@ -84,7 +84,7 @@ def checks(exercise, *calls, name="", marks=""):
 
 
 def make_lab(
-    root, solutions, public, hidden="", *, files=None, points=1, settings="", exercises=()
+    root, solutions, public, hidden="", *, files=None, points=1, settings="", exercises=(), setup=""
 ):
     """Each function of `solutions` is an exercise, unless `exercises` names them."""
     start_course(root)
@@ -95,7 +95,9 @@ def make_lab(
     cells = [
         new_code_cell('import sys\nsys.path.insert(0, "../..")', metadata={"tags": ["instructor"]}),
         cell(
-            "import numpy as np\nfrom gradelab.student import check, progress", "setup", locked=True
+            f"import numpy as np\nfrom gradelab.student import check, progress\n{setup}".strip(),
+            "setup",
+            locked=True,
         ),
     ]
     for name in names:
@@ -119,6 +121,8 @@ def _with_markers(source):
     lines = source.splitlines()
     functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
     for node in reversed(functions):
+        if "BEGIN SOLUTION" in ast.get_source_segment(source, node):
+            continue
         lines.insert(node.end_lineno, "    ### END SOLUTION")
         lines.insert(node.lineno, "    ### BEGIN SOLUTION")
     return "\n".join(lines) + "\n", [node.name for node in functions]

@@ -167,7 +167,7 @@ class _ExerciseProof:
                     yield f"{name} earns marks. Give its checks more varied inputs."
 
     def _graded(self, sample: _SampleCode, rules: MarkingRules) -> Verdict:
-        key, policy = rules.key, GradingPolicy(rules)
+        key, policy = rules.key, GradingPolicy(rules, {})
         return evaluate([self.exercise], [lambda _: sample], key.code.suite, key, policy)[
             self.exercise
         ]

@@ -112,6 +112,8 @@ class CheckRun:
     check: Check
     calls: list[Call] = field(default_factory=list)
     references_used: int = 0
+    lends_reference: bool = False
+    """Whether a function that it passed to the student's code called the reference."""
     failure: BaseException | None = None
     counts: bool = True
     """Not if pytest skipped the check, or expected it to fail."""

@@ -80,7 +80,10 @@ class ExerciseRun:
         **keywords: Any,
     ) -> None:
         request = self._request(self._reference, self.exercise, arguments, keywords)
-        reply = self._ask_reference(request)
+        reply = self._reference_reply(request)
+        if reply.error:  # Under `pytest.raises`, the student's code must raise it too.
+            self.student(self.exercise, *arguments, **keywords)
+            raise AssertionError(f"it should raise {reply.error.kind}.")
         by_effect = self.rules.in_place and reply.value is None
         expected = arguments_after(request, reply) if by_effect else reply.value
         expected = up_to(expected) if up_to else expected
@@ -143,13 +146,17 @@ class ExerciseRun:
         return self._make(Call(request))
 
     def _ask_reference(self, request: Request) -> Reply:
-        run = self._running
-        run.references_used += 1
-        answer = self.key.result(run.check, run.references_used - 1, request, self._reference)
-        reply = Reply.of(answer, request, self._reference.packer)
+        reply = self._reference_reply(request)
         if error := reply.error:
             raise builtin_error(error.builtin or error.kind)(error.message)
         return reply
+
+    def _reference_reply(self, request: Request) -> Reply:
+        run = self._running
+        run.references_used += 1
+        run.lends_reference |= self._student.is_answering
+        answer = self.key.result(run.check, run.references_used - 1, request, self._reference)
+        return Reply.of(answer, request, self._reference.packer)
 
     def _make(self, call: Call) -> Reply:
         run = self._running
@@ -163,7 +170,7 @@ class ExerciseRun:
             raise CallFailed
         if reply.error:
             run.calls.append(replace(call, reply=reply))
-            raise _failure_like(reply.error.builtin or reply.error.kind)
+            raise _failure_like(reply.error.builtin or reply.error.kind)(reply.error.message)
         run.changed_arguments |= bool(reply.changed) and not self.rules.in_place
         result = arguments_after(call.request, reply) if call.compares_arguments else reply.value
         compared = call.comparable(result)
@@ -187,10 +194,11 @@ class ExerciseRun:
     def _mismatch(self, call: Call, result: Any) -> Mismatch | None:
         if call.is_comparison:
             return difference(result, call.expected, call.tolerance)
+        if call.is_on_object or self.rules.in_place:
+            return None  # It may have been called for its effect alone.
         if type(result) is Opaque:
             return Mismatch.WRONG_TYPE
-        may_be_none = call.is_on_object or self.rules.in_place
-        return Mismatch.NO_RETURN if result is None and not may_be_none else None
+        return Mismatch.NO_RETURN if result is None else None
 
 
 def _result(reply: Reply, arguments: list[Any]) -> Any:

@@ -18,11 +18,14 @@ from gradelab.values.compare import show
 
 
 def score_exercises(
-    session: Session, executed: ExecutedNotebook, rules: MarkingRules
+    session: Session,
+    executed: ExecutedNotebook,
+    rules: MarkingRules,
+    quiz_answers: dict[str, Verdict],
 ) -> list[CellScore]:
     template, key = executed.notebook.template, rules.key
-    versions = versions_of(session, executed)
-    verdicts = evaluate(template.exercises, versions, key.code.suite, key, GradingPolicy(rules))
+    versions, policy = versions_of(session, executed), GradingPolicy(rules, quiz_answers)
+    verdicts = evaluate(template.exercises, versions, key.code.suite, key, policy)
     executed.notes += map(str, notes_on(verdicts.values()))
     cells = (cell for cell in template.cells if cell.exercise)
     return [_score(template.name, cell, verdicts[cell.exercise]) for cell in cells]

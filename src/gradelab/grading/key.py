@@ -66,6 +66,11 @@ class LiveKey:
             for run in proof.checks:
                 if problem := _incomparable(run):
                     yield f"{run.check.id} {problem}. Compare its attributes, or plain data."
+                elif run.lends_reference and not run.check.hidden:
+                    yield (
+                        f"{run.check.id} passes on a function that calls the reference, which "
+                        "students do not have. Move the check to test_hidden.py."
+                    )
                 elif not run.passed:
                     yield f"{run.check.id} fails on the reference. Fix either: {why_failed(run)}"
 

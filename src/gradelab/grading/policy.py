@@ -17,6 +17,7 @@ from gradelab.grading.unseen import UnseenInputs
 from gradelab.model.feedback import Wording
 from gradelab.model.limits import Limits, Stopped
 from gradelab.model.states import Outcome
+from gradelab.notebooks.questions import Question
 from gradelab.runner.callers import Caller
 from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import Request
@@ -51,10 +52,11 @@ class MarkingRules:
 
 
 class GradingPolicy(Policy):
-    """For one notebook."""
+    """For one run of a notebook."""
 
-    def __init__(self, rules: MarkingRules) -> None:
-        self._rules = rules
+    def __init__(self, rules: MarkingRules, quiz_answers: dict[str, Verdict]) -> None:
+        """`quiz_answers` is shared by all the runs of one submission."""
+        self._rules, self._quiz_answers = rules, quiz_answers
         self._unfinished: dict[str, Outcome] = {}
 
     def note(self, verdict: Verdict) -> None:
@@ -62,6 +64,16 @@ class GradingPolicy(Policy):
             self._unfinished.setdefault(verdict.exercise, verdict.outcome)
 
     def examine(self, examination: Examination) -> Verdict:
+        exercise = examination.exercise
+        if self._rules.key.facts(exercise).kind is not Question.QUIZ:
+            return self._with_follow_through(examination)
+        # The better of two states would be two guesses, so the first answer that is found stands.
+        verdict = self._quiz_answers.get(exercise) or self._examine(examination)
+        if all(run.check.hidden for run in verdict.failed) and verdict.run:
+            self._quiz_answers[exercise] = verdict
+        return verdict
+
+    def _with_follow_through(self, examination: Examination) -> Verdict:
         loan = Loan(self._rules.lenders, self._lendable(examination), examination)
         verdict = self._examine(examination, loan)
         if loan.changes_the_notebook:

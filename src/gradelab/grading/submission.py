@@ -27,6 +27,7 @@ from gradelab.runner.process import PlainProcess, Process
 from gradelab.runner.session import Session
 
 if TYPE_CHECKING:
+    from gradelab.checks.verdict import Verdict
     from gradelab.grading.assignment_code import AssignmentCode
     from gradelab.grading.policy import MarkingRules
     from gradelab.runner.confined.client import WarmServer
@@ -113,6 +114,7 @@ class SubmissionGrader:
                 self._run,
                 files=folder,
                 earlier=earlier,
+                quiz_answers={},
                 # An earlier notebook may have left its hidden tests in a file.
                 secrets_seen=bool(graded.notebooks),
                 handed_in=bool(choice.file),
@@ -128,6 +130,7 @@ class SubmissionGrader:
         *,
         files: Mapping[str, bytes],
         earlier: Path | None,
+        quiz_answers: "dict[str, Verdict]",
         secrets_seen: bool,
         handed_in: bool,
     ) -> NotebookRun:
@@ -139,7 +142,7 @@ class SubmissionGrader:
             if notebook.template.exercises:
                 from gradelab.grading.exercises import score_exercises
 
-                cell_scores += score_exercises(session, executed, self.rules)
+                cell_scores += score_exercises(session, executed, self.rules, quiz_answers)
                 if notebook.template is not self.spec.templates[-1]:
                     session.stand_after(len(executed.runs))  # The next one needs all its files.
         scratch = self._server.keep_scratch() if sys.platform == "linux" else None

@@ -19,7 +19,10 @@ class GraderLink(Link):
     is_truthy = False
     """`assert student(x)` must not pass on an object."""
 
+    is_answering = False
+
     def answer(self, request: UseObject) -> Returned | Failed:
+        was_answering, self.is_answering = self.is_answering, True
         try:
             arguments, keywords = split_keywords(
                 self.packer.unpack(request.arguments), request.keywords
@@ -27,6 +30,8 @@ class GraderLink(Link):
             return Returned(self.packer.pack(self.operation(request)(*arguments, **keywords)))
         except Exception as error:
             return refusal_to_answer(error, "the function or object that the check passed")
+        finally:
+            self.is_answering = was_answering
 
     def methods_of(self, value: Any) -> list[str]:
         return [name for name in super().methods_of(value) if _offers(value, name)]

@@ -34,7 +34,7 @@ class Substitution:
         if (new := self._replacement(value)) is not value or depth > _DEEPEST:
             return new
         kind = type(value)
-        if kind is tuple and len(value) <= _LONGEST:
+        if kind is tuple and not _is_data(value):
             items = tuple(self._visit(item, depth + 1) for item in value)
             return value if all(map(operator.is_, items, value)) else items
         if kind is partial:
@@ -53,7 +53,7 @@ class Substitution:
     def _enter(self, value: Any, depth: int) -> None:
         kind = type(value)
         if kind in (dict, list):
-            if len(value) <= _LONGEST:
+            if not _is_data(value):
                 self.within(value, depth)
         elif kind is FunctionType:
             if is_students(value.__globals__):
@@ -81,6 +81,11 @@ class Substitution:
             if (new := self._visit(value, depth)) is not value:
                 setattr(holder, name, new)
                 self._undo.callback(setattr, holder, name, value)
+
+
+def _is_data(collection: Any) -> bool:
+    is_row = not isinstance(collection, dict) and len(collection) > 20
+    return len(collection) > _LONGEST or (is_row and type(collection[0]) in _DATA)
 
 
 def put_item(holder: Any, key: Any, value: Any, undo: ExitStack) -> None:

@@ -302,6 +302,21 @@ def test_a_quiz_is_only_recorded_at_home_and_its_key_is_in_nothing_released(lab,
     assert {p.name: p.read_bytes() for p in (other.root / "release" / LAB).iterdir()} == released
 
 
+def test_a_quiz_gets_one_guess(lab):
+    work = {
+        "changed_below": lab.notebook().add("leak = 'a'", after="test_ratio"),
+        "copy_below": lab.notebook().copy("leak", source="leak = 'a'").move_to_end("leak"),
+        "failure_between": lab.notebook(leak="leak = 'b'\n1 / 0\nleak = 'a'"),
+        "name_reused": lab.notebook().add("leak = np.zeros(3)", after="test_ratio"),
+    }
+    work["copy_above"] = lab.notebook(leak="leak = 'a'").copy("leak", source="leak = 'b'")
+    work["copy_above"].move_to_end("leak")
+    results = lab.grade(work)
+    earned = {student: scores(results[student])["leak"] for student in work}
+    assert earned["copy_below"] + earned["copy_above"] == 1
+    assert (earned["changed_below"], earned["failure_between"], earned["name_reused"]) == (0, 0, 1)
+
+
 def test_each_kind_has_follow_through_marks(lab):
     work = {
         "class": lab.notebook(Scaler=WRONG["Scaler"]),
@@ -404,6 +419,36 @@ def test_a_function_can_call_the_students_code_but_not_without_end(tmp_path):
     results = lab.grade({"right": lab.notebook(), "endless": endless})
     assert (results["right"]["score"], results["endless"]["score"]) == (1, 0)
     assert "called each other without end" in lab.feedback("endless")
+
+
+def test_an_expected_error_is_asked_of_the_student_too(tmp_path):
+    solutions = (
+        "def root(x):\n    if x < 0:\n        raise ValueError('negative')\n    return x**0.5"
+    )
+    check = '''
+        @pytest.mark.exercise("root")
+        def test_negative(matches_reference):
+            """A negative number is refused."""
+            with pytest.raises(ValueError, match="negative"):
+                matches_reference(-1.0)
+    '''
+    lab = make_lab(tmp_path, solutions, check)
+    lab.build()
+    lax = lab.notebook(root="def root(x):\n    return abs(x) ** 0.5")
+    results = lab.grade({"first": lab.notebook(), "lax": lax, "second": lab.notebook()})
+    assert [results[student]["score"] for student in ("first", "lax", "second")] == [1, 0, 1]
+    assert "it should raise ValueError" in lab.pytest(tmp_path / "home", lax, status=1)
+
+
+def test_a_public_check_cannot_hand_the_reference_to_student_code(tmp_path):
+    check = '''
+        @pytest.mark.exercise("apply")
+        def test_with_the_reference(matches_reference, reference):
+            """It is applied."""
+            matches_reference(lambda x: reference(abs, x), -2.0)
+    '''
+    lab = make_lab(tmp_path, "def apply(f, x):\n    return f(x) + 1", check)
+    assert "Move the check to test_hidden.py" in lab.build(status=1)
 
 
 def test_verify_and_mutate_cover_every_kind(lab):
