@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 from gradelab.errors import GradelabError
-
-MEGABYTE = 1 << 20
+from gradelab.model.feedback import Damage, Feedback
+from gradelab.model.limits import MEGABYTE
 
 _LITTER = re.compile(
     r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*"
@@ -35,6 +35,10 @@ _Content = TypeVar("_Content")
 class Refused(GradelabError):
     """The cause alone; the caller knows which archive it was."""
 
+    def __init__(self, cause: Feedback | str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
 
 @dataclass(frozen=True)
 class Room:
@@ -43,9 +47,9 @@ class Room:
 
     def check(self, sizes: list[int]) -> None:
         if len(sizes) > self.files:
-            raise Refused(f"it holds more than {self.files} files")
+            raise Refused(Damage.TOO_MANY_ENTRIES.filled(most=self.files))
         if sum(sizes) > self.mb * MEGABYTE:
-            raise Refused(f"its files take more than {self.mb:g} MB")
+            raise Refused(Damage.ENTRIES_TOO_LARGE.filled(most=f"{self.mb:g}"))
 
     def after(self, files: Files | FilesOnDisk) -> "Room":
         used = sum(len(c) if isinstance(c, bytes) else c.stat().st_size for _, c in files)
@@ -60,9 +64,9 @@ def inside(name: str) -> str:
     """The name as a plain relative path that any file system takes."""
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
     if not parts or ".." in parts or name[0] in "/\\" or re.match(r"[A-Za-z]:", parts[0]):
-        raise Refused(f"the path {name!r} leads outside its folder")
+        raise Refused(Damage.PATH_LEADS_OUT.filled(path=name))
     if len(os.fsencode(name)) > 800 or any(len(os.fsencode(part)) > 255 for part in parts):
-        raise Refused(f"the path that starts with {name[:60]!r} is too long")
+        raise Refused(Damage.PATH_TOO_LONG.filled(start=name[:60]))
     return "/".join(parts)
 
 
@@ -103,16 +107,16 @@ def _entries(
                     contents.append((name, take(entry, file)))
             return contents
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-        raise Refused("it is not a zip, or is damaged") from error
+        raise Refused(Damage.NOT_A_ZIP.filled()) from error
 
 
 def _check(entry: zipfile.ZipInfo) -> None:
     if stat.S_ISLNK(entry.external_attr >> 16):
-        raise Refused(f"{entry.filename!r} is a link")
+        raise Refused(Damage.LINK.filled(path=entry.filename))
     if entry.flag_bits & 1:
-        raise Refused(f"{entry.filename!r} needs a password")
+        raise Refused(Damage.NEEDS_PASSWORD.filled(path=entry.filename))
     if entry.compress_type not in _METHODS:
-        raise Refused(f"{entry.filename!r} is compressed with a method other than deflate")
+        raise Refused(Damage.UNKNOWN_COMPRESSION.filled(path=entry.filename))
 
 
 def list_folder(folder: Path, room: Room) -> FilesOnDisk:
@@ -136,4 +140,4 @@ def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
         elif stat.S_ISREG(mode):
             yield name, path
         else:
-            raise Refused(f"{name!r} is a link or a special file")
+            raise Refused(Damage.SPECIAL_FILE.filled(path=name))

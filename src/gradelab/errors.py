@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from gradelab.model.feedback import Feedback
+
 
 class GradelabError(Exception):
     """Something needs the user's attention."""
@@ -28,7 +30,11 @@ class AuthoringErrors(GradelabError):
 
 
 class Unreadable(GradelabError):
-    """A submission cannot be graded as it is; the message gives the cause."""
+    """A submission cannot be graded as it is."""
+
+    def __init__(self, cause: Feedback) -> None:
+        super().__init__(cause)
+        self.cause = cause
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -18,7 +18,7 @@ from gradelab.diagnosis.diagnose import diagnose
 from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.grading.submission import SubmissionGrader
-from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.feedback import Fault, Feedback, Wording
 from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program, statements
 from gradelab.runner.callers import Caller, Lenders, in_this_process
@@ -46,11 +46,11 @@ class _SampleCode:
     def is_blank(self, name: str) -> bool:
         return self.program.is_blank(name)
 
-    def locate(self, file: str, line: int) -> str:
-        return ""
+    def locate(self, file: str, line: int) -> Feedback | None:
+        return None
 
-    def explain(self, error: Raised, *, with_message: bool) -> str:
-        return f"{error.kind}: {error.message}"
+    def explain(self, error: Raised, *, with_message: bool) -> Feedback:
+        return Fault.AUTHORS_ERROR.filled(kind=error.kind, message=error.message)
 
     def failure_to_define(self, name: str, *, with_message: bool) -> None:
         """The author's code has been compiled already."""

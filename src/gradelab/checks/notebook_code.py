@@ -10,9 +10,9 @@ from gradelab.checks.evaluate import Version
 from gradelab.checks.verdict import Verdict
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.code import Program, bound_names, defined_names, statements
-from gradelab.notebooks.repair import RebuiltCell
+from gradelab.notebooks.rebuilt import RebuiltCell
 from gradelab.runner.callers import Caller, Lenders
-from gradelab.runner.load import ExecutedNotebook
+from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.messages import BeginExercise
 from gradelab.runner.replies import Raised
 from gradelab.runner.session import Session
@@ -40,10 +40,10 @@ class NotebookCode:
     def is_blank(self, name: str) -> bool:
         return self.program.is_blank(name, self.executed.notebook.template.stub_of(name))
 
-    def locate(self, file: str, line: int) -> str:
+    def locate(self, file: str, line: int) -> Feedback | None:
         return self.executed.locate(file, line)
 
-    def explain(self, error: Raised, *, with_message: bool) -> str:
+    def explain(self, error: Raised, *, with_message: bool) -> Feedback:
         return self.executed.explain(error, with_message=with_message)
 
     def failure_to_define(self, name: str, *, with_message: bool) -> Feedback | None:

@@ -24,10 +24,10 @@ class StudentCode(Protocol):
     def is_blank(self, name: str) -> bool:
         """Whether the exercise is still its stub."""
 
-    def locate(self, file: str, line: int) -> str:
-        """A place in the student's own code, with its text; empty for any other place."""
+    def locate(self, file: str, line: int) -> Feedback | None:
+        """A place in the student's own code, with its text; None for any other place."""
 
-    def explain(self, error: Raised, *, with_message: bool) -> str: ...
+    def explain(self, error: Raised, *, with_message: bool) -> Feedback: ...
 
     def failure_to_define(self, name: str, *, with_message: bool) -> Feedback | None:
         """What kept the last definition of `name` from taking effect."""

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from gradelab.checks.calls import Call, CheckRun, Measurement
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.student_code import StudentCode
-from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.feedback import Feedback, Place, Wording
 from gradelab.model.states import Outcome
 from gradelab.runner.messages import UsedForbidden
 from gradelab.runner.replies import Cause
@@ -130,14 +130,15 @@ def _broken_rule(run: ExerciseRun, use: UsedForbidden, code: StudentCode) -> Fee
         return Wording.FORBIDDEN_LIBRARY.filled(library=use.name, place=place)
     if not run.rules.loops:
         return Wording.PYTHON_LOOP.filled(place=place)
-    return Wording.FORBIDDEN_LIBRARY.filled(library="a forbidden library", place=place)
+    return Wording.FORBIDDEN_LIBRARY.filled(library=Wording.SOME_LIBRARY.filled(), place=place)
 
 
-def _place_of(use: UsedForbidden, exercise: str, code: StudentCode) -> str:
+def _place_of(use: UsedForbidden, exercise: str, code: StudentCode) -> Feedback:
     if place := code.locate(use.file, use.line):
         return place
     module = PurePath(use.file)
     if module.suffix == ".py" and code.program.mentions(module.stem):
-        return f"{module.name}, line {use.line}."
-    binding = code.program.bindings.get(exercise)
-    return f"this line: {ast.unparse(binding).splitlines()[0][:120]}" if binding else "your code."
+        return Place.LINE_OF_MODULE.filled(module=module.name, line=use.line)
+    if binding := code.program.bindings.get(exercise):
+        return Place.THIS_LINE.filled(text=ast.unparse(binding).splitlines()[0][:120])
+    return Place.YOUR_CODE.filled()

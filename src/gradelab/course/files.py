@@ -13,6 +13,7 @@ from pathlib import Path
 
 from gradelab.errors import Unreadable
 from gradelab.folders import write_files
+from gradelab.model.feedback import Damage
 from gradelab.model.limits import MEGABYTE, Limits
 
 _LITTER = (
@@ -32,11 +33,9 @@ def read_folder(
     for name, entry in _walk(str(folder), "", litter, limits):
         found[name], size = entry.path, size + entry.stat().st_size
         if limits and len(found) > limits.files:
-            raise Unreadable(f"more than {limits.files} files were handed in (the limit files)")
+            raise Unreadable(Damage.TOO_MANY_FILES.filled(most=limits.files))
         if limits and size > limits.submission_mb * MEGABYTE:
-            raise Unreadable(
-                f"more than {limits.submission_mb:g} MB was handed in (the limit submission_mb)"
-            )
+            raise Unreadable(Damage.TOO_LARGE.filled(most=f"{limits.submission_mb:g}"))
     return {name: Path(found[name]).read_bytes() for name in sorted(found)}
 
 
@@ -44,9 +43,7 @@ def _walk(
     folder: str, prefix: str, litter: re.Pattern[str], limits: Limits | None
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
     if limits and prefix.count("/") > limits.folder_depth:
-        raise Unreadable(
-            f"folders are nested more than {limits.folder_depth} deep (the limit folder_depth)"
-        )
+        raise Unreadable(Damage.TOO_DEEP.filled(most=limits.folder_depth))
     with os.scandir(folder) as scan:
         entries = [entry for entry in scan if not litter.match(entry.name)]
     if prefix and any(entry.name == "pyvenv.cfg" for entry in entries):

@@ -40,6 +40,6 @@ def diagnose(verdict: Verdict) -> Diagnosis | None:
         if found := next(filter(None, (diagnosis(evidence) for diagnosis in DIAGNOSES)), None):
             return found
     if errors := verdict.run.errors:
-        text = verdict.code.explain(errors[0], with_message=False)
-        return Diagnosis(None, Wording.RAISED.filled(error=text))
+        error = verdict.code.explain(errors[0], with_message=False)
+        return Diagnosis(None, Wording.RAISED.filled(error=error))
     return Diagnosis(None, Wording.UNEXPLAINED.filled())

@@ -18,7 +18,7 @@ def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
         call = run.calls[-1]
         lines.append(_request(call, code))
         if run.error:
-            return [*lines, ("raised", code.explain(run.error, with_message=True))]
+            return [*lines, ("raised", str(code.explain(run.error, with_message=True)))]
         lines += _results(call)
     lines += [("measured", str(each.as_feedback())) for each in run.measurements]
     if isinstance(run.failure, AssertionError | pytest.fail.Exception):

@@ -10,12 +10,13 @@ from urllib.parse import quote
 import nh3
 
 from gradelab.grading.inert import inert_markdown
+from gradelab.model.feedback import Feedback
 from gradelab.model.limits import MEGABYTE, Limits
 from gradelab.model.results import CellScore
 from gradelab.notebooks.attachments import pictures
-from gradelab.notebooks.repair import RebuiltCell
+from gradelab.notebooks.rebuilt import RebuiltCell
 from gradelab.notebooks.typed_text import metadata_keeping_text
-from gradelab.runner.load import ExecutedNotebook
+from gradelab.runner.executed import ExecutedNotebook
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
@@ -23,7 +24,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 def autograded_notebook(
     executed: ExecutedNotebook,
     cell_scores: Sequence[CellScore],
-    notes: Sequence[str],
+    notes: Sequence[Feedback],
     limits: Limits,
 ) -> str:
     by_cell = {cell_score.cell: cell_score for cell_score in cell_scores if not cell_score.manual}
@@ -43,8 +44,8 @@ def autograded_notebook(
     return json.dumps({"cells": written, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
-def _notes_cell(notes: Sequence[str]) -> dict[str, Any]:
-    text = "\n".join(f"    {line}" for note in notes for line in note.splitlines())
+def _notes_cell(notes: Sequence[Feedback]) -> dict[str, Any]:
+    text = "\n".join(f"    {line}" for note in notes for line in str(note).splitlines())
     source = inert_markdown(f"**Notes from the grader**\n\n{text}", {})
     return {"cell_type": "markdown", "id": "grader-notes", "metadata": {}, "source": source}
 
@@ -81,7 +82,7 @@ def _outputs(executed: ExecutedNotebook, index: int, limits: Limits) -> list[dic
             case {"result": dict(bundle)}:
                 outputs.append(_result(_safe(bundle)))
     for error in run.errors:
-        text = executed.explain(error, with_message=True)
+        text = str(executed.explain(error, with_message=True))
         outputs.append(_error(error.kind, error.message, text))
     outputs += [_error("Stopped", stop.outcome, f"This {stop.reason}.") for _, stop in run.stops]
     return outputs

@@ -12,7 +12,7 @@ from gradelab.model.feedback import Feedback, Wording
 from gradelab.model.results import CellScore
 from gradelab.notebooks.cells import TemplateCell
 from gradelab.notebooks.questions import Question
-from gradelab.runner.load import ExecutedNotebook
+from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.session import Session
 from gradelab.values.compare import show
 
@@ -26,7 +26,7 @@ def score_exercises(
     template, key = executed.notebook.template, rules.key
     versions, policy = versions_of(session, executed), GradingPolicy(rules, quiz_answers)
     verdicts = evaluate(template.exercises, versions, key.code.suite, key, policy)
-    executed.notes += map(str, notes_on(verdicts.values()))
+    executed.notes += notes_on(verdicts.values())
     cells = (cell for cell in template.cells if cell.exercise)
     return [_score(template.name, cell, verdicts[cell.exercise]) for cell in cells]
 

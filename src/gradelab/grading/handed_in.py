@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from gradelab.archive import Refused, Room, is_litter, read_zip
 from gradelab.errors import Unreadable
 from gradelab.grading.spec import GradingSpec
-from gradelab.notebooks.choose import Choice, choose, is_notebook
+from gradelab.model.feedback import Damage, Feedback
+from gradelab.notebooks.choose import Choice, choose, is_notebook, unreadable
 
 _ZIPS_IN_ZIPS = 3
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -33,7 +34,7 @@ def find_work(spec: GradingSpec, submitted: Mapping[str, bytes]) -> HandedIn:
     try:
         choices = choose(spec.templates, candidates, limits.cells, limits.code_mb)
     except Unreadable as error:
-        raise Unreadable("; ".join(unopened) or str(error)) from error
+        raise unreadable(unopened or [error.cause]) from error
     beside = {
         name.removeprefix(folder): content
         for folder in _folders(spec, choices, unpacked)
@@ -41,7 +42,7 @@ def find_work(spec: GradingSpec, submitted: Mapping[str, bytes]) -> HandedIn:
         if name.startswith(folder) and name.count("/") <= limits.folder_depth
     }
     if unopened and not any(choice.notebook.attempts for choice in choices):
-        raise Unreadable("; ".join(unopened))
+        raise unreadable(unopened)
     return HandedIn(choices, _without_clashes(loose | spec.own_files(beside), spec))
 
 
@@ -77,7 +78,7 @@ def _parents(name: str) -> Iterator[str]:
         yield name
 
 
-def _unpack(files: Mapping[str, bytes], room: Room) -> tuple[dict[str, bytes], list[str]]:
+def _unpack(files: Mapping[str, bytes], room: Room) -> tuple[dict[str, bytes], list[Feedback]]:
     """What the zips hold, named as in `work.zip/ps1.ipynb`, and why some were not opened."""
     unpacked: dict[str, bytes] = {}
     unopened = []
@@ -86,12 +87,13 @@ def _unpack(files: Mapping[str, bytes], room: Room) -> tuple[dict[str, bytes], l
         inner: list[tuple[str, bytes]] = []
         for name, content in pending:
             if name.lower().endswith(_OTHER_ARCHIVES):
-                unopened.append(f"{name} was not opened: of archives, only zips are")
+                cause = Damage.OTHER_ARCHIVE.filled()
+                unopened.append(Damage.NOT_OPENED.filled(file=name, cause=cause))
             elif _may_hold_work(name, content):
                 try:
                     members = read_zip(io.BytesIO(content), room)
                 except Refused as error:
-                    unopened.append(f"{name} was not opened: {error}")
+                    unopened.append(Damage.NOT_OPENED.filled(file=name, cause=error.cause))
                     continue
                 room = room.after(members)
                 inner += [(f"{name}/{member}", data) for member, data in members]

@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING
 
 from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.folders import write_files
+from gradelab.grading.assert_cells import score_assert_cells
 from gradelab.grading.autograded import autograded_notebook
 from gradelab.grading.handed_in import find_work
-from gradelab.grading.plain_cells import score_plain_cells
+from gradelab.grading.manual_cells import score_manual_cells
 from gradelab.grading.spec import GradingSpec
-from gradelab.model.feedback import Wording
+from gradelab.model.feedback import Note
 from gradelab.model.results import CellScore, Graded, Result
 from gradelab.model.states import GradingState
 from gradelab.notebooks.choose import Choice
 from gradelab.notebooks.code import imported
-from gradelab.notebooks.repair import RebuiltNotebook
+from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
-from gradelab.runner.load import ExecutedNotebook, load
+from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.process import PlainProcess, Process
+from gradelab.runner.run_notebook import run_notebook
 from gradelab.runner.session import Session
 
 if TYPE_CHECKING:
@@ -96,49 +98,36 @@ class SubmissionGrader:
         try:
             work = find_work(self.spec, files)
         except Unreadable as error:
-            return Graded(
-                Result(
-                    student, GradingState.UNREADABLE, [Wording.VERBATIM.filled(text=f"{error}.")]
-                )
-            )
+            note = Note.UNREADABLE.filled(cause=error.cause)
+            return Graded(Result(student, GradingState.UNREADABLE, [note]))
         graded.result.notes += [
-            Wording.VERBATIM.filled(text=f"{name} was not handed in.")
+            Note.NOT_HANDED_IN.filled(file=name)
             for name in self.spec.students_own
             if name not in work.files
         ]
         if sys.platform == "linux":
             self._server.drop_scratches()
-        folder, earlier = self.spec.given_files | work.files, None
+        folder, run = self.spec.given_files | work.files, None
         for choice in work.choices:
-            run = partial(
-                self._run,
-                files=folder,
-                earlier=earlier,
-                quiz_answers={},
-                # An earlier notebook may have left its hidden tests in a file.
-                secrets_seen=bool(graded.notebooks),
-                handed_in=bool(choice.file),
-            )
-            best = better_arrangement(choice, run)
-            self._record(choice, best, graded)
-            earlier = best.scratch
+            run_one = partial(self._run, files=folder, earlier=run, quiz_answers={})
+            run = better_arrangement(choice, run_one)
+            self._record(choice, run, graded)
         return graded
 
     def _run(
         self,
         notebook: RebuiltNotebook,
-        *,
         files: Mapping[str, bytes],
-        earlier: Path | None,
+        earlier: NotebookRun | None,
         quiz_answers: "dict[str, Verdict]",
-        secrets_seen: bool,
-        handed_in: bool,
     ) -> NotebookRun:
-        with self._session(notebook, files, earlier) as session:
-            executed = (
-                load(session, notebook, secrets_seen) if handed_in else ExecutedNotebook(notebook)
-            )
-            cell_scores = list(score_plain_cells(executed, handed_in))
+        with self._session(notebook, files, earlier.scratch if earlier else None) as session:
+            # An earlier notebook may have left its hidden tests in a file.
+            session.may_know_secrets = earlier is not None
+            executed = ExecutedNotebook(notebook)
+            if notebook.is_handed_in:
+                executed = run_notebook(session, notebook)
+            cell_scores = score_assert_cells(executed) + score_manual_cells(notebook)
             if notebook.template.exercises:
                 from gradelab.grading.exercises import score_exercises
 
@@ -157,8 +146,8 @@ class SubmissionGrader:
         result.cell_scores += sorted(
             cell_scores, key=lambda cell_score: order.index(cell_score.cell)
         )
-        result.notes += [Wording.VERBATIM.filled(text=note) for note in notes]
-        result.review_flags += [Wording.VERBATIM.filled(text=flag) for flag in choice.review_flags]
+        result.notes += notes
+        result.review_flags += choice.review_flags
         result.files[name] = choice.file
         answers = (
             cell

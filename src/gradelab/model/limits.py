@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from gradelab.model.feedback import Fault, Feedback
 from gradelab.model.states import Outcome
 
 MEGABYTE = 1 << 20
@@ -34,32 +35,32 @@ class Limits:
         return replace(self, cpu_seconds=seconds, wall_seconds=seconds) if seconds else self
 
     def exceeded(self, name: str) -> "Stopped":
-        outcome, what = _EXCEEDED[name]
-        return Stopped(outcome, f"{what.format(getattr(self, name))} (the limit {name})")
+        outcome, fault = _EXCEEDED[name]
+        return Stopped(outcome, fault.filled(most=f"{getattr(self, name):g}", limit=name))
 
 
 _EXCEEDED = {
-    "cpu_seconds": (Outcome.TIMEOUT, "ran for more than {:g} s, perhaps in an endless loop"),
-    "wall_seconds": (Outcome.TIMEOUT, "waited for more than {:g} s"),
-    "memory_mb": (Outcome.OUT_OF_MEMORY, "used more than {:g} MB of memory"),
-    "disk_mb": (Outcome.ERROR, "wrote more than {:g} MB of files"),
-    "processes": (Outcome.ERROR, "started more than {} processes and threads"),
-    "result_mb": (Outcome.ERROR, "produced a result of more than {:g} MB"),
+    "cpu_seconds": (Outcome.TIMEOUT, Fault.RAN_TOO_LONG),
+    "wall_seconds": (Outcome.TIMEOUT, Fault.WAITED_TOO_LONG),
+    "memory_mb": (Outcome.OUT_OF_MEMORY, Fault.USED_TOO_MUCH_MEMORY),
+    "disk_mb": (Outcome.ERROR, Fault.WROTE_TOO_MUCH),
+    "processes": (Outcome.ERROR, Fault.STARTED_TOO_MANY),
+    "result_mb": (Outcome.ERROR, Fault.RESULT_TOO_LARGE),
 }
 
 
 class Stopped(BaseException):
     """The student's process was ended. No `except Exception` in a check may swallow this."""
 
-    def __init__(self, outcome: Outcome, reason: str) -> None:
+    def __init__(self, outcome: Outcome, reason: Feedback) -> None:
         super().__init__(reason)
         self.outcome = outcome
         self.reason = reason
 
 
 def crashed() -> Stopped:
-    return Stopped(Outcome.ERROR, "ended Python, by exiting or crashing")
+    return Stopped(Outcome.ERROR, Fault.CRASHED.filled())
 
 
 def garbled() -> Stopped:
-    return Stopped(Outcome.ERROR, "sent the grader something that is not a result")
+    return Stopped(Outcome.ERROR, Fault.GARBLED.filled())

@@ -2,17 +2,11 @@
 
 from dataclasses import replace
 
+from gradelab.model.feedback import Feedback, Note, Place
 from gradelab.notebooks.cells import Cell, TemplateCell
 from gradelab.notebooks.match import is_attempt, match_cells
-from gradelab.notebooks.repair import (
-    RebuiltCell,
-    RebuiltNotebook,
-    own_cell,
-    restore,
-    with_needs_from_demos,
-)
-
-_NOTE = "Graded from the top as it was written, which scores more than with repairs."
+from gradelab.notebooks.rebuilt import RebuiltCell, RebuiltNotebook
+from gradelab.notebooks.repair import own_cell, restore, with_needs_from_demos
 
 
 def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
@@ -23,7 +17,7 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
     known = {id(rebuilt_cell.template_cell): rebuilt_cell for rebuilt_cell in repaired.cells}
     rebuilt_cells: list[RebuiltCell] = []
     for position, (cell, place) in enumerate(zip(cells, places, strict=True)):
-        label = f"cell {position + 1}"
+        label = Place.NUMBERED_CELL.filled(number=position + 1)
         template_cell = None if place is None else template.cells[place]
         if template_cell and template_cell.is_demo:
             [demo] = restore(template_cell, [cell], label)
@@ -46,7 +40,10 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
         if place not in places and (template_cell.is_answer or template_cell.is_graded)
     ]
     return RebuiltNotebook(
-        template, with_needs_from_demos(rebuilt_cells), [_NOTE], stops_at_failures=True
+        template,
+        with_needs_from_demos(rebuilt_cells),
+        [Note.AS_WRITTEN.filled()],
+        stops_at_failures=True,
     )
 
 
@@ -70,7 +67,7 @@ def _holders(
 
 
 def _in_place(
-    rebuilt_cell: RebuiltCell, template_cell: TemplateCell, cell: Cell, label: str
+    rebuilt_cell: RebuiltCell, template_cell: TemplateCell, cell: Cell, label: Feedback
 ) -> RebuiltCell:
     if template_cell.is_locked:
         return rebuilt_cell

@@ -1,16 +1,18 @@
 """Pick, among the files handed in, the one that answers each of the assignment's notebooks."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from gradelab.errors import Unreadable
+from gradelab.model.feedback import Damage, Feedback, Note
 from gradelab.notebooks.cells import Cell, Template
 from gradelab.notebooks.code import defined_names, forget_submission
 from gradelab.notebooks.foreign import is_foreign
 from gradelab.notebooks.read import read_notebook
-from gradelab.notebooks.repair import RebuiltNotebook, rebuild
+from gradelab.notebooks.rebuilt import RebuiltNotebook
+from gradelab.notebooks.repair import rebuild
 from gradelab.notebooks.script import read_script
 
 
@@ -19,11 +21,11 @@ class Choice:
     file: str
     """Empty when this notebook was not handed in."""
     notebook: RebuiltNotebook
-    review_flags: list[str] = field(default_factory=list)
+    review_flags: list[Feedback] = field(default_factory=list)
     """What a person should look at."""
     cells: list[Cell] = field(default_factory=list)
     """As they were handed in."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[Feedback] = field(default_factory=list)
 
 
 def is_notebook(name: str) -> bool:
@@ -43,9 +45,9 @@ def choose(
     def read(name: str, content: bytes) -> list[Cell]:
         cells = read_notebook(name, content) if is_notebook(name) else read_script(name, content)
         if len(cells) > max_cells:
-            raise Unreadable(f"{name} has more than {max_cells} cells (the limit cells)")
+            raise Unreadable(Damage.TOO_MANY_CELLS.filled(file=name, most=max_cells))
         if sum(len(cell.source) for cell in cells if cell.kind == "code") > max_code_mb * 2**20:
-            raise Unreadable(f"{name} has more than {max_code_mb:g} MB of code (the limit code_mb)")
+            raise Unreadable(Damage.TOO_MUCH_CODE.filled(file=name, most=f"{max_code_mb:g}"))
         return cells
 
     notebooks = {name: content for name, content in files.items() if is_notebook(name)}
@@ -55,25 +57,32 @@ def choose(
         exported, _ = _candidates(templates, scripts, read)
         for candidates, more in zip(found, exported, strict=True):
             candidates += [choice for choice in more if _answers_by_name(choice.notebook)]
+    if damaged and not any(found):
+        raise unreadable(damaged.values())
     if not any(found):
-        expected = ", ".join(f"{template.name}.ipynb" for template in templates)
-        handed_in = ", ".join(sorted(files)[:5]) or "no files"
-        raise Unreadable("; ".join(damaged) or f"expected {expected} but found {handed_in}")
+        expected = [f"{template.name}.ipynb" for template in templates]
+        handed_in = sorted(files)[:5] or Damage.NO_FILES.filled()
+        raise Unreadable(Damage.NO_NOTEBOOK.filled(expected=expected, found=handed_in))
     return [_best(*pair, damaged) for pair in zip(templates, found, strict=True)]
+
+
+def unreadable(causes: Iterable[Feedback]) -> Unreadable:
+    return Unreadable(Damage.SEVERAL_CAUSES.filled(causes=list(causes)))
 
 
 def _candidates(
     templates: Sequence[Template],
     files: Mapping[str, bytes],
     read: Callable[[str, bytes], list[Cell]],
-) -> tuple[list[list[Choice]], list[str]]:
+) -> tuple[list[list[Choice]], dict[str, Feedback]]:
+    """The candidates for each template, and why each other file is none."""
     found: list[list[Choice]] = [[] for _ in templates]
-    damaged = []
+    damaged = {}
     for name in sorted(files):
         try:
             cells = read(name, files[name])
         except Unreadable as error:
-            damaged.append(str(error))
+            damaged[name] = error.cause
             continue
         rebuilt = {
             index: rebuild(template, cells)
@@ -82,19 +91,21 @@ def _candidates(
         }
         fits = {index: _fit(name, notebook) for index, notebook in rebuilt.items()}
         if not fits:
-            damaged.append(f"{name} looks like another assignment's notebook{_title(cells)}")
+            damaged[name] = _foreign(name, cells)
         elif max(fits.values()) > 0:
             best = max(fits, key=fits.__getitem__)
             found[best].append(Choice(name, rebuilt[best], cells=cells))
         else:
-            damaged.append(f"{name} holds none of this assignment's answers")
+            damaged[name] = Damage.NO_ANSWERS.filled(file=name)
     return found, damaged
 
 
-def _title(cells: list[Cell]) -> str:
+def _foreign(name: str, cells: list[Cell]) -> Feedback:
     headings = (cell.source for cell in cells if cell.kind != "code" and cell.source[:1] == "#")
     title = next(headings, "").partition("\n")[0].strip("# ")[:80]
-    return f' ("{title}")' if title else ""
+    if title:
+        return Damage.FOREIGN_WITH_TITLE.filled(file=name, title=title)
+    return Damage.FOREIGN.filled(file=name)
 
 
 def _answers_by_name(notebook: RebuiltNotebook) -> bool:
@@ -112,24 +123,21 @@ def _fit(name: str, notebook: RebuiltNotebook) -> float:
     return notebook.likeness + 0.25 * (name == f"{notebook.template.name}.ipynb")
 
 
-def _best(template: Template, candidates: list[Choice], damaged: list[str]) -> Choice:
+def _best(template: Template, candidates: list[Choice], damaged: Mapping[str, Feedback]) -> Choice:
     expected = f"{template.name}.ipynb"
     attempted = [choice for choice in candidates if choice.notebook.attempts]
-    if not attempted and (
-        lost := [text for text in damaged if not candidates or template.name in text]
-    ):
-        raise Unreadable("; ".join(lost))
+    namesakes = [cause for file, cause in damaged.items() if template.name in file]
+    lost = namesakes if candidates else list(damaged.values())
+    if lost and not attempted:
+        raise unreadable(lost)
     if not candidates:
-        missing = rebuild(template, [])
-        missing.notes = []
-        return Choice("", missing, [f"{expected} was not handed in."])
+        missing = replace(rebuild(template, []), notes=[], is_handed_in=False)
+        return Choice("", missing, [Note.NOT_HANDED_IN.filled(file=expected)])
     best = max(candidates, key=lambda c: (len(c.notebook.attempts), c.file == expected))
     if best.file != expected:
-        best.notes.append(f"Graded {best.file} as {expected}.")
+        best.notes.append(Note.GRADED_AS.filled(file=best.file, expected=expected))
     rivals = [c.file for c in attempted if c.notebook.attempts != best.notebook.attempts]
     if rivals:
-        best.review_flags.append(
-            f"Graded {best.file}, but {', '.join(rivals)} holds other answers."
-        )
-    best.review_flags += [f"{text}." for text in damaged if template.name in text]
+        best.review_flags.append(Note.OTHER_ANSWERS.filled(file=best.file, others=rivals))
+    best.review_flags += [Note.UNREADABLE.filled(cause=cause) for cause in namesakes]
     return best

@@ -1,21 +1,22 @@
-"""Turn a saved notebook, or a script exported from one, into cells."""
+"""Turn a saved notebook into cells."""
 
 import json
 from typing import Any
 
 from gradelab.errors import Unreadable
+from gradelab.model.feedback import Damage
 from gradelab.notebooks.cells import Cell
 
 
 def read_notebook(name: str, content: bytes) -> list[Cell]:
     if not content.strip():
-        raise Unreadable(f"{name} is empty")
+        raise Unreadable(Damage.EMPTY_FILE.filled(file=name))
     try:
         return cells_of(json.loads(content))
     except (ValueError, RecursionError) as error:
         if not isinstance(error, json.JSONDecodeError) or not error.doc.lstrip().startswith("{"):
-            raise Unreadable(f"{name} is not a notebook saved by Jupyter") from error
-        raise Unreadable(f"{name} is cut off or damaged at line {error.lineno}") from error
+            raise Unreadable(Damage.NOT_A_NOTEBOOK.filled(file=name)) from error
+        raise Unreadable(Damage.CUT_OFF.filled(file=name, line=error.lineno)) from error
 
 
 def cells_of(notebook: Any) -> list[Cell]:

@@ -2,84 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from typing import Self
 
+from gradelab.model.feedback import Feedback, Note, Place
 from gradelab.notebooks.additions import additions, definitions
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.code import defined_names
 from gradelab.notebooks.demos import CodeCell, needed_from_demos
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
-
-_RETYPED = "Cell types were changed back"
-
-
-@dataclass(frozen=True, kw_only=True)
-class RebuiltCell(Cell):
-    """A cell of the rebuilt notebook."""
-
-    label: str
-    """How a message names the cell."""
-    template_cell: TemplateCell | None = None
-    attempted: bool = False
-    found: bool = True
-    answered_nearby: bool = False
-    """The cell is untouched, but the student wrote something next to it."""
-    skipped: bool = False
-    edits: tuple[str, ...] = ()
-    """For a demo cell, the student's versions of it."""
-
-    @classmethod
-    def standing_for(cls, template_cell: TemplateCell, label: str, found: bool = True) -> Self:
-        return cls(**template_cell.content, label=label, template_cell=template_cell, found=found)
-
-    @property
-    def is_students(self) -> bool:
-        return self.template_cell is None or not self.template_cell.is_locked
-
-    @property
-    def is_written_by_student(self) -> bool:
-        given = self.template_cell.source if self.template_cell else ""
-        return not same_text(self.source, given)
-
-    @property
-    def runs(self) -> bool:
-        """Whether the cell is run for a score. Pytest checks run outside the notebook."""
-        is_check = self.template_cell is not None and bool(self.template_cell.exercise)
-        return self.kind == "code" and not (self.is_demo or is_check or self.skipped)
-
-
-@dataclass
-class RebuiltNotebook:
-    template: Template
-    cells: list[RebuiltCell] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    stops_at_failures: bool = False
-    """Whether the student's cells too end at a failing statement, as the instructor's do."""
-
-    @property
-    def attempts(self) -> list[str]:
-        return [cell.source for cell in self.cells if cell.attempted]
-
-    @property
-    def likeness(self) -> float:
-        """The share of the instructor's cells that the submission holds."""
-        found = len(
-            {id(cell.template_cell) for cell in self.cells if cell.template_cell and cell.found}
-        )
-        return found / max(len(self.template.cells), 1)
-
-    @property
-    def code(self) -> list[str]:
-        return [cell.source for cell in self.cells if cell.runs]
-
-    @property
-    def steps(self) -> list[tuple[str, str]]:
-        """All that a score depends on: the code that runs, and where each test stands in it."""
-        return [
-            (cell.grade_id if cell.is_test else "", cell.source)
-            for cell in self.cells
-            if cell.is_test or (cell.runs and cell.source.strip())
-        ]
+from gradelab.notebooks.rebuilt import RebuiltCell, RebuiltNotebook
 
 
 @dataclass
@@ -96,7 +26,7 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
     layout, previous = _Layout(), -1
     added: list[RebuiltCell] = []
     for number, (cell, place) in enumerate(zip(cells, places, strict=True), start=1):
-        label = f"cell {number}"
+        label = Place.NUMBERED_CELL.filled(number=number)
         if place is None:
             added.append(own_cell(cell, label))
             continue
@@ -130,15 +60,15 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
     places = match_cells(template, cells)
     layout = _lay_out(template, cells, places)
     rebuilt = RebuiltNotebook(template, cells=layout.after[-1])
-    repairs: dict[str, list[str]] = defaultdict(list)
+    repairs: dict[Note, list[str | Feedback]] = defaultdict(list)
     for index, template_cell in enumerate(template.cells):
-        label = (
-            f"the {template_cell.grade_id} cell" if template_cell.grade_id else f"cell {index + 1}"
-        )
+        label = Place.NUMBERED_CELL.filled(number=index + 1)
+        if template_cell.grade_id:
+            label = Place.NAMED_CELL.filled(grade_id=template_cell.grade_id)
         versions = layout.versions[index]
         if index in layout.left_in_place:
             if any(cell.kind != "code" for cell in versions):
-                repairs[_RETYPED].append(label)
+                repairs[Note.RETYPED].append(label)
             continue
         fill = restore if template_cell.is_locked else _last_attempt
         rebuilt.cells += [
@@ -159,22 +89,22 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
             and any(other.is_written_by_student and not other.is_answer for other in neighbours)
         ):
             rebuilt.cells[position] = replace(rebuilt_cell, answered_nearby=True)
-            repairs["The answer may be in the cell beside its own"].append(rebuilt_cell.grade_id)
-    rebuilt.notes = [f"{repair}: {', '.join(names)}." for repair, names in repairs.items()]
+            repairs[Note.ANSWERED_NEARBY].append(rebuilt_cell.grade_id)
+    rebuilt.notes = [repair.filled(cells=names) for repair, names in repairs.items()]
     order = [p for p in dict.fromkeys(places) if p is not None and template.cells[p].grade_id]
     if order != sorted(order):
-        rebuilt.notes.append("Cells were out of order and have been put back.")
+        rebuilt.notes.append(Note.REORDERED.filled())
     return rebuilt
 
 
-def own_cell(cell: Cell, label: str) -> RebuiltCell:
+def own_cell(cell: Cell, label: Feedback) -> RebuiltCell:
     """A student's cell, without the tags and marks that only the instructor may set."""
     kind = "code" if cell.kind == "code" else "markdown"
     return RebuiltCell(kind, cell.source, attachments=cell.attachments, label=label)
 
 
 def _last_attempt(
-    template_cell: TemplateCell, versions: list[Cell], label: str
+    template_cell: TemplateCell, versions: list[Cell], label: Feedback
 ) -> list[RebuiltCell]:
     attempts = [cell for cell in versions if is_attempt(cell, template_cell)]
     given = RebuiltCell.standing_for(template_cell, label, found=bool(versions))
@@ -183,13 +113,16 @@ def _last_attempt(
     *earlier, last = attempts
     # Earlier attempts stay above the last, which may need their helpers.
     kept = [
-        own_cell(replace(cell, kind=template_cell.kind), f"a copy of {label}") for cell in earlier
+        own_cell(replace(cell, kind=template_cell.kind), Place.COPY_OF_CELL.filled(cell=label))
+        for cell in earlier
     ]
     cell = replace(given, source=last.source, attachments=last.attachments)
     return [*kept, replace(cell, attempted=template_cell.is_answer)]
 
 
-def restore(template_cell: TemplateCell, versions: list[Cell], label: str) -> list[RebuiltCell]:
+def restore(
+    template_cell: TemplateCell, versions: list[Cell], label: Feedback
+) -> list[RebuiltCell]:
     """The instructor's text, amid whatever the student defined in a cell that is not theirs."""
     restored = RebuiltCell.standing_for(template_cell, label, found=bool(versions))
     edited = [c.source for c in versions if not same_text(c.source, template_cell.released)]
@@ -197,7 +130,7 @@ def restore(template_cell: TemplateCell, versions: list[Cell], label: str) -> li
         return [restored]
     if template_cell.is_demo:
         return [replace(restored, edits=tuple(edited))]
-    where = f"the code added to {label}"
+    where = Place.ADDED_TO_CELL.filled(cell=label)
     added = [additions(source, template_cell) for source in edited]
     above = [cell for each in added for cell in _code(each.above, where)]
     return [*above, restored, *(cell for each in added for cell in _code(each.below, where))]
@@ -214,7 +147,7 @@ def with_needs_from_demos(rebuilt_cells: list[RebuiltCell]) -> list[RebuiltCell]
     ]
     kept: dict[int, list[RebuiltCell]] = defaultdict(list)
     for (index, _), code in zip(cells, needed_from_demos([c for _, c in cells]), strict=True):
-        kept[index] += _code(code, f"the code kept from {rebuilt_cells[index].label}")
+        kept[index] += _code(code, Place.KEPT_FROM_CELL.filled(cell=rebuilt_cells[index].label))
     return [
         each
         for index, rebuilt_cell in enumerate(rebuilt_cells)
@@ -238,7 +171,7 @@ def _is_above_an_earlier_test(template: Template, place: int, below: list[int | 
     return any(template_cell.is_test and not template_cell.exercise for template_cell in tests)
 
 
-def _code(texts: list[str], label: str) -> list[RebuiltCell]:
+def _code(texts: list[str], label: Feedback) -> list[RebuiltCell]:
     """These statements, if there are any, as a cell of the student's own."""
     return [own_cell(Cell("code", "\n\n".join(texts)), label)] if texts else []
 
@@ -262,21 +195,21 @@ def _without_overriding_stubs(cells: list[RebuiltCell]) -> list[RebuiltCell]:
     ]
 
 
-def _repairs(template_cell: TemplateCell, versions: list[Cell]) -> list[str]:
+def _repairs(template_cell: TemplateCell, versions: list[Cell]) -> list[Note]:
     if not versions:
-        return ["Missing cells were put back"]
+        return [Note.PUT_BACK]
     repairs = []
     if len(versions) > 1:
-        repairs.append("Found more than once, and the last attempt counts")
+        repairs.append(Note.REPEATED)
     if any(cell.kind != template_cell.kind for cell in versions):
-        repairs.append(_RETYPED)
+        repairs.append(Note.RETYPED)
     if (
         all(cell.grade_id != template_cell.grade_id for cell in versions)
         and template_cell.is_answer
     ):
-        repairs.append("Answers had lost their marks and were found by name or position")
+        repairs.append(Note.FOUND_WITHOUT_MARKS)
     if template_cell.is_locked and not any(
         same_text(cell.source, template_cell.released) for cell in versions
     ):
-        repairs.append("Read-only cells were set to the instructor's text")
+        repairs.append(Note.TEXT_RESTORED)
     return repairs

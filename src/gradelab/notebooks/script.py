@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.util import decode_source
 
 from gradelab.errors import Unreadable
+from gradelab.model.feedback import Damage
 from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.code import statements
 
@@ -18,7 +19,7 @@ def read_script(name: str, content: bytes) -> list[Cell]:
     try:
         text = decode_source(content)
     except (SyntaxError, ValueError) as error:
-        raise Unreadable(f"{name} is not saved as UTF-8") from error
+        raise Unreadable(Damage.NOT_UTF_8.filled(file=name)) from error
     cells: list[Cell] = []
     for chunk in _CELL_MARKER.split(text):
         continues = False

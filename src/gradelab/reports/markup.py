@@ -16,6 +16,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from gradelab.model.limits import MEGABYTE
+from gradelab.model.states import Outcome
 from gradelab.notebooks.attachments import PICTURE_TYPES, picture_urls
 from gradelab.notebooks.prose import prose_html, take_formulas
 from gradelab.reports.formulas import formula_html
@@ -81,6 +82,7 @@ _PAGES = Environment(
     auto_reload=False,
 )
 _PAGES.filters.update(hint=hint, code=code, number=number)
+_PAGES.globals.update(Outcome=Outcome)
 
 
 def render(page: str, **values: Any) -> bytes:

@@ -7,6 +7,7 @@ from statistics import mean, median
 
 from gradelab.model.grades import CellKey, StudentGrade
 from gradelab.model.results import CellScore
+from gradelab.model.states import Outcome
 from gradelab.reports.markup import render
 
 _BINS = 10
@@ -61,7 +62,7 @@ def _groups(by_exercise: Mapping[str, list[tuple[str, CellScore]]]) -> list[Grou
     groups: dict[tuple[str, str], Group] = {}
     for exercise, cell_scores in by_exercise.items():
         for student, cell_score in cell_scores:
-            if cell_score.outcome in ("failed", "error") and (
+            if cell_score.outcome in (Outcome.FAILED, Outcome.ERROR) and (
                 kind := cell_score.mistake or cell_score.signature
             ):
                 groups.setdefault(
@@ -77,14 +78,16 @@ def _hard_checks(
     found = []
     for exercise, cell_scores in by_exercise.items():
         tried = [
-            cell_score for _, cell_score in cell_scores if cell_score.outcome != "not_attempted"
+            cell_score
+            for _, cell_score in cell_scores
+            if cell_score.outcome is not Outcome.NOT_ATTEMPTED
         ]
         failures = Counter(
             item for cell_score in tried for item in cell_score.failed_checks.items()
         )
         if not any(cell_score.checks_run for cell_score in tried):
             failures[exercise, "The test cell as a whole."] = sum(
-                m.outcome != "passed" for m in tried
+                m.outcome is not Outcome.PASSED for m in tried
             )
         found += [
             (exercise, check, description, count, len(tried))
@@ -98,7 +101,8 @@ def _attention(grades: Sequence[StudentGrade]) -> dict[str, list[str]]:
     """The students for each reason."""
     reasons = defaultdict(list)
     for grade in grades:
-        own = [f"{grade.status}: {grade.reason}"] * (grade.status != "graded")
-        for reason in own + (grade.result.review_flags if grade.result else []):
-            reasons[str(reason)].append(grade.student)
+        if grade.total is None:
+            reasons[f"{grade.status}: {grade.reason}"].append(grade.student)
+        for flag in grade.result.review_flags if grade.result else ():
+            reasons[str(flag)].append(grade.student)
     return reasons

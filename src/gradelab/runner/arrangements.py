@@ -5,8 +5,8 @@ from typing import Protocol, TypeVar
 
 from gradelab.notebooks.as_written import as_written
 from gradelab.notebooks.choose import Choice
-from gradelab.notebooks.repair import RebuiltNotebook
-from gradelab.runner.load import ExecutedNotebook
+from gradelab.notebooks.rebuilt import RebuiltNotebook
+from gradelab.runner.executed import ExecutedNotebook
 
 
 class ScoredRun(Protocol):

@@ -15,6 +15,8 @@ from pathlib import Path, PureWindowsPath
 from types import FrameType
 from typing import Any
 
+from gradelab.model.feedback import Fault, Feedback
+
 
 class Refusal(StrEnum):
     NETWORK = "network"
@@ -22,22 +24,8 @@ class Refusal(StrEnum):
     SHARED_MEMORY = "shared_memory"
 
     @property
-    def sentence(self) -> str:
-        """Fixed text, so it is safe to show after the code has seen hidden inputs."""
-        return _SENTENCES[self]
-
-
-_SENTENCES = {
-    Refusal.NETWORK: "Grading has no network and no sockets, so nothing can be downloaded there.",
-    Refusal.OUTSIDE_FILE: (
-        "Grading has no files outside the assignment's folder: keep the file beside the notebook "
-        "and use a relative path."
-    ),
-    Refusal.SHARED_MEMORY: (
-        "Grading allows multiprocessing's pools, locks and queues, but not `shared_memory` or the "
-        "spawn method."
-    ),
-}
+    def feedback(self) -> Feedback:
+        return Fault[self.name].filled()
 
 
 class Refused(PermissionError):

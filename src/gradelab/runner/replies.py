@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Self
 
+from gradelab.model.feedback import Fault, Feedback
 from gradelab.runner.messages import Failed, Message, Request, Returned, UsedForbidden
 from gradelab.runner.refusals import Refusal, refusal_behind
 from gradelab.values.kind import Garbage
@@ -40,10 +41,20 @@ class Raised:
     builtin: str | None = None
     """The nearest of Python's own classes that the error's class comes from."""
 
-    def told(self, what: str, place: str) -> str:
-        """`what` is as much of the error as may be shown."""
-        text = f"{what} in {place}" if place else what
-        return f"{text}\n{self.refusal.sentence}" if self.refusal else text
+    def as_feedback(
+        self, place: Feedback | None, *, with_message: bool, with_kind: bool = True
+    ) -> Feedback:
+        if with_message and self.message:
+            error = Fault.ERROR_WITH_MESSAGE.filled(kind=self.kind, message=self.message)
+        elif with_kind:
+            error = Fault.ERROR_KIND.filled(kind=self.kind)
+        else:
+            error = Fault.UNNAMED_ERROR.filled()
+        if place:
+            error = Fault.ERROR_AT.filled(error=error, place=place)
+        if self.refusal:
+            error = Fault.ERROR_FROM_REFUSAL.filled(error=error, refusal=self.refusal.feedback)
+        return error
 
     @classmethod
     def from_data(cls, data: Any) -> Self:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from gradelab.model.feedback import Fault
 from gradelab.model.limits import MEGABYTE, Limits, Stopped, crashed, garbled
 from gradelab.model.states import Outcome
 from gradelab.runner.callers import Caller, Lenders, answer_callback
@@ -56,6 +57,8 @@ class Session:
     def __init__(self, launch: Callable[[], Process], limits: Limits) -> None:
         self.limits = limits
         self.seconds_used = 0.0
+        self.may_know_secrets = False
+        """Whether a hidden test has run, in this notebook or in one whose files it found."""
         self._launch = launch
         self._process: Process | None = launch()
         self._history: list[_PastCell] = []
@@ -73,20 +76,11 @@ class Session:
             self.seconds_used += process.seconds_used
             process.close()
 
-    def run_cell(
-        self,
-        file: str,
-        source: str,
-        *,
-        strict: bool,
-        limits: Limits,
-        students: bool = True,
-        given: str = "",
-    ) -> CellRun:
-        request, run = RunCell(file, source, strict, students, given), CellRun()
+    def run_cell(self, request: RunCell, limits: Limits) -> CellRun:
+        run, strict = CellRun(is_public=not self.may_know_secrets), request.strict
         is_settled = False
         while not is_settled and len(run.stops) <= _STOPS_PER_CELL:
-            is_last_try = self._is_spent or len(run.stops) == _STOPS_PER_CELL
+            is_last_try = self.is_spent or len(run.stops) == _STOPS_PER_CELL
             request = replace(request, definitions_only=is_last_try and not strict)
             self.stand_after(len(self._history))
             try:
@@ -130,7 +124,7 @@ class Session:
             self._terms = []
 
     @property
-    def _is_spent(self) -> bool:
+    def is_spent(self) -> bool:
         return self.seconds_used > self.limits.notebook_seconds
 
     def _run(self, request: RunCell, limits: Limits, run: CellRun) -> None:
@@ -143,7 +137,7 @@ class Session:
         run.outputs, run.complained = answer.outputs, answer.complained
 
     def _run_again(self, cell: _PastCell) -> None:
-        if self._is_spent:
+        if self.is_spent:
             cell.request = replace(cell.request, definitions_only=True)
         try:
             if not cell.is_lost:
@@ -161,7 +155,7 @@ class Session:
     def _ask(self, request: Message, called_back: Ask | None = None) -> Message:
         """A request that is made while a call back is being answered belongs to the outer one."""
         if self._depth >= _DEEPEST_CALL_BACK:
-            raise Stopped(Outcome.ERROR, "and the check's function called each other without end")
+            raise Stopped(Outcome.ERROR, Fault.ENDLESS_CALL_BACK.filled())
         if self._depth == 0:
             self._number += 1
         self._line = 0

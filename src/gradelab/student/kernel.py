@@ -13,7 +13,7 @@ from typing import Any
 
 from gradelab.checks.recording import Recording
 from gradelab.errors import Unreadable
-from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.feedback import Fault, Feedback, Place, Wording
 from gradelab.notebooks.code import Program, defined_names, statements
 from gradelab.notebooks.read import read_notebook
 from gradelab.runner.callers import Caller, Lenders, in_this_process
@@ -50,14 +50,13 @@ class KernelCode:
     def is_blank(self, name: str) -> bool:
         return any(self.program.is_blank(name, t.stub_of(name)) for t in self._recording.templates)
 
-    def locate(self, file: str, line: int) -> str:
+    def locate(self, file: str, line: int) -> Feedback | None:
         text = linecache.getline(file, line).strip()
-        place = Path(file).name if Path(file).parent == self._folder else "your cell"
-        return f"{place}, line {line}: {text}" if text else ""
+        place = Path(file).name if Path(file).parent == self._folder else Place.YOUR_CELL.filled()
+        return Place.LINE.filled(within=place, line=line, text=text) if text else None
 
-    def explain(self, error: Raised, *, with_message: bool) -> str:
-        text = f"{error.kind} ({error.message})" if with_message and error.message else error.kind
-        return error.told(text, self.locate(error.file, error.line))
+    def explain(self, error: Raised, *, with_message: bool) -> Feedback:
+        return error.as_feedback(self.locate(error.file, error.line), with_message=with_message)
 
     def absence_of(self, name: str) -> Feedback:
         return Wording.CELL_NOT_RUN.filled(exercise=name)
@@ -72,20 +71,21 @@ class KernelCode:
                 return Wording.CELL_EDITED.filled(name=needed)
         return None
 
-    def _failure_of(self, cell: str, name: str) -> str:
+    def _failure_of(self, cell: str, name: str) -> Feedback | None:
         if not statements(cell):
             try:
                 ast.parse(self._shell.transform_cell(cell))
             except SyntaxError as error:
-                return f"{type(error).__name__} ({error.msg}) in line {error.lineno}"
+                what = Fault.ERROR_WITH_MESSAGE.filled(kind=type(error).__name__, message=error.msg)
+                return Fault.ERROR_IN_LINE.filled(error=what, line=error.lineno)
         elif isinstance(self.program.bindings[name], ast.FunctionDef):
             function = self._namespace.get(name)
             file = function.__code__.co_filename if inspect.isfunction(function) else ""
             origin = "".join(linecache.getlines(file)).strip()
             is_older = origin in self._cells and _defines(origin, name)
             if is_older and _dump(origin, name) != _dump(cell, name):
-                return "it stopped at an error above the definition"
-        return ""
+                return Fault.ERROR_ABOVE_DEFINITION.filled()
+        return None
 
     def _was_edited_since(self, cell: str, name: str) -> bool:
         """Whether a definition that never ran was saved after the last one that did."""

@@ -10,12 +10,14 @@ from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
+from gradelab.model.feedback import Feedback
 from gradelab.notebooks.choose import choose, is_notebook
 from gradelab.notebooks.code import Program
-from gradelab.notebooks.repair import RebuiltNotebook
+from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
-from gradelab.runner.load import ExecutedNotebook, load
+from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.process import PlainProcess
+from gradelab.runner.run_notebook import run_notebook
 from gradelab.runner.session import Session
 from gradelab.student.policy import HomePolicy, with_their_helpers
 
@@ -38,7 +40,7 @@ def notebooks_in(folder: Path) -> list[Path]:
 class SavedWork:
     def __init__(self, folder: Path, recording: Recording, paths: Iterable[Path]) -> None:
         self.recording = recording
-        self.notes: list[str] = []
+        self.notes: list[Feedback] = []
         """From the last judgement."""
         choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
         self._choices = [choice for choice in choices if choice.notebook.template.exercises]
@@ -58,7 +60,7 @@ class SavedWork:
                 best = better_arrangement(choice, partial(self._judge, wanted, suite))
                 verdicts |= best.verdicts
                 self.notes += [*choice.review_flags, *choice.notes, *best.executed.notebook.notes]
-                self.notes += [*best.executed.notes, *map(str, notes_on(best.verdicts.values()))]
+                self.notes += [*best.executed.notes, *notes_on(best.verdicts.values())]
         return verdicts
 
     def _judge(self, exercises: list[str], suite: Suite, notebook: RebuiltNotebook) -> _Judged:
@@ -66,7 +68,7 @@ class SavedWork:
         if name not in self._executed:
             if len(self._sessions) == len(self._executed):
                 self._sessions.append(self._start())
-            self._executed[name] = self._sessions[-1], load(self._sessions[-1], notebook)
+            self._executed[name] = self._sessions[-1], run_notebook(self._sessions[-1], notebook)
         session, executed = self._executed[name]
         versions = versions_of(session, executed)
         return _Judged(executed, evaluate(exercises, versions, suite, self.recording, self._policy))

@@ -16,6 +16,7 @@ from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.model.limits import Limits
 from gradelab.runner.confined.support import landlock_version
+from gradelab.runner.messages import RunCell
 from gradelab.runner.session import Session
 
 _PROBES = {
@@ -58,7 +59,9 @@ def _sandbox() -> str:
         stack.callback(session.close)
         for what, probe in _PROBES.items():
             code = probe.format(decoy=str(decoy), grader=os.getpid())
-            errors = session.run_cell("<probe>", code, strict=True, limits=Limits()).errors
+            errors = session.run_cell(
+                RunCell("<probe>", code, strict=True, students=True), Limits()
+            ).errors
             if [error.kind for error in errors] != ["PermissionError"]:
                 raise GradelabError(f"Student code is not kept from {what}. Do not grade here.")
     return f"Landlock ABI {version} and seccomp deny {', '.join(_PROBES)}."

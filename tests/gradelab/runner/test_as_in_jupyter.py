@@ -73,5 +73,6 @@ def test_runs_as_in_jupyter(results, name):
 def test_what_cannot_be_allowed_is_named(results, name):
     [note] = results[name]["notes"]
     assert (
-        next((refusal for refusal in Refusal if refusal.sentence in note), None) is REFUSED[name][1]
+        next((refusal for refusal in Refusal if str(refusal.feedback) in note), None)
+        is REFUSED[name][1]
     )

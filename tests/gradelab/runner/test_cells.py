@@ -8,7 +8,7 @@ import pytest
 
 from gradelab.model.limits import Limits
 from gradelab.runner.guard import GraderLink
-from gradelab.runner.messages import BeginExercise, CallFunction, Returned
+from gradelab.runner.messages import BeginExercise, CallFunction, Returned, RunCell
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.replies import refusal_to_answer
 from gradelab.runner.session import Session
@@ -27,7 +27,10 @@ def session(tmp_path_factory):
 
 @pytest.fixture
 def cell(session):
-    return partial(session.run_cell, "<cell 1>", strict=False, limits=LIMITS)
+    def run(source, strict=False, limits=LIMITS):
+        return session.run_cell(RunCell("<cell 1>", source, strict, students=True), limits)
+
+    return run
 
 
 def text(run):
@@ -103,7 +106,7 @@ def test_a_borrowed_function_answers_only_during_the_call(session, cell):
 
 def test_only_the_instructors_stderr_is_a_complaint(cell, session):
     def instructors(source):
-        return session.run_cell("<cell 2>", source, strict=True, limits=LIMITS, students=False)
+        return session.run_cell(RunCell("<cell 2>", source, strict=True, students=False), LIMITS)
 
     instructors("import sys\ndef report(): print('wrong', file=sys.stderr)")
     cell("def answer(): print('debugging', file=sys.stderr)")

@@ -18,7 +18,7 @@ from gradelab.model.limits import Limits, Stopped
 from gradelab.runner.confined.client import WarmServer
 from gradelab.runner.confined.files import without
 from gradelab.runner.guard import GraderLink
-from gradelab.runner.messages import BeginExercise, CallFunction
+from gradelab.runner.messages import BeginExercise, CallFunction, RunCell
 from gradelab.runner.session import Session
 
 LIMITS = Limits(cpu_seconds=2, wall_seconds=1, memory_mb=300, disk_mb=8, processes=12, result_mb=1)
@@ -57,9 +57,8 @@ def session(server):
 @pytest.fixture
 def attempt(session):
     def run(code, limits=LIMITS):
-        return session.run_cell(
-            "<cell>", f"import os, socket, subprocess, time\n{code}", strict=True, limits=limits
-        )
+        source = f"import os, socket, subprocess, time\n{code}"
+        return session.run_cell(RunCell("<cell>", source, strict=True, students=True), limits)
 
     return run
 
@@ -225,7 +224,7 @@ def test_a_limit_stops_the_code_and_is_named(attempt, limit, code):
         LIMITS, **{"cpu_seconds": 30, "wall_seconds": 30, limit: getattr(LIMITS, limit)}
     )
     [(_, stop)] = attempt(code, limits).stops
-    assert f"the limit {limit}" in stop.reason
+    assert f"the limit {limit}" in str(stop.reason)
     assert shown(attempt("kept_state")) == "42"
 
 

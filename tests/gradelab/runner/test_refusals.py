@@ -63,14 +63,14 @@ def test_grading_names_the_refusal(base, notebooks):
     for student, (_, refusal) in REFUSED.items():
         page = base / "course" / "feedback" / student / EXAMPLE / f"{EXAMPLE}.html"
         assert results[student]["score"] == 2
-        assert refusal.sentence in html.unescape(page.read_text()), student
+        assert str(refusal.feedback) in html.unescape(page.read_text()), student
 
 
 @pytest.mark.parametrize("name", [*REFUSED, "fine"])
 def test_pytest_at_home_agrees(base, notebooks, name):
     (base / "home" / NOTEBOOK).write_bytes(notebooks[name])
     said = " ".join(run(base / "home", "pytest", status=int(name in REFUSED)).stdout.split())
-    assert (REFUSED[name][1].sentence if name in REFUSED else "2 of 2 exercises done") in said
+    assert (str(REFUSED[name][1].feedback) if name in REFUSED else "2 of 2 exercises done") in said
 
 
 def test_a_check_cell_agrees_and_leaves_the_kernel_free(base, notebooks):

@@ -1,37 +1,12 @@
-"""Feedback as data: a code and its fields, put into words when it is shown."""
+"""What is said of one graded cell: why it was not judged, its diagnosis, how it was scored."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from enum import Enum, unique
+from enum import unique
 
-
-@dataclass(frozen=True)
-class Feedback:
-    code: str
-    fields: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def wording(self) -> "Wording":
-        return Wording[self.code.upper()]
-
-    def __str__(self) -> str:
-        return str(self.wording.value.format_map(self.fields))
-
-
-def in_words(feedback: Iterable[Feedback]) -> str:
-    return " ".join(map(str, feedback))
+from gradelab.model.feedback.message import WordingTable
 
 
 @unique
-class Wording(Enum):
-    """Stored results hold these names, so one may be reworded but not renamed.
-
-    Students read them after hidden checks too, so no field may hold an input or a result.
-    """
-
-    def filled(self, **fields: object) -> Feedback:
-        return Feedback(self.name.lower(), {name: str(value) for name, value in fields.items()})
-
+class Wording(WordingTable):
     VERBATIM = "{text}"
     """What was already in words, such as all that gradelab 0.1 stored."""
     GRADER_FAILED = "The grader failed: {error}"
@@ -60,6 +35,7 @@ class Wording(Enum):
         "This exercise is to be vectorised: a Python loop, or a call that hides one, earns "
         "nothing. There is one in {place}"
     )
+    SOME_LIBRARY = "a forbidden library"
     WRONG_SIGNATURE = "The checks call `{expected}`, which does not fit your `{own}`."
     WAITS_FOR = "This uses `{other}`, which is not done yet. Finish that first."
 

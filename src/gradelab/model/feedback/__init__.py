@@ -1,0 +1,13 @@
+"""Feedback as data: a code and its fields, put into words when it is shown.
+
+The words are in a table for each topic. All are imported here, since a stored code may be in any.
+"""
+
+from gradelab.model.feedback.damage import Damage
+from gradelab.model.feedback.faults import Fault
+from gradelab.model.feedback.hints import Wording
+from gradelab.model.feedback.message import Feedback, in_words
+from gradelab.model.feedback.notes import Note
+from gradelab.model.feedback.places import Place
+
+__all__ = ["Damage", "Fault", "Feedback", "Note", "Place", "Wording", "in_words"]
