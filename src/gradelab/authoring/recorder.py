@@ -17,6 +17,8 @@ from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import Message, Request
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
+from gradelab.values.kinds.generators import GeneratorSource
+from gradelab.values.packed import for_storage
 from gradelab.values.packing import has_handle, pack, unpack
 
 _LAST_DIGITS = Tolerance(1e-6, 1e-9)
@@ -25,13 +27,11 @@ _LAST_DIGITS = Tolerance(1e-6, 1e-9)
 class _RecordingKey(LiveKey):
     def __init__(self, code: AssignmentCode) -> None:
         super().__init__(code)
-        self.tapes: dict[str, dict[str, list[Any]]] = defaultdict(
-            lambda: {"draws": [], "results": []}
-        )
+        self.tapes: dict[str, dict[str, Any]] = defaultdict(lambda: {"draws": [], "results": []})
 
     def rng(self, check: Check) -> Any:
         generator = super().rng(check)
-        return generator if check.hidden else _Recorder(generator, self.tapes[check.id]["draws"])
+        return generator if check.hidden else _Recorder(generator, self.tapes[check.id])
 
     def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
         answer = super().result(check, number, request, link)
@@ -39,9 +39,14 @@ class _RecordingKey(LiveKey):
         return answer
 
 
-class _Recorder:
-    def __init__(self, generator: Any, draws: list[Any]) -> None:
-        self._generator, self._draws = generator, draws
+class _Recorder(GeneratorSource):
+    def __init__(self, generator: Any, tape: dict[str, Any]) -> None:
+        self._generator, self._tape, self._draws = generator, tape, tape["draws"]
+
+    def as_argument(self) -> Any:
+        given = self._generator.as_argument()
+        self._tape.setdefault("generators", {})[str(len(self._draws))] = pack(given)
+        return given
 
     def __getattr__(self, method: str) -> Any:
         def draw(*arguments: Any, **keywords: Any) -> Any:
@@ -69,7 +74,7 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         mistakes = []
         for known in live.mistakes(exercise):
             failures = {
-                id_: [reply.to_data() for reply in known.failures[id_]]
+                id_: [for_storage(reply.to_data()) for reply in known.failures[id_]]
                 for id_ in public
                 if id_ in known.failures
             }
@@ -92,7 +97,7 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         "limits": {"cpu_seconds": spec.limits.cpu_seconds},
         **_confinement(spec),
         "templates": [template.to_data() for template in templates],
-        "checks": tapes,
+        "checks": for_storage(tapes),
         "exercises": exercises,
     }
 

@@ -1,7 +1,6 @@
 """The public checks' inputs and results as plain data, which stands in for the answers at home."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +15,8 @@ from gradelab.notebooks.questions import Question
 from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import Failed, Message, Request, Returned
 from gradelab.runner.replies import Raised, Reply
+from gradelab.values.kinds.generators import GeneratorSource
+from gradelab.values.libraries import import_when_needed
 from gradelab.values.packing import unpack
 
 RECORDING_FILE = "checks.json"
@@ -53,6 +54,7 @@ class Recording:
             data = json.loads((folder / RECORDING_FILE).read_bytes())
             if data["format"] > FORMAT:
                 raise GradelabError("This assignment needs a newer gradelab. Please upgrade it.")
+            import_when_needed()  # The checks may read a table without importing pandas.
             return cls(data)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise missing(RECORDING_FILE) from error
@@ -85,7 +87,7 @@ class Recording:
         return None
 
     def rng(self, check: Check) -> Any:
-        return _Draws(iter(self._checks[check.id]["draws"]))
+        return _Draws(self._checks[check.id])
 
     def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
         match self._checks[check.id]["results"][number]:
@@ -107,11 +109,18 @@ class Recording:
         ]
 
 
-class _Draws:
+class _Draws(GeneratorSource):
     """Replays a generator, since NumPy does not promise the same numbers in every version."""
 
-    def __init__(self, draws: Iterator[Any]) -> None:
-        self._draws = draws
+    def __init__(self, tape: dict[str, Any]) -> None:
+        self._tape, self._drawn = tape, 0
 
     def __getattr__(self, method: str) -> Any:
-        return lambda *arguments, **keywords: unpack(next(self._draws))
+        return self._draw
+
+    def _draw(self, *arguments: Any, **keywords: Any) -> Any:
+        self._drawn += 1
+        return unpack(self._tape["draws"][self._drawn - 1])
+
+    def as_argument(self) -> Any:
+        return unpack(self._tape["generators"][str(self._drawn)])

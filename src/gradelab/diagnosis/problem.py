@@ -1,14 +1,12 @@
 """Lay out a failed public check: what was called, what came back and what was expected."""
 
-import numpy as np
 import pytest
 
 from gradelab.checks.calls import Call, CheckRun
 from gradelab.checks.student_code import StudentCode
 from gradelab.runner.messages import CallFunction, UseObject
 from gradelab.runner.objects import Action
-from gradelab.values.compare import differing_part, show
-from gradelab.values.numeric import as_numbers
+from gradelab.values.compare import explain, outline, show
 
 
 def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
@@ -36,20 +34,10 @@ def _results(call: Call) -> list[tuple[str, str]]:
     if not call.difference or not call.is_comparison:
         return lines
     lines.append(("expected", show(call.expected)))
-    path, found, wanted = differing_part(got, call.expected, call.tolerance)
-    arrays = as_numbers(found), as_numbers(wanted)
-    if arrays[0] is not None and arrays[1] is not None and arrays[0].shape != arrays[1].shape:
-        lines.append(("so", f"result{path} has shape {arrays[0].shape}, not {arrays[1].shape}"))
-    elif show(got) == show(call.expected):
-        # The lines above are too short to show the difference.
-        if arrays[0] is not None and arrays[1] is not None and arrays[0].ndim:
-            index = np.unravel_index(np.argmax(abs(arrays[0] - 1.0 * arrays[1])), arrays[0].shape)
-            path, found, wanted = (
-                f"{path}{list(map(int, index))}",
-                arrays[0][index],
-                arrays[1][index],
-            )
-        lines.append(("but", f"result{path} is {show(found, 10)}, not {show(wanted, 10)}"))
+    label = "but" if show(got) == show(call.expected) else "so"
+    for text in explain(got, call.expected, call.tolerance):
+        lines.append((label, text))
+        label = "and"
     return lines
 
 
@@ -68,6 +56,6 @@ def _arguments(call: Call, own_names: list[str]) -> str:
     parameters, texts = [*names[:by_position], *call.request.keywords], []
     for position, value in enumerate(call.arguments):
         name = parameters[position]
-        is_array = isinstance(value, np.ndarray)
-        texts.append(f"{name} {value.shape}" if is_array else f"{name}={show(value)}")
+        brief = outline(value)
+        texts.append(f"{name} {brief}" if brief else f"{name}={show(value)}")
     return ", ".join(texts) or "no arguments"

@@ -11,6 +11,7 @@ from gradelab.checks.answer_key import KnownMistake, ReferenceFacts
 from gradelab.checks.calls import Call, Check, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.grading.assignment_code import AssignmentCode
+from gradelab.grading.generator import CheckGenerator
 from gradelab.notebooks.quizzes import Quiz, is_quiz, read_quiz
 from gradelab.runner.callers import LocalCode, in_this_process
 from gradelab.runner.guard import GraderLink
@@ -80,7 +81,7 @@ class LiveKey:
     def rng(self, check: Check) -> Any:
         secret = self.code.seed if check.hidden or self._variation else "public"
         seed = hashlib.sha256(f"{secret} {self._variation} {check.id}".encode()).digest()
-        return np.random.default_rng(int.from_bytes(seed[:16]))
+        return CheckGenerator(np.random.PCG64(int.from_bytes(seed[:16])))
 
     def result(self, check: Check, number: int, request: Request, link: GraderLink) -> Message:
         known = self._results.get((check.id, number))

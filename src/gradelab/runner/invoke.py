@@ -28,6 +28,7 @@ from gradelab.runner.signatures import WrongSignature, call_fitting
 from gradelab.runner.substitute import put_item
 from gradelab.runner.watch import Watch
 from gradelab.values.kinds.files import GivenPath
+from gradelab.values.packed import is_changed
 from gradelab.values.packing import pack
 
 Ask = Callable[[Borrow | UseObject], Message]
@@ -73,9 +74,9 @@ class Invoker:
         return self._watch.use or Returned(value, list(after), kept)
 
     def _differs(self, sent: Any, now: Any) -> bool:
-        """A handle reads differently from each side. As text, NaN equals NaN."""
+        """A handle reads differently from each side."""
         packer = self._link.packer
-        return str(packer.pack(packer.unpack(sent))) != str(now)
+        return is_changed(packer.pack(packer.unpack(sent)), now)
 
     def _is_exercises_own(self, request: Request) -> bool:
         return isinstance(request, UseObject) or request.name == self._terms.exercise

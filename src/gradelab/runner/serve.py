@@ -24,6 +24,7 @@ from gradelab.runner.messages import (
 from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.shell import Outputs, Shell
 from gradelab.runner.wire import frame, read_frame
+from gradelab.values.libraries import import_when_needed
 
 
 class Server:
@@ -35,6 +36,7 @@ class Server:
         self._one_at_a_time = threading.RLock()
 
     def serve(self) -> None:
+        import_when_needed()
         # Where a Jupyter kernel puts the notebook's folder: after the standard library.
         libraries = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
         sys.path.insert(next(libraries, len(sys.path)), os.getcwd())

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from gradelab.values.kind import Mismatch, Tolerance
+from gradelab.values.kind import Comparer, Mismatch, Tolerance
 from gradelab.values.registry import owner
 
 _LEVELS_SHOWN = 2
+_DIGITS_OF_A_DIFFERENCE = 10
 
 
 def difference(got: Any, expected: Any, tolerance: Tolerance) -> Mismatch | None:
@@ -19,7 +20,35 @@ def alike(got: Any, expected: Any, tolerance: Tolerance) -> bool:
 
 
 def _compare(got: Any, expected: Any, tolerance: Tolerance) -> Mismatch | None:
-    return owner(expected).compare(got, expected, tolerance, _compare)
+    kind = owner(expected)
+    if type(got) is not type(expected) and (own := owner(got)) is not kind:
+        got = own.stand_in(got, expected)
+    return kind.compare(got, expected, tolerance, _compare)
+
+
+def explain(got: Any, expected: Any, tolerance: Tolerance) -> list[str]:
+    """Sentences on how two values differ, beyond what `show` makes plain."""
+    path, found, wanted = differing_part(got, expected, tolerance)
+    comparer = Comparer(
+        lambda own, right: _compare(own, right, tolerance),
+        lambda value: show(value, _DIGITS_OF_A_DIFFERENCE),
+        tolerance,
+    )
+    texts = owner(wanted).explain(found, wanted, comparer)
+    if not texts and show(got) == show(expected):
+        texts = [f" is {comparer.show(found)}, not {comparer.show(wanted)}"]
+    return [f"result{path}{text}" for text in texts]
+
+
+def outline(value: Any) -> str | None:
+    return owner(value).outline(value)
+
+
+def first_picture(value: Any) -> bytes | None:
+    """The PNG file of the first plot in a result."""
+    kind = owner(value)
+    inner = map(first_picture, kind.parts(value).values())
+    return kind.picture(value) or next(filter(None, inner), None)
 
 
 def differing_part(got: Any, expected: Any, tolerance: Tolerance) -> tuple[str, Any, Any]:

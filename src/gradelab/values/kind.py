@@ -34,6 +34,16 @@ class Tolerance:
 Compare = Callable[[Any, Any, Tolerance], Mismatch | None]
 
 
+@dataclass(frozen=True)
+class Comparer:
+    """What a kind needs of the others, to say how two values differ."""
+
+    differ: Callable[[Any, Any], Mismatch | None]
+    show: Callable[[Any], str]
+    """With digits enough to tell two numbers apart."""
+    tolerance: Tolerance
+
+
 class Kind:
     """Encodes, decodes, compares and shows the values of some types."""
 
@@ -46,11 +56,14 @@ class Kind:
         raise NotImplementedError
 
     def encode(self, value: Any, pack: Convert) -> Any:
-        """The value in a form that JSON can hold."""
+        """The value in a form that JSON can hold, with any bytes through `pack_bytes`."""
         raise NotImplementedError
 
     def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
-        """`body` may be a forgery: raise ValueError unless `encode` could have made it."""
+        """`body` may be a forgery: raise ValueError unless `encode` could have made it.
+
+        Whatever takes more time or memory than its bytes suggest must `spend` that first.
+        """
         raise NotImplementedError
 
     def compare(
@@ -68,6 +81,30 @@ class Kind:
     def parts(self, value: Any) -> Mapping[Any, Any]:
         """The values inside this one, by their subscripts."""
         return {}
+
+    def stand_in(self, value: Any, expected: Any) -> Any:
+        """What `value` counts as where a value of another kind is expected."""
+        return value
+
+    def explain(self, got: Any, expected: Any, comparer: Comparer) -> list[str]:
+        """How the two differ, where showing both is not enough. Each text follows "result"."""
+        return []
+
+    def outline(self, value: Any) -> str | None:
+        """What to show of an argument in place of its contents."""
+        return None
+
+    def picture(self, value: Any) -> bytes | None:
+        """A PNG file for the marker."""
+        return None
+
+    def protected(self, body: Any) -> Any:
+        """The part of an encoded argument that a function must leave as it is."""
+        return body
+
+    def stored(self, body: Any) -> Any:
+        """The part of an encoded value that belongs in the students' folder."""
+        return body
 
 
 def gravest(mismatches: set[Mismatch | None]) -> Mismatch | None:

@@ -1,22 +1,41 @@
 """Compare numbers, alone or in arrays. The kinds that hold numbers share this."""
 
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
-from gradelab.values.kind import Mismatch, Tolerance
+from gradelab.values.kind import ITEMS_SHOWN, Comparer, Mismatch, Tolerance
 
 _DEFAULT_RTOL = 1e-5
 # Room for an integer that was computed in floating point.
 _ROUNDING_OF_AN_INTEGER = 1e-3
+_PLAIN_NUMBERS = {int, float, bool, np.float64, np.int64}
+_WORTH_A_SHORT_CUT = 1000
+
+
+def as_array(value: Any) -> np.ndarray:
+    """Also of a tensor, which may be part of a graph or have a precision that NumPy lacks."""
+    if hasattr(type(value), "detach"):
+        value = value.detach().cpu().to_dense()
+        if value.is_floating_point() and value.element_size() < 4:
+            value = value.float()
+        value = value.numpy(force=True)
+    return np.asarray(value)
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
     """The value as one numeric array, if it is one."""
-    if not isinstance(value, list | tuple | np.ndarray | int | float | np.number | np.bool_):
-        return None
-    if isinstance(value, list | tuple) and any(isinstance(item, str) for item in value):
-        return None
+    if isinstance(value, list | tuple):
+        if not set(map(type, value)) <= _PLAIN_NUMBERS:
+            parts = list(takewhile(lambda part: part is not None, map(as_numbers, value)))
+            if len(parts) < len(value):
+                return None
+            value = parts
+    elif not isinstance(value, np.ndarray | int | float | complex):
+        if not hasattr(type(value), "__array__"):
+            return None
+        value = as_array(value)
     try:
         array = np.asarray(value)
     except ValueError:
@@ -41,6 +60,17 @@ def compare_numbers(value: Any, expected: np.ndarray, tolerance: Tolerance) -> M
         return Mismatch.WRONG_TYPE
     if got.shape != expected.shape:
         return Mismatch.WRONG_SHAPE
+    if close_numbers(got, expected, tolerance).all():
+        return None
+    is_lost = np.isfinite(expected) & ~np.isfinite(got)
+    return Mismatch.NOT_FINITE if is_lost.any() else Mismatch.VALUES
+
+
+def close_numbers(got: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> Any:
+    """For each pair, whether they agree."""
+    is_large = got.size > _WORTH_A_SHORT_CUT
+    if is_large and got.dtype == expected.dtype and (equal := got == expected).all():
+        return equal
     rtol = _DEFAULT_RTOL if tolerance.rtol is None else tolerance.rtol
     whole = expected.dtype.kind in "biu"
     wanted = expected.astype(float) if whole else expected
@@ -52,8 +82,23 @@ def compare_numbers(value: Any, expected: np.ndarray, tolerance: Tolerance) -> M
             gap = np.maximum(gap, got != expected)  # Past 2**53, floats cannot tell them apart.
         close = (gap <= tolerance.atol + room) & (gap < np.inf)
         if close.all():
-            return None
-        if (np.isfinite(wanted) & ~np.isfinite(got)).any():
-            return Mismatch.NOT_FINITE
+            return close
         same = ~np.isfinite(wanted) & ((got == wanted) | (np.isnan(got) & np.isnan(wanted)))
-    return None if (close | same).all() else Mismatch.VALUES
+    return close | same
+
+
+def explain_numbers(value: Any, right: Any, comparer: Comparer) -> list[str]:
+    """The shapes, or the first wrong number unless it is plain from those that are shown."""
+    got, expected = as_numbers(value), as_numbers(right)
+    if got is None or expected is None:
+        return []
+    if got.shape != expected.shape:
+        return [f" has shape {got.shape}, not {expected.shape}"]
+    wrong = np.flatnonzero(~close_numbers(got, expected, comparer.tolerance))
+    if not wrong.size or not got.ndim:
+        return []
+    index = np.unravel_index(wrong[0], got.shape)
+    if wrong[0] < ITEMS_SHOWN and f"{got[index].item():.4g}" != f"{expected[index].item():.4g}":
+        return []
+    own, wanted = comparer.show(got[index]), comparer.show(expected[index])
+    return [f"{list(map(int, index))} is {own}, not {wanted}"]

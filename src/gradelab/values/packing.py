@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Protocol
 
+from gradelab.values import budget
 from gradelab.values.kind import Garbage
 from gradelab.values.kinds.opaque import Opaque, Others
 from gradelab.values.registry import BY_TAG, owner
@@ -44,10 +45,13 @@ class Packer:
 
     def unpack(self, packed: Any) -> Any:
         """A fresh copy of the value. Raises Garbage on anything that `pack` cannot have made."""
+        whole = budget.remaining.set(budget.ELEMENTS)
         try:
             return self._unpack(packed)
-        except (ValueError, TypeError, AttributeError, OverflowError, LookupError) as error:
+        except Exception as error:  # A library may refuse a forgery with any error.
             raise Garbage(str(error)) from error
+        finally:
+            budget.remaining.reset(whole)
 
     def _unpack(self, packed: Any) -> Any:
         if type(packed) in _NATIVE:

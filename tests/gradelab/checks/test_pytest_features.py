@@ -13,11 +13,8 @@ HIDDEN = checks("double", "rng.normal()", "rng.normal(size=3)")
 @pytest.mark.parametrize(
     ("imports", "result", "kind"),
     [
-        ("from decimal import Decimal", "Decimal(x)", "Decimal"),
-        ("from datetime import date", "[x, {'day': date(2027, 1, 2)}]", "date"),
-        ("import sys", "str(x).encode()", "bytes"),
-        ("from scipy import sparse", "sparse.csr_array([[x]])", "csr_array"),
-        ("from matplotlib.figure import Figure", "Figure().add_subplot()", "Axes"),
+        ("import re", "[x, {'pattern': re.compile('a')}]", "Pattern"),
+        ("import pandas as pd", "pd.Series([slice(x)])", "slice"),
         ("from sklearn.linear_model import Ridge", "Ridge().fit([[x], [1]], [0, 1])", "Ridge"),
     ],
 )

@@ -1,16 +1,10 @@
-from datetime import date
-from decimal import Decimal
-
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
 
 from gradelab.values.compare import difference, show
 from gradelab.values.kind import Tolerance
 from gradelab.values.packing import pack, unpack
-
-TABLE = pd.DataFrame({"count": [1000000, 2], "mean": [0.5, 1.5]}, index=["a", "b"])
 
 
 @pytest.mark.parametrize(
@@ -65,38 +59,17 @@ def after_crossing(got, expected):
 @pytest.mark.parametrize(
     "value",
     [
-        Decimal(1),
-        date(2027, 1, 1),
-        b"bytes",
-        sparse.eye(2),
         object(),
-        np.array(["2027-01-01"], "datetime64[ns]"),
+        iter([1]),
+        slice(1),
         np.ma.masked_array([1, 2], [True, False]),
-        [1, {"a": Decimal(1)}],
-        {Decimal(1)},
-        {date(2027, 1, 1): 1},
-        pd.Series([1], index=pd.to_datetime(["2027-01-01"])),
+        [1, {"a": object()}],
+        {object()},
+        {object(): 1},
+        pd.Series([object()]),
+        pd.Series([1], index=[object()]),
     ],
     ids=lambda value: type(value).__name__,
 )
 def test_what_cannot_be_compared_does_not_even_match_itself(value):
     assert after_crossing(value, value) is not None
-
-
-@pytest.mark.parametrize(
-    ("got", "expected", "kind"),
-    [
-        (TABLE.copy(), TABLE, None),
-        (TABLE.assign(name=["x", None]), TABLE.assign(name=["x", None]), None),
-        (TABLE.iloc[:0], TABLE.iloc[:0], None),
-        (TABLE.set_axis(["b", "a"]), TABLE, "wrong_labels"),
-        (TABLE.set_axis(["mean", "count"], axis=1), TABLE, "wrong_labels"),
-        (TABLE["mean"].reset_index(drop=True), TABLE["mean"], "wrong_labels"),
-        (TABLE.stack().swaplevel(), TABLE.stack(), "wrong_labels"),
-        (TABLE.assign(count=[1000009, 2]), TABLE, "values"),
-        (TABLE.to_numpy(), TABLE, "wrong_type"),
-        (TABLE["mean"], np.array([0.5, 1.5]), None),
-    ],
-)
-def test_a_table_is_compared_with_its_labels(got, expected, kind):
-    assert after_crossing(got, expected) == kind

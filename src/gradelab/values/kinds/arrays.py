@@ -1,18 +1,30 @@
-"""NumPy arrays, complex numbers, and whatever else turns into an array and loses nothing."""
+"""NumPy arrays and times, complex numbers, and whatever turns into an array with no loss."""
 
 import math
 import re
-from binascii import a2b_base64, b2a_base64
 from typing import Any
 
 import numpy as np
 
-from gradelab.values.kind import ITEMS_SHOWN, Compare, Convert, Kind, Mismatch, Tolerance, listing
+from gradelab.values.blobs import pack_bytes, unpack_bytes
+from gradelab.values.budget import spend
+from gradelab.values.kind import (
+    ITEMS_SHOWN,
+    Compare,
+    Comparer,
+    Convert,
+    Kind,
+    Mismatch,
+    Tolerance,
+    gravest,
+    listing,
+)
 from gradelab.values.kinds.opaque import Opaque
-from gradelab.values.numeric import as_numbers, compare_numbers
+from gradelab.values.moments import compare_moments
+from gradelab.values.numeric import as_numbers, compare_numbers, explain_numbers
+from gradelab.values.plots.artists import gathered
 
-_MAX_ELEMENTS = 1 << 26
-_NUMERIC_DTYPE = re.compile(r"[<>|][biufc]\d\d?")
+_DTYPE = re.compile(r"[<>|]([biu][1248]|f[248]|c8|c16|[mM]8(\[([YMWDhms]|[mun]s)\])?)")
 # A labelled array, or one with units, means more than its numbers.
 _LOST_IN_AN_ARRAY = ("coords", "columns", "units", "unit")
 
@@ -32,17 +44,23 @@ class Arrays(Kind):
         kind = array.dtype.kind
         if kind == "f" and array.itemsize > 8:
             array = array.astype(float)
-        if kind in "biufc" and (array.ndim or kind == "c"):
-            data = b2a_base64(array.tobytes(), newline=False).decode()
-            return {"array": [array.dtype.str, list(array.shape), data]}
+        if _DTYPE.fullmatch(array.dtype.str) and (array.ndim or kind in "cmM"):
+            return {"array": [array.dtype.str, list(array.shape), pack_bytes(array.tobytes())]}
+        if kind == "O" and (artists := gathered(array.ravel())):
+            return pack(artists)
         if kind == "U" and array.ndim:
             return {"strings": [list(array.shape), array.ravel().tolist()]}
-        return pack(Opaque(array.dtype.name) if kind in "mM" else array.tolist())
+        return pack(Opaque(array.dtype.name) if kind in "cmM" else array.tolist())
 
-    def decode(self, tag: str, body: Any, unpack: Convert) -> np.ndarray:
+    def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
         match tag, body:
-            case "array", [str(dtype), list(shape), str(data)] if _NUMERIC_DTYPE.fullmatch(dtype):
-                return np.frombuffer(a2b_base64(data), dtype).reshape(_bounded(shape)).copy()
+            case "array", [str(dtype), list(shape), data] if _DTYPE.fullmatch(dtype):
+                array = np.frombuffer(unpack_bytes(data), dtype).reshape(_bounded(shape))
+                if array.dtype.kind not in "mM":
+                    return array.copy()
+                if "[" not in dtype and not np.isnat(array).all():
+                    raise ValueError("a time without a unit")
+                return array.astype(array.dtype.newbyteorder("="))[()]
             case "strings", [list(shape), list(items)] if all(type(item) is str for item in items):
                 _bounded([len(items), max(map(len, items), default=0)])
                 return np.array(items, dtype=str).reshape(_bounded(shape))
@@ -52,25 +70,53 @@ class Arrays(Kind):
         self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare
     ) -> Mismatch | None:
         array = np.asarray(expected)
+        if array.dtype.kind in "mM":
+            return _compare_times(got, array)
         wanted = as_numbers(array)
         if wanted is None:
             return compare(got, array.tolist(), tolerance)
         return compare_numbers(got, wanted, tolerance)
 
+    def explain(self, got: Any, expected: Any, comparer: Comparer) -> list[str]:
+        return explain_numbers(got, expected, comparer)
+
+    def outline(self, value: Any) -> str | None:
+        return str(value.shape) if isinstance(value, np.ndarray) else None
+
     def show(self, value: Any, digits: int, show: Convert) -> str:
         array = np.asarray(value)
+        if array.dtype.kind in "mM":
+            show = str
+            if array.ndim == 0:
+                return str(array[()])
         if array.ndim == 0:
             return repr(array.item()) if array.dtype.kind == "c" else str(show(array.item()))
-        items = [show(item) for item in array.ravel()[:ITEMS_SHOWN].tolist()]
+        items = [show(item) for item in array.ravel()[:ITEMS_SHOWN]]
         text = listing("[]", items, array.size)
         is_short = array.ndim == 1 and array.size <= ITEMS_SHOWN
         return text if is_short else f"shape {array.shape}: {text[1:-1]}"
+
+
+def _compare_times(got: Any, expected: np.ndarray) -> Mismatch | None:
+    if not expected.ndim:
+        return compare_moments(got, expected[()])
+    if not isinstance(got, list | tuple | np.ndarray):
+        return Mismatch.WRONG_TYPE
+    if isinstance(got, np.ndarray):
+        if got.shape != expected.shape:
+            return Mismatch.WRONG_SHAPE
+        if got.dtype == expected.dtype:
+            differs = got.view("i8") != expected.view("i8")
+            pairs = zip(got[differs], expected[differs], strict=True)
+            return next(filter(None, (compare_moments(*pair) for pair in pairs)), None)
+    if len(got) != len(expected):
+        return Mismatch.WRONG_SHAPE
+    return gravest(set(map(_compare_times, got, map(np.asarray, expected))))
 
 
 def _bounded(shape: list[Any]) -> list[int]:
     # An empty array costs nothing to send, whatever its other sides, but a lot to loop over.
     if len(shape) > 32 or not all(type(side) is int and side >= 0 for side in shape):
         raise ValueError("not a shape")
-    if math.prod(max(side, 1) for side in shape) > _MAX_ELEMENTS:
-        raise ValueError("array too large")
+    spend(math.prod(max(side, 1) for side in shape))
     return shape

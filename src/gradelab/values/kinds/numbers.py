@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gradelab.values.kind import Compare, Convert, Kind, Mismatch, Tolerance
-from gradelab.values.numeric import as_numbers, compare_numbers
+from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tolerance
+from gradelab.values.numeric import as_numbers, compare_numbers, explain_numbers
 
 
 class Numbers(Kind):
@@ -27,6 +27,9 @@ class Numbers(Kind):
         if wanted is None:  # An integer too large for NumPy, or a fraction.
             return super().compare(got, expected, tolerance, compare)
         return compare_numbers(got, wanted, tolerance)
+
+    def explain(self, got: Any, expected: Any, comparer: Comparer) -> list[str]:
+        return explain_numbers(got, expected, comparer)
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
         number = self.encode(value, show)

@@ -8,6 +8,7 @@ import numpy as np
 from gradelab.values.kind import (
     ITEMS_SHOWN,
     Compare,
+    Comparer,
     Convert,
     Kind,
     Mismatch,
@@ -15,7 +16,8 @@ from gradelab.values.kind import (
     gravest,
     listing,
 )
-from gradelab.values.numeric import as_numbers, compare_numbers
+from gradelab.values.numeric import as_numbers, compare_numbers, explain_numbers
+from gradelab.values.plots.artists import gathered
 
 
 class Sequences(Kind):
@@ -26,6 +28,8 @@ class Sequences(Kind):
         return issubclass(cls, list | tuple | range | KeysView | ValuesView)
 
     def encode(self, value: Any, pack: Convert) -> Any:
+        if type(value) is list and (artists := gathered(value)):
+            return pack(artists)
         items = [pack(item) for item in value]
         return {"tuple": items} if isinstance(value, tuple) else items
 
@@ -49,6 +53,9 @@ class Sequences(Kind):
         if len(got) != len(expected):
             return Mismatch.WRONG_SHAPE
         return gravest({compare(*pair, tolerance) for pair in zip(got, expected, strict=True)})
+
+    def explain(self, got: Any, expected: Any, comparer: Comparer) -> list[str]:
+        return explain_numbers(got, expected, comparer)
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
         items = [show(item) for item in list(value)[:ITEMS_SHOWN]]

@@ -1,79 +1,37 @@
-"""pandas' DataFrames and Series. They cross as arrays that keep their labels."""
+"""pandas' DataFrames, Series, indexes and arrays. Without pandas they arrive as arrays."""
 
 from typing import Any
 
-import numpy as np
-
-from gradelab.values.kind import Compare, Convert, Kind, Mismatch, Tolerance, gravest
-
-
-class LabelledArray(np.ndarray):
-    """A check computes with it as with any array. What is made from it has no labels."""
-
-    labels: list[list[Any]] | None = None
-    """For each axis."""
-    columns: list[Any] | None = None
-    """Each with its own dtype."""
+from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tolerance
+from gradelab.values.libraries import derives_from, library
+from gradelab.values.tables import comparing, encoding, plain, showing
 
 
 class Tables(Kind):
-    tags = ("table",)
+    tags = ("frame", "series", "index", "column")
 
     def owns(self, cls: type) -> bool:
-        bases = ((base.__module__.partition(".")[0], base.__name__) for base in cls.__mro__)
-        return cls is LabelledArray or any(
-            library == "pandas" and name in ("DataFrame", "Series") for library, name in bases
-        )
+        return derives_from(cls, "pandas", "DataFrame", "Series", "Index", "ExtensionArray")
 
     def encode(self, value: Any, pack: Convert) -> Any:
-        if isinstance(value, LabelledArray):
-            if value.labels is None:
-                return pack(np.asarray(value))
-            labels, columns = value.labels, value.columns
-        else:
-            labels = [axis.tolist() for axis in value.axes]
-            series = [value] if value.ndim == 1 else [column for _, column in value.items()]
-            columns = [np.asarray(column) for column in series]
-        return {"table": [pack(labels), pack(columns)]}
+        return encoding.Encoder(library("pandas"), pack).table(value)
 
-    def decode(self, tag: str, body: Any, unpack: Convert) -> LabelledArray:
-        match list(map(unpack, body)):
-            case [[list(index), *header] as labels, list(columns)] if (
-                len(header) <= 1
-                and len(columns) == (len(header[0]) if header else 1)
-                and all(len(column) == len(index) for column in columns)
-            ):
-                table = (
-                    _cells(columns, len(index)).reshape(list(map(len, labels))).view(LabelledArray)
-                )
-                table.labels, table.columns = labels, columns
-                return table
-        raise ValueError("not a table")
+    def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
+        if pandas := library("pandas"):
+            return encoding.Decoder(pandas, unpack).table(tag, body)
+        return plain.without_pandas(tag, body, unpack)
 
     def compare(
         self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare
     ) -> Mismatch | None:
-        if getattr(expected, "labels", None) is None:
-            return compare(got, np.asarray(expected), tolerance)
-        if not isinstance(got, LabelledArray) or got.labels is None:
-            return Mismatch.WRONG_TYPE
-        if got.shape != expected.shape:
-            return Mismatch.WRONG_SHAPE
-        if compare(got.labels, expected.labels, tolerance):
-            return Mismatch.WRONG_LABELS
-        pairs = zip(got.columns or (), expected.columns, strict=True)
-        return gravest({compare(*pair, tolerance) for pair in pairs})
+        comparer = Comparer(lambda own, right: compare(own, right, tolerance), str, tolerance)
+        return comparing.compare_tables(got, expected, comparer)
+
+    def stand_in(self, value: Any, expected: Any) -> Any:
+        return plain.without_labels(value)
+
+    def explain(self, got: Any, expected: Any, comparer: Comparer) -> list[str]:
+        return showing.explain_tables(got, expected, comparer)
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
-        labels = " and ".join(map(show, getattr(value, "labels", None) or ()))
-        numbers = str(show(np.asarray(value)))
-        return f"{numbers}, labelled {labels}" if labels else numbers
-
-
-def _cells(columns: list[Any], rows: int) -> np.ndarray:
-    if all(isinstance(c, np.ndarray) and c.dtype.kind in "biufc" for c in columns):
-        return np.array(columns).T
-    cells = np.empty((rows, len(columns)), dtype=object)
-    for position, column in enumerate(columns):
-        cells[:, position] = np.fromiter(column, dtype=object, count=rows)
-    return cells
+        return showing.show_table(value, show)

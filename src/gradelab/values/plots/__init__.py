@@ -1,0 +1,1 @@
+"""The workings of the kind for matplotlib. Nothing here imports it."""

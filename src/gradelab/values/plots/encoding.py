@@ -1,0 +1,49 @@
+"""A plot's data as dicts and lists, and back, with every field's type checked."""
+
+import struct
+from dataclasses import fields, is_dataclass
+from typing import Any, get_args, get_origin
+
+import numpy as np
+
+from gradelab.values.budget import LIBRARY_OBJECT, spend
+from gradelab.values.plots.data import Marks, Panel
+
+_PNG_OPENING = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+_MAX_PICTURE_BYTES = 1 << 21
+_MAX_PICTURE_PIXELS = 2000
+
+
+def as_plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {name: as_plain(item) for name, item in vars(value).items()}
+    return list(map(as_plain, value)) if isinstance(value, list) else value
+
+
+def as_panels(plain: Any) -> list[Panel]:
+    panels: list[Panel] = _typed(plain, list[Panel])
+    return panels
+
+
+def _typed(plain: Any, wanted: Any) -> Any:
+    container = get_origin(wanted)
+    if container in (list, tuple) and type(plain) is container:
+        return container(_typed(item, get_args(wanted)[0]) for item in plain)
+    if isinstance(wanted, type) and is_dataclass(wanted):
+        spend(LIBRARY_OBJECT // 4)
+        made = wanted(*(_typed(plain[field.name], field.type) for field in fields(wanted)))
+        if isinstance(made, Marks) and not made.x.shape == made.y.shape == (made.x.size,):
+            raise ValueError("not a line")
+        return made
+    if wanted is float and type(plain) is int:
+        return float(plain)
+    if type(plain) is not wanted or (wanted is np.ndarray and plain.dtype != float):
+        raise ValueError("not a plot")
+    return plain
+
+
+def as_picture(data: bytes) -> bytes | None:
+    """None unless it is a PNG file of a size that a page can show."""
+    if not data.startswith(_PNG_OPENING) or not 24 < len(data) <= _MAX_PICTURE_BYTES:
+        return None
+    return data if max(struct.unpack(">II", data[16:24])) <= _MAX_PICTURE_PIXELS else None

@@ -1,0 +1,1 @@
+"""The workings of the kind for pandas. Nothing here imports it."""

@@ -1,0 +1,49 @@
+"""A table's cells without its labels, for a check that expects an array or a list."""
+
+from typing import Any
+
+import numpy as np
+
+from gradelab.values.budget import spend
+from gradelab.values.kind import Convert
+from gradelab.values.kinds.opaque import Opaque
+
+
+def without_labels(table: Any) -> Any:
+    cells = np.asarray(table)
+    return cells.tolist() if cells.dtype == object else cells
+
+
+def without_pandas(tag: str, body: Any, unpack: Convert) -> Any:
+    """From the encoded table, where the assignment does not use pandas."""
+    match tag, body:
+        case "frame", [_, _, list(cells)]:
+            columns = [_column(column, unpack) for column in cells]
+            if any(isinstance(column, Opaque) for column in columns):
+                return Opaque("DataFrame")
+            if all(isinstance(c, np.ndarray) and c.dtype.kind in "biufc" for c in columns):
+                return np.array(columns).T
+            return [list(row) for row in zip(*columns, strict=True)]
+        case ("series", [_, _, column]) | ("column", column) | ("index", ["labels", _, column, _]):
+            return _column(column, unpack)
+        case "index", ["range", _, int(start), int(stop), int(step)]:
+            spend(16 * len(range(start, stop, step)))
+            return unpack(list(range(start, stop, step)))
+    return Opaque("Index")
+
+
+def _column(body: Any, unpack: Convert) -> Any:
+    match body:
+        case ["numpy", {"array": [_, [_], _]} as values]:
+            return unpack(values)
+        case ["object" | "text", list(items), *_]:
+            return unpack(items)
+        case ["nullable", values, missing, _]:
+            numbers, is_missing = (_column(["numpy", each], unpack) for each in (values, missing))
+            return np.where(is_missing, np.nan, numbers) if is_missing.any() else numbers
+        case ["category", categories, codes, _]:
+            labels = without_pandas("index", categories, unpack)
+            if not isinstance(labels, Opaque) and all(map(np.isscalar, labels)):
+                positions = _column(["numpy", codes], unpack).tolist()
+                return [labels[position] if position >= 0 else np.nan for position in positions]
+    return Opaque("Series")

@@ -1,0 +1,83 @@
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from gradelab.values.compare import first_picture
+from gradelab.values.packed import for_storage
+from gradelab.values.packing import pack, unpack
+from tests.helpers.value_samples import after_crossing, crossed, drawn
+
+X, Y = [1, 2, 3], [2.0, 4.0, 9.0]
+NAMES = ["a", "b", "c"]
+
+
+def test_a_check_reads_a_plot_as_data():
+    figure = Figure()
+    left, right = both = figure.subplots(1, 2)
+    lines = left.plot(X, Y, label="loss")
+    figure.colorbar(left.scatter(Y, X, c=X))
+    left.set(title="Curve", xlabel="step", yscale="log", xlim=(0, 5))
+    left.legend()
+    bars = right.barh(NAMES, Y)
+    plot = crossed(figure)
+    assert (plot.title, plot.xlabel, plot.yscale, plot.xlim) == ("Curve", "step", "log", (0, 5))
+    assert (plot.legend, plot.lines[0].label, list(plot.lines[0].y)) == (["loss"], "loss", Y)
+    assert list(plot.points[0].x) == Y
+    assert plot.axes[1].yticklabels == NAMES
+    last = plot.axes[1].bars[-1]
+    assert (last.position, last.height, last.horizontal, last.category) == (2, 9, True, "c")
+    assert [len(crossed(each).axes) for each in (figure, both, lines, bars)] == [2, 2, 1, 1]
+    assert first_picture({"result": (1, plot)}).startswith(b"\x89PNG")
+    assert first_picture(unpack(for_storage(pack(plot)))) is None
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        (
+            lambda a: a.plot(X, Y, X, X),
+            lambda a: (a.plot(X[::-1], X[::-1], "r--"), a.plot(X, Y, "o-"), a.set_title("Mine")),
+            lambda a: a.plot(Y, X, X, X),
+        ),
+        (
+            lambda a: a.semilogy(X, Y),
+            lambda a: (a.plot(X, Y), a.set_yscale("log")),
+            lambda a: a.plot(X, Y),
+        ),
+        (
+            lambda a: a.scatter(X, Y, c=X),
+            lambda a: (a.plot(X[1:], Y[1:], "o"), a.scatter(X[0], Y[0])),
+            lambda a: a.plot(X, Y),
+        ),
+        (
+            lambda a: a.bar(NAMES, Y),
+            lambda a: pd.Series(Y, NAMES)[::-1].plot.bar(ax=a),
+            lambda a: a.bar(NAMES[::-1], Y),
+        ),
+        (
+            lambda a: a.bar(NAMES, Y),
+            lambda a: a.bar(X, Y, tick_label=["Kind A", "Kind B", "Kind C"]),
+            lambda a: a.barh(NAMES, Y),
+        ),
+        (
+            lambda a: a.bar(X, Y),
+            lambda a: pd.Series(Y, X).plot.bar(ax=a),
+            lambda a: a.bar([0, 1, 2], Y),
+        ),
+        (
+            lambda a: a.hist(Y, 2),
+            lambda a: a.bar([2, 5.5], [2, 1], 3.5, align="edge"),
+            lambda a: a.hist(Y, 2, density=True),
+        ),
+        (lambda a: a.imshow([X, Y]), lambda a: a.pcolormesh([X, Y]), lambda a: a.imshow([Y, X])),
+    ],
+)
+def test_data_and_scales_count_and_style_does_not(reference, right, wrong):
+    expected = crossed(drawn(reference))
+    assert after_crossing(drawn(right).figure, expected) is None
+    assert after_crossing(drawn(wrong), expected) == "values"
+
+
+def test_a_plot_whose_data_are_not_read_matches_nothing():
+    pie = drawn(lambda a: a.pie(Y))
+    assert after_crossing(pie, pie) is not None
