@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from pathlib import Path
 
 from gradelab.model.feedback import Feedback
 
@@ -35,6 +36,11 @@ class Unreadable(GradelabError):
     def __init__(self, cause: Feedback) -> None:
         super().__init__(cause)
         self.cause = cause
+
+
+def refuse_newer(path: Path, found: int, known: int) -> None:
+    if found > known:
+        raise GradelabError(f"{path} was written by a newer gradelab. Please upgrade.")
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

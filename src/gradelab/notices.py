@@ -6,3 +6,5 @@ A notice goes to standard error, or to the log of nbgrader's command or formgrad
 import logging
 
 notices = logging.getLogger("gradelab.notices")
+debugging = logging.getLogger("gradelab.debugging")
+"""For tracebacks from other processes, which --debug shows."""

@@ -1,10 +1,8 @@
 """Zip files that work where gradelab is not installed: on a student's laptop, or on Gradescope."""
 
 import io
-import json
 import zipfile
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from gradelab.authoring.build import Release
 from gradelab.course.files import read_folder
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import imported
+from gradelab.platforms.gradescope import KIT_FILE, kit
 
 # Both bundles also carry the package's top-level modules, which every layer may import.
 _STUDENT_SIDE = ("model/", "values/", "notebooks/", "runner/", "checks/", "diagnosis/", "student/")
@@ -68,11 +67,9 @@ def student_bundle(release: Release) -> bytes:
 def gradescope_bundle(spec: GradingSpec) -> bytes:
     """Holds the references and the hidden checks: it is for the instructor alone."""
     needs = sorted({*_GRADER_NEEDS, *_lesson_libraries(spec)})
-    settings = asdict(replace(spec, secrets={}, support={}, private=(), readable=()))
-    settings["templates"] = [template.to_data() for template in spec.templates]
     files = {"setup.sh": _SETUP.encode(), "run_autograder": _RUN.encode()}
     files["requirements.txt"] = _lines(f"{name}=={version(name)}" for name in needs)
-    files["kit.json"] = json.dumps({"format": 1, "kit": settings}).encode()
+    files[KIT_FILE] = kit(spec)
     for folder, content in (
         ("lib", _package(_GRADER_SIDE)),
         ("secrets", spec.secrets),
@@ -87,7 +84,7 @@ def _package(parts: tuple[str, ...]) -> dict[str, bytes]:
     return {
         f"gradelab/{name}": text
         for name, text in files.items()
-        if "/" not in name or name.startswith(parts)
+        if name.startswith(parts) or ("/" not in name and name != "api.py")
     }
 
 

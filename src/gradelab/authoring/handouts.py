@@ -12,12 +12,11 @@ from pathlib import Path
 
 from gradelab.course.layout import Course
 from gradelab.course.regions import (
-    STOCK_REGIONS,
     is_listed_as_editable,
     marker_in,
-    regions_of,
     without_regions,
 )
+from gradelab.course.settings import STOCK_REGIONS
 from gradelab.errors import GradelabError, Unreadable
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.limits import MEGABYTE
@@ -63,7 +62,7 @@ def check_release_folder(course: Course, assignment: str) -> None:
 
 
 def _secrets(course: Course, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
-    regions = regions_of(course)
+    regions = course.settings.regions
     for file in files.items():
         for name, content in (file, *_unzipped(*file)):
             # A course's stub may repeat its own markers.

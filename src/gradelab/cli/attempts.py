@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gradelab.cli.common import Assignment, near, open_course
+from gradelab.cli.common import Assignment, near, open_course, printable
 from gradelab.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ def attempts(
     name = course.assignment(assignment)
     if choose is not None and latest:
         raise WrongCall("Give either --choose or --latest.")
-    from gradelab.cli.results import printable
     from gradelab.gradebook.store import Store
     from gradelab.teaching import attempts as kept
 
@@ -80,7 +79,6 @@ def _as_data(row: "ListedAttempt") -> dict[str, Any]:
 
 
 def _as_table(listed: list["ListedAttempt"]) -> str:
-    from gradelab.cli.results import printable
 
     rows = [["student", "attempt", "", "handed in (UTC)", "from"]]
     for row in listed:

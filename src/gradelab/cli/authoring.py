@@ -9,7 +9,6 @@ from gradelab.cli.common import (
     Assignments,
     NoSandbox,
     Output,
-    chosen,
     counted,
     finish,
     near,
@@ -38,25 +37,29 @@ def build(
 ) -> None:
     """Make release/ from source/, solutions/ and the public checks."""
     course = open_course()
-    names = chosen(course, assignments)
+    names = course.chosen(assignments)
     from gradelab.authoring import build as building
+    from gradelab.authoring.several import for_each
 
-    stale = False
-    for name in names:
+    stale = []
+
+    def compare(name: str) -> None:
         folder = near(course.path("release", name))
-        if check:
-            fresh = building.is_fresh(course, building.prepare(course, name))
-            print(
-                f"{folder} is " + ("up to date." if fresh else f"stale. Run: gradelab build {name}")
-            )
-            stale |= not fresh
-            continue
+        if building.is_fresh(course, building.prepare(course, name)):
+            print(f"{folder} is up to date.")
+        else:
+            print(f"{folder} is stale. Run: gradelab build {name}")
+            stale.append(name)
+
+    def make(name: str) -> None:
         release = building.build(course, name)
-        print(f"Built {folder}")
+        print(f"Built {near(course.path('release', name))}")
         if solutions:
             from gradelab.authoring.worked import write_worked
 
             print(f"Worked answers, for after the deadline: {near(write_worked(course, release))}")
+
+    for_each(names, compare if check else make)
     finish(stale)
 
 
@@ -70,7 +73,7 @@ def verify(
 ) -> None:
     """Prove that the checks accept every right answer and name every known mistake."""
     course = open_course(no_sandbox)
-    names = chosen(course, assignments)
+    names = course.chosen(assignments)
     from gradelab.authoring.verify import verify as prove
 
     failed, killed, equivalent, total = False, 0, 0, 0
@@ -79,7 +82,8 @@ def verify(
         problems += [f"listed as equivalent, but is not: {text}" for text in mutations.outdated]
         counts = [counted(findings.checks, "check"), counted(findings.mistakes, "mistake")]
         counts.append(counted(findings.right_answers, "other right answer"))
-        counts += [f"{mutations.killed} of {mutations.total} mutants killed"] * mutate
+        if mutate:
+            counts.append(f"{mutations.killed} of {mutations.total} mutants killed")
         print(f"{name}: {'FAILED' if problems else 'verified'} ({', '.join(counts)})")
         print("".join(f"  {problem}\n" for problem in problems + findings.advice), end="")
         failed |= bool(problems)
@@ -109,7 +113,8 @@ def bundle(
     from gradelab.course.files import write_file
 
     release = prepare(course, name)
-    output = output or course.root / "bundles" / f"{name}{'-gradescope' * gradescope}.zip"
+    file = f"{name}-gradescope.zip" if gradescope else f"{name}.zip"
+    output = output or course.root / "bundles" / file
     write_file(output, gradescope_bundle(release.spec) if gradescope else student_bundle(release))
     advice = (
         "It holds the answers: upload it only as the autograder."

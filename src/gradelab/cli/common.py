@@ -1,6 +1,7 @@
 """What every command shares."""
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,7 @@ Output = Annotated[
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run student code unconfined, with all your rights.")
 ]
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def open_course(no_sandbox: bool = False) -> "Course":
@@ -27,14 +29,7 @@ def open_course(no_sandbox: bool = False) -> "Course":
     course = Course.open(Path.cwd())
     if course.settings.groupshared:
         os.umask(0o007)  # The other instructors must be able to replace what we write.
-    if no_sandbox:
-        course.config.Gradelab.sandbox = False
-        return Course(course.root, course.config)
-    return course
-
-
-def chosen(course: "Course", typed: list[str] | None) -> list[str]:
-    return [course.assignment(name) for name in typed] if typed else course.assignments()
+    return course.without_sandbox() if no_sandbox else course
 
 
 def near(path: Path) -> Path:
@@ -42,8 +37,13 @@ def near(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
+def printable(text: str) -> str:
+    """Students choose their file names, and must not get to steer the instructor's terminal."""
+    return _CONTROL.sub("?", text)
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def finish(needs_attention: object) -> None:

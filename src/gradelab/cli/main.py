@@ -3,14 +3,18 @@
 import atexit
 import contextlib
 import gc
+import logging
 import signal
 import sys
 from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
+from gradelab import __version__
 from gradelab.cli import attempts, authoring, returning, setup, teaching
 from gradelab.errors import GradelabError
+from gradelab.notices import debugging
 
 app = typer.Typer(
     help="Build, check and grade notebook assignments. Run it in the course's folder.",
@@ -25,6 +29,37 @@ for command in (
     *(returning.feedback, returning.report, returning.export, setup.doctor, setup.demo),
 ):
     app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gradelab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
+    ] = False,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="With any command: keep tracebacks, the workers' too.")
+    ] = False,
+) -> None:
+    """`main` takes --debug out before this, since it may stand after the command's name."""
+
+
+@contextlib.contextmanager
+def _showing_tracebacks() -> Iterator[None]:
+    handler = logging.StreamHandler()
+    debugging.addHandler(handler)
+    debugging.setLevel(logging.DEBUG)
+    try:
+        yield
+    finally:
+        debugging.removeHandler(handler)
+        debugging.setLevel(logging.NOTSET)
 
 
 @contextlib.contextmanager
@@ -51,12 +86,22 @@ def main(arguments: list[str] | None = None) -> None:
     # Importing nbgrader makes a great many objects, and collecting them costs almost a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    given = sys.argv[1:] if arguments is None else arguments
+    end = given.index("--") if "--" in given else len(given)
+    rest = [argument for argument in given[:end] if argument != "--debug"] + given[end:]
+    with _showing_tracebacks() if rest != given else contextlib.nullcontext():
+        _run(rest)
+
+
+def _run(arguments: list[str]) -> None:
     try:
         with _ending_in_good_order():
             app(arguments)
     except GradelabError as error:
+        debugging.debug("The command failed:", exc_info=error)
         print(error, file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
+        debugging.debug("The command failed:", exc_info=error)
         print(f"{error.filename or 'Failed'}: {error.strerror or error}.", file=sys.stderr)
         sys.exit(1)

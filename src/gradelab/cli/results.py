@@ -1,42 +1,32 @@
 """A grading run as a table, and as JSON."""
 
 import json
-import re
+import math
 from typing import Any
 
-from gradelab.cli.common import counted
-from gradelab.gradebook.sync import GradebookUpdate
+from gradelab import __version__
+from gradelab.cli.common import counted, printable
+from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.model.feedback import in_words
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState, Outcome
 from gradelab.reports.numbers import adding_up, number
-from gradelab.teaching.grade import Run
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+from gradelab.teaching.grading_run import GradingRun, Move
 
 
-def printable(text: str) -> str:
-    """Students choose their file names, and must not get to steer the instructor's terminal."""
-    return _CONTROL.sub("?", text)
-
-
-def _updates(run: Run) -> list[GradebookUpdate]:
+def _updates(run: GradingRun) -> list[GradebookUpdate]:
     missing = [GradebookUpdate(Result(student, GradingState.MISSING)) for student in run.missing]
     return sorted([*run.updates.values(), *missing], key=lambda update: update.result.student)
 
 
-def needs_attention(run: Run) -> bool:
-    return any(
-        e.result.status is not GradingState.GRADED or e.result.review_flags or e.date_problem
-        for e in run.updates.values()
-    )
-
-
-def as_json(run: Run) -> str:
-    def exercise(cell_score: CellScore) -> dict[str, Any]:
-        return {
-            name: getattr(cell_score, name) for name in ("outcome", "score", "max_score", "mistake")
-        }
+def as_json(run: GradingRun) -> str:
+    def exercise(cell: CellScore) -> dict[str, Any]:
+        data = {name: getattr(cell, name) for name in ("outcome", "score", "max_score", "mistake")}
+        if cell.measurements:
+            # JSON has no NaN and no infinity.
+            values = cell.measurements.items()
+            data["measurements"] = {n: v if math.isfinite(v) else None for n, v in values}
+        return data
 
     return json.dumps(
         [
@@ -56,7 +46,7 @@ def as_json(run: Run) -> str:
     )
 
 
-def as_table(run: Run) -> str:
+def as_table(run: GradingRun) -> str:
     titles = [
         run.spec.titles[t.name, s.grade_id]
         for t in run.spec.templates
@@ -102,33 +92,26 @@ def _remarks(update: GradebookUpdate) -> str:
     return printable(", ".join(filter(None, remarks)))
 
 
-def summary(run: Run, dry_run: bool) -> str:
+def summary(run: GradingRun, dry_run: bool) -> str:
     lines = []
-    for move in sorted(run.moves, key=lambda move: move.after.student):
-        old, new = (
-            r.status if r.score is None else f"{r.score:g}" for r in (move.before, move.after)
-        )
-        was = {
-            (cell_score.notebook, cell_score.cell): cell_score.score
-            for cell_score in move.before.cell_scores
-        }
-        where = [m.name for m in move.after.automatic if was.get((m.notebook, m.cell)) != m.score]
-        causes = " and ".join(f"the {cause}" for cause in move.causes)
-        why = f"{causes} changed" if causes else "graded again"
-        lines.append(printable(f"{move.after.student}: {old} -> {new} ({why}) {', '.join(where)}"))
-    unchanged = len(run.updates) - run.regraded
-    counts = (
-        f"{run.regraded} graded, {unchanged} unchanged, {counted(len(run.moves), 'score')} moved."
-    )
+    if run.earlier_versions:
+        earlier = " and ".join(sorted(run.earlier_versions))
+        lines.append(f"gradelab {__version__} grades again what version {earlier} graded.")
+    lines += map(_move, sorted(run.moves, key=lambda move: move.after.student))
+    unchanged, moved = len(run.updates) - run.regraded, counted(len(run.moves), "score")
+    counts = f"{run.regraded} graded, {unchanged} unchanged, {moved} moved."
     lines += [*run.notices, f"{counts} A dry run: nothing was written." if dry_run else counts]
-    if any(
-        len(e.result.notes) > len(e.result.review_flags)
-        for e in run.updates.values()
-        if e.result.cell_scores
-    ):
+    results = run.results.values()
+    if any(len(r.notes) > len(r.review_flags) for r in results if r.cell_scores):
         lines.append("The notes stand in --json, in formgrader and in the feedback.")
-    waiting = sum(any(m.score is None for m in e.result.cell_scores) for e in run.updates.values())
-    if waiting:
+    if any(cell.score is None for result in results for cell in result.cell_scores):
         by_hand = run.spec.points - run.spec.automatic_points
         lines.append(f"These are the automatic scores. Formgrader awards {by_hand:g} more points.")
     return "\n".join(lines)
+
+
+def _move(move: Move) -> str:
+    old, new = (r.status if r.score is None else f"{r.score:g}" for r in (move.before, move.after))
+    causes = " and ".join(f"the {cause}" for cause in move.causes)
+    why = f"{causes} changed" if causes else "graded again"
+    return printable(f"{move.after.student}: {old} -> {new} ({why}) {', '.join(move.cells)}")

@@ -7,34 +7,33 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, Output, counted, finish, near, open_course
-from gradelab.errors import GradelabError, WrongCall
+from gradelab.cli.common import Assignment, Output, counted, finish, near, open_course, printable
+from gradelab.errors import WrongCall
+from gradelab.model.states import GradingState, MarkingState
 
 if TYPE_CHECKING:
     from gradelab.model.grades import StudentGrade
-    from gradelab.teaching.grade import AssignmentGrader
+    from gradelab.teaching.assignment import LoadedAssignment
 
 
-def _grades(assignment: str) -> tuple["AssignmentGrader", list["StudentGrade"]]:
+def _read(
+    assignment: str, *, for_feedback: bool = False
+) -> tuple["LoadedAssignment", list["StudentGrade"]]:
     course = open_course()
     name = course.assignment(assignment)
-    from gradelab.gradebook.deadlines import Deadline
-    from gradelab.teaching.grade import AssignmentGrader, students_to_grade
+    from gradelab.teaching.assignment import LoadedAssignment
+    from gradelab.teaching.grades import read_grades, refuse_if_ungraded, unknown_extensions
 
-    if not (course.state(name) / "results").exists():
-        students_to_grade(course, name, [])
-        raise GradelabError(f"Nothing is graded for {name}. Run: gradelab grade {name}")
-    from gradelab.teaching.grades import current_grades
-
-    grader = AssignmentGrader(course, name)
-    grades = current_grades(grader)
-    for notice in Deadline.load(course, name).unknown_students([r.student for r in grades]):
+    refuse_if_ungraded(course, name)
+    load = LoadedAssignment.for_feedback if for_feedback else LoadedAssignment.for_reading
+    loaded = load(course, name)
+    grades = read_grades(loaded)
+    for notice in unknown_extensions(loaded, grades):
         print(notice)
-    return grader, grades
+    return loaded, grades
 
 
 def _list(heading: str, grades: Iterable["StudentGrade"]) -> None:
-    from gradelab.cli.results import printable
 
     students = defaultdict(list)
     for grade in grades:
@@ -53,45 +52,35 @@ def feedback(
     ] = True,
 ) -> None:
     """Write each student's feedback page and return it to them."""
-    grader, grades = _grades(assignment)
+    loaded, grades = _read(assignment, for_feedback=True)
     from gradelab.course.files import write_file
     from gradelab.teaching import feedback as pages
 
-    course, name = grader.course, grader.spec.assignment
-    grades = list(pages.with_graded_copies(grader, grades))
-    pages.write_feedback(grader, grades)
+    course, name = loaded.course, loaded.name
+    grades = pages.ready_for_pages(loaded, grades)
+    pages.write_feedback(loaded, grades)
     written = sum(map(pages.has_page, grades))
     folder = near(course.path("feedback", name, "<student>"))
     print(f"Feedback for {counted(written, 'student')}: {folder}")
-    if release and (returned := pages.return_feedback(grader, grades)):
+    if release and (returned := pages.return_feedback(loaded, grades)):
         print(f"Released to {counted(returned, 'student')}. To read it: nbgrader fetch_feedback")
     if zipped:
         target = course.root / "reports" / f"{name}-feedback.zip"
-        write_file(target, pages.zipped_feedback(grader, grades))
+        write_file(target, pages.zipped_feedback(loaded, grades))
         print(f"For upload: {near(target)}")
-    if unmarked := sum(grade.status == "unmarked" for grade in grades):
+    if unmarked := sum(grade.status is MarkingState.UNMARKED for grade in grades):
         print(f"Not marked in formgrader yet: {unmarked}. Run this again after marking.")
-    skipped = [r for r in grades if not pages.has_page(r) and r.status != "missing"]
+    skipped = [g for g in grades if not pages.has_page(g) and g.grading is not GradingState.MISSING]
     _list("No page", skipped)
     finish(skipped)
 
 
 def report(assignment: Assignment, output: Output = None) -> None:
     """Write one page on how the class did."""
-    grader, grades = _grades(assignment)
-    print(f"Wrote {near(write_report(grader, grades, output))}")
+    loaded, grades = _read(assignment)
+    from gradelab.teaching.report import write_report
 
-
-def write_report(
-    grader: "AssignmentGrader", grades: list["StudentGrade"], output: Path | None = None
-) -> Path:
-    from gradelab.course.files import write_file
-    from gradelab.reports.overview import class_report
-
-    spec = grader.spec
-    output = output or grader.course.root / "reports" / f"{spec.assignment}.html"
-    write_file(output, class_report(spec.assignment, spec.titles, spec.automatic_points, grades))
-    return output
+    print(f"Wrote {near(write_report(loaded, grades, output))}")
 
 
 def export(
@@ -111,14 +100,13 @@ def export(
         raise WrongCall(f"There is no file {sheet}. Give the CSV that you downloaded.")
     if sheet and output and output.resolve() == sheet.resolve():
         raise WrongCall("--output would overwrite the downloaded sheet. Name another file.")
-    grader, grades = _grades(assignment)
-    from gradelab.cli.results import printable
+    loaded, grades = _read(assignment)
     from gradelab.course.files import write_file
     from gradelab.teaching.export import grade_table, platform_sheet
 
-    output = output or Path(f"grades-{grader.spec.assignment}.csv")
+    output = output or Path(f"grades-{loaded.name}.csv")
     if sheet:
-        filled = platform_sheet(grader, grades, sheet.read_bytes(), column)
+        filled = platform_sheet(loaded, grades, sheet.read_bytes(), column)
         write_file(output, filled.content)
         place = printable(f"{filled.platform}'s column {filled.column}")
         print(f"Wrote {output}: {counted(filled.written, 'grade')} in {place}")
@@ -128,9 +116,12 @@ def export(
         ):
             for line in lines:
                 print(printable(f"{heading}: {line}"))
-        finish(filled.not_in_sheet or any(r.status not in ("graded", "missing") for r in grades))
-    # With the mark, Excel reads names in any script correctly.
-    write_file(output, grade_table(grader, grades).encode("utf-8-sig", "replace"))
+        finish(
+            filled.not_in_sheet
+            or any(g.total is None and g.grading is not GradingState.MISSING for g in grades)
+        )
+    # With a byte-order mark, Excel reads names in any script correctly.
+    write_file(output, grade_table(loaded, grades).encode("utf-8-sig", "replace"))
     print(f"Wrote {output}: {counted(len(grades), 'student')}.")
     _list("No total", (grade for grade in grades if grade.total is None))
-    finish(any(r.status not in ("graded", "missing", "unmarked") for r in grades))
+    finish(any(grade.needs_attention for grade in grades))

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gradelab.cli.common import NoSandbox, finish, open_course
-from gradelab.cli.returning import write_report
-from gradelab.cli.teaching import grade_with_progress
+from gradelab.cli.teaching import bar
 from gradelab.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -60,27 +59,30 @@ def demo(
     name = real.assignment(assignment) if real and assignment else None
     from gradelab.cli import results
     from gradelab.demo import scratch as simulation
+    from gradelab.teaching.assignment import LoadedAssignment
     from gradelab.teaching.exchange import collect
     from gradelab.teaching.feedback import return_feedback, write_feedback
-    from gradelab.teaching.grade import AssignmentGrader
-    from gradelab.teaching.grades import current_grades
+    from gradelab.teaching.grade import grade_assignment
+    from gradelab.teaching.grades import read_grades
+    from gradelab.teaching.report import write_report
 
     course, name = simulation.scratch_course(real, name)
-    course.config.Gradelab.sandbox = not no_sandbox
+    if no_sandbox:
+        course = course.without_sandbox()
     print(f"Releasing {name} to a simulated class, who fetch it and submit ...", flush=True)
     students = simulation.teach(course, name)
     collect(course, name)
-    grader = AssignmentGrader(course, name)
-    run = grade_with_progress(grader, course.students(name))
+    run = grade_assignment(course, name, progress=bar)
     print(f"\n{results.as_table(run)}\n\n{results.summary(run, dry_run=False)}\n")
-    grades = current_grades(grader)
-    write_feedback(grader, grades)
-    return_feedback(grader, grades)
+    loaded = LoadedAssignment.for_feedback(course, name)
+    grades = read_grades(loaded)
+    write_feedback(loaded, grades)
+    return_feedback(loaded, grades)
     for student in students:
         simulation.as_student(course, student, "fetch_feedback", name)
     example = next(student for student in students if student.endswith("wrong"))
     page = next(course.path("feedback", name, example).glob("*.html"))
     print(f"One student's feedback  {page.as_uri()}")
-    print(f"The class report        {write_report(grader, grades).as_uri()}")
+    print(f"The class report        {write_report(loaded, grades).as_uri()}")
     print(f"The scratch course      {course.root}")
-    finish(results.needs_attention(run))
+    finish(run.needs_attention)

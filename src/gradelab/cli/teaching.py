@@ -2,16 +2,14 @@
 
 import contextlib
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course
+from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course, printable
 from gradelab.errors import WrongCall
-
-if TYPE_CHECKING:
-    from gradelab.teaching.grade import AssignmentGrader, Run
 
 Students = Annotated[
     list[str] | None,
@@ -23,16 +21,9 @@ def release(assignment: Assignment) -> None:
     """Build an assignment and put it in the exchange, for students to fetch."""
     course = open_course()
     name = course.assignment(assignment)
-    from gradelab.authoring.build import build
-    from gradelab.authoring.handouts import check_release_folder
-    from gradelab.course.quizzes import has_pytest_checks
-    from gradelab.teaching.exchange import run_exchange
+    from gradelab.teaching.release import release_assignment
 
-    # A plain nbgrader assignment is released as its instructor generated it.
-    if has_pytest_checks(course, name) or not course.path("release", name).is_dir():
-        build(course, name)
-    check_release_folder(course, name)
-    for warning in run_exchange(course, "release_assignment", name, force=True):
+    for warning in release_assignment(course, name):
         print(warning, file=sys.stderr)
     print(f"Released {name} to {near(course.exchange)}. Students can fetch it now.")
 
@@ -53,7 +44,6 @@ def collect(
     """Keep every attempt, from the exchange or a download, and put the latest in submitted/."""
     course = open_course()
     name = course.assignment(assignment)
-    from gradelab.cli.results import printable
 
     if download and not download.exists():
         raise WrongCall(f"There is no {download}. Give the zip or folder that you downloaded.")
@@ -97,30 +87,23 @@ def grade(
     course = open_course(no_sandbox)
     name = course.assignment(assignment)
     from gradelab.cli import results
-    from gradelab.gradebook.store import Store
-    from gradelab.teaching.grade import AssignmentGrader, students_to_grade
+    from gradelab.teaching.grade import grade_assignment
 
-    if not dry_run and not course.students(name) and Store(course, name).was_graded:
-        AssignmentGrader(course, name).grade([])  # The last submission has been removed.
-    students = students_to_grade(course, name, student or [])
-    run = grade_with_progress(
-        AssignmentGrader(course, name, dry_run=dry_run, scheduler=scheduler), students, force
+    run = grade_assignment(
+        course, name, student or [], force=force, dry_run=dry_run, scheduler=scheduler, progress=bar
     )
-    run.missing = [] if student else run.missing
     print(results.as_json(run) if as_json else results.as_table(run) + "\n")
     print(results.summary(run, dry_run), file=sys.stderr if as_json else sys.stdout)
-    finish(results.needs_attention(run))
+    finish(run.needs_attention)
 
 
-def grade_with_progress(
-    grader: "AssignmentGrader", students: list[str], force: bool = False
-) -> "Run":
-    bar = typer.progressbar(
-        length=len(students),
+@contextlib.contextmanager
+def bar(students: int) -> Iterator[Callable[[], None]]:
+    with typer.progressbar(
+        length=students,
         label="Grading",
         show_pos=True,
         file=sys.stderr,
         hidden=not sys.stderr.isatty(),
-    )
-    with contextlib.closing(grader), bar:
-        return grader.grade(students, force=force, advance=lambda: bar.update(1))
+    ) as shown:
+        yield lambda: shown.update(1)

@@ -51,7 +51,7 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
     has_checks = has_pytest_checks(course, assignment)
     try:
         with contextlib.chdir(course.root):
-            for entry in course.setting("GenerateAssignment", "preprocessors", stock):
+            for entry in course.settings.preprocessors(stock):
                 kind = import_item(entry) if isinstance(entry, str) else entry
                 if issubclass(kind, ClearSolutions):
                     _give_ids(notebook)

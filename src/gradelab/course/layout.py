@@ -1,18 +1,21 @@
 """Where things lie in a course."""
 
+import contextlib
 import glob
 import os
 import re
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 from urllib.parse import unquote
 
 from traitlets.config.loader import Config
 
 from gradelab.course.config_files import CONFIG_FILE as CONFIG_FILE
 from gradelab.course.config_files import load_config
-from gradelab.course.settings import Settings, config_value
+from gradelab.course.settings import Settings
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.model.limits import Limits
 
@@ -47,13 +50,23 @@ class Course:
                 f"c.CourseDirectory.db_url = {self.db_url!r}"
             )
 
-    def setting(self, section: str, name: str, default: Any) -> Any:
-        return config_value(self.config, section, name, default)
+    def without_sandbox(self) -> "Course":
+        config = deepcopy(self.config)
+        config.Gradelab.sandbox = False
+        return Course(self.root, config)
+
+    @contextlib.contextmanager
+    def shared_with_group(self) -> Iterator[None]:
+        """The course's other instructors must be able to replace what is written meanwhile."""
+        with contextlib.ExitStack() as stack:
+            if self.settings.groupshared:
+                stack.callback(os.umask, os.umask(0o007))
+            yield
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         folder = self.settings.step_folders[step]
         names = {"nbgrader_step": folder, "student_id": student, "assignment_id": assignment}
-        return self.root / self.settings.directory_structure.format(**names)
+        return self.root / self.settings.directory_structure.format_map(names)
 
     def _find(self, pattern: Path) -> list[str]:
         """The names that can stand for the NUL in a path, each giving a folder that exists."""
@@ -77,6 +90,10 @@ class Course:
             )
             raise WrongCall(f"There is no assignment {name}.{step}")
         return name
+
+    def chosen(self, typed: Sequence[str] | None) -> list[str]:
+        """These assignments, or else all."""
+        return [self.assignment(name) for name in typed] if typed else self.assignments()
 
     def notebooks(self, assignment: str) -> list[Path]:
         return sorted(self.path("source", assignment).glob("[!.]*.ipynb"))

@@ -6,8 +6,12 @@ from typing import Any
 
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
+from traitlets import TraitError
 
-from gradelab.course.layout import Course, sqlite_url
+from gradelab.course.layout import CONFIG_FILE, Course, sqlite_url
+from gradelab.errors import GradelabError
 
 _SECONDS_TO_WAIT_FOR_SQLITE = 30
 
@@ -39,6 +43,23 @@ def application(course: Course, assignment: str = "") -> tuple[Any, Messages]:
     app.coursedir.assignment_id = assignment
     messages.records.clear()
     return app, messages
+
+
+def late_plugin(course: Course, assignment: str) -> Any:
+    """The course's own. None if the one that it names is nbgrader's."""
+    try:
+        parent = AssignLatePenalties(parent=application(course, assignment)[0])
+        parent.assignment_id = assignment
+        if parent.plugin_class is LateSubmissionPlugin:
+            return None
+        return parent.plugin_class(parent=parent)
+    except Exception as error:
+        # traitlets hides why a class could not be imported.
+        cause = error.__cause__ if isinstance(error, TraitError) and error.__cause__ else error
+        raise GradelabError(
+            f"The late plugin does not load: {type(cause).__name__}: {cause}. "
+            f"See c.AssignLatePenalties.plugin_class in {CONFIG_FILE}."
+        ) from error
 
 
 def db_url(course: Course) -> str:

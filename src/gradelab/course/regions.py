@@ -4,43 +4,9 @@ import fnmatch
 import glob
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from gradelab.course.layout import Course
-
-_CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-# nbgrader's preprocessor, the word in the names of its two settings, and the word in its markers.
-_KINDS = (
-    ("ClearSolutions", "solution", "SOLUTION"),
-    ("ClearHiddenTests", "test", "HIDDEN TESTS"),
-    ("ClearMarkScheme", "mark_scheme", "MARK SCHEME"),
-)
-
-
-@dataclass(frozen=True)
-class Region:
-    begin: bytes
-    end: bytes
-    is_solution: bool
-
-
-STOCK_REGIONS = [
-    Region(f"BEGIN {word}".encode(), f"END {word}".encode(), word == "SOLUTION")
-    for _, _, word in _KINDS
-]
-
-
-def regions_of(course: Course) -> list[Region]:
-    """With the course's own markers, and with nbgrader's."""
-    own = [
-        Region(
-            course.setting(section, f"begin_{name}_delimeter", f"BEGIN {word}").encode(),
-            course.setting(section, f"end_{name}_delimeter", f"END {word}").encode(),
-            word == "SOLUTION",
-        )
-        for section, name, word in _KINDS
-    ]
-    return list(dict.fromkeys([*own, *STOCK_REGIONS]))
+from gradelab.course.settings import Region
 
 
 def marker_in(content: bytes, regions: Sequence[Region]) -> str:
@@ -57,7 +23,8 @@ def without_regions(course: Course, name: str, content: bytes) -> bytes:
     """As nbgrader strips a cell. Where markers do not pair up, the file comes back as it was."""
     if b"\0" in content:
         return content
-    regions, stub = regions_of(course), _stub(course, name)
+    regions = course.settings.regions
+    stub = course.settings.code_stub if name.endswith(".py") else course.settings.text_stub
     kept: list[bytes] = []
     inside: Region | None = None
     for line in content.splitlines(keepends=True):
@@ -76,13 +43,6 @@ def without_regions(course: Course, name: str, content: bytes) -> bytes:
     return content if inside else b"".join(kept)
 
 
-def _stub(course: Course, name: str) -> str:
-    if not name.endswith(".py"):
-        return str(course.setting("ClearSolutions", "text_stub", "YOUR ANSWER HERE"))
-    stub = course.setting("ClearSolutions", "code_stub", {})
-    return str(stub.get("python", _CODE_STUB) if isinstance(stub, dict) else stub)
-
-
 def is_listed_as_editable(course: Course, assignment: str, name: str) -> bool:
     """As in nbgrader, an entry may also be a pattern for a file or folder at any depth."""
     listed = _listed(course, assignment)
@@ -95,7 +55,7 @@ def _listed(course: Course, assignment: str) -> list[str]:
 
 def editable_files(course: Course, assignment: str, source: Mapping[str, bytes]) -> tuple[str, ...]:
     """The support files that students fill in, so that the instructor's copy is an answer."""
-    regions = [region for region in regions_of(course) if region.is_solution]
+    regions = [region for region in course.settings.regions if region.is_solution]
 
     def was_stripped_by_hand(name: str) -> bool:
         released = course.path("release", assignment) / name

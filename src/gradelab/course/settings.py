@@ -1,9 +1,11 @@
 """Every setting that gradelab reads from nbgrader_config.py, with its default."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
+import msgspec
 from traitlets.config.loader import Config
 
 from gradelab.course.config_files import CONFIG_FILE
@@ -11,12 +13,44 @@ from gradelab.errors import GradelabError, did_you_mean
 from gradelab.model.limits import Limits
 
 _LIMITS = [field.name for field in fields(Limits)]
-_OWN_SETTINGS = [*_LIMITS, "sandbox", "readable", "order"]
+# For each setting of c.Gradelab, its type and what to call that.
+_OWN_SETTINGS: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(_LIMITS, (Annotated[float, msgspec.Meta(gt=0, lt=1e9)], "a number above 0")),
+    "sandbox": (Any, ""),
+    "readable": (list[Any], "a list of folders"),
+    "order": (list[str], 'a list of assignments, such as ["hw1", "hw2"]'),
+}
 _STEPS = ("source", "release", "submitted", "autograded", "feedback", "solution")
 _STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"
 _IGNORE = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 _EXCHANGE = "/usr/local/share/nbgrader/exchange"
+_COLLECT = "gradelab.course.nbgrader.exchange.Collect"
 _CELL_SECONDS = 30
+_CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+_GENERATION = re.compile(
+    r"Clear\w+|IncludeHeaderFooter|InstantiateTests|LockCells|GenerateAssignment"
+)
+# nbgrader's preprocessor, the word in the names of its two settings, and the word in its markers.
+_REGIONS = (
+    ("ClearSolutions", "solution", "SOLUTION"),
+    ("ClearHiddenTests", "test", "HIDDEN TESTS"),
+    ("ClearMarkScheme", "mark_scheme", "MARK SCHEME"),
+)
+
+
+@dataclass(frozen=True)
+class Region:
+    """The markers around lines that students are not given."""
+
+    begin: bytes
+    end: bytes
+    is_solution: bool
+
+
+STOCK_REGIONS = [
+    Region(f"BEGIN {word}".encode(), f"END {word}".encode(), word == "SOLUTION")
+    for _, _, word in _REGIONS
+]
 
 
 @dataclass(frozen=True)
@@ -42,12 +76,22 @@ class Settings:
     exclude_overwriting: Mapping[str, list[str]]
     cell_seconds: float | None
     late_plugin: str | type | None
-    collect_plugin: str | type | None
+    late_work_earns_nothing: bool
+    collects_with_gradelab: bool
+    regions: tuple[Region, ...]
+    """With the course's own markers, and with nbgrader's."""
+    code_stub: str
+    text_stub: str
+    shared_notebooks: tuple[str, ...]
+    """The header and the footer."""
+    configured_preprocessors: Any
+    generation: Mapping[str, Mapping[str, Any]]
+    """The sections that shape the generated notebooks."""
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
         def read(section: str, name: str, default: Any) -> Any:
-            return config_value(config, section, name, default)
+            return _resolved(config[section].get(name, default), default)
 
         def directory(name: str, default: Any) -> Any:
             return read("CourseDirectory", name, default)
@@ -56,6 +100,19 @@ class Settings:
         seconds = _CELL_SECONDS
         for section in ("NotebookClient", "ExecutePreprocessor", "Execute"):
             seconds = read(section, "timeout", seconds)
+        regions = [
+            Region(
+                read(section, f"begin_{name}_delimeter", f"BEGIN {word}").encode(),
+                read(section, f"end_{name}_delimeter", f"END {word}").encode(),
+                word == "SOLUTION",
+            )
+            for section, name, word in _REGIONS
+        ]
+        stub = read("ClearSolutions", "code_stub", {})
+        shared = config.IncludeHeaderFooter.values()
+        penalty_method = read("AssignLatePenalties", "LateSubmissionPlugin", {}).get(
+            "penalty_method", read("LateSubmissionPlugin", "penalty_method", "none")
+        )
         return cls(
             limits={name: value for name, value in config.Gradelab.items() if name in _LIMITS},
             sandbox=read("Gradelab", "sandbox", True) is not False,
@@ -74,33 +131,46 @@ class Settings:
             exclude_overwriting=read("Autograde", "exclude_overwriting", {}),
             cell_seconds=seconds,
             late_plugin=read("AssignLatePenalties", "plugin_class", None),
-            collect_plugin=read("ExchangeFactory", "collect", None),
+            collects_with_gradelab=_COLLECT in str(read("ExchangeFactory", "collect", "")),
+            late_work_earns_nothing=penalty_method == "zero",
+            regions=tuple(dict.fromkeys([*regions, *STOCK_REGIONS])),
+            code_stub=str(stub.get("python", _CODE_STUB) if isinstance(stub, dict) else stub),
+            text_stub=str(read("ClearSolutions", "text_stub", "YOUR ANSWER HERE")),
+            shared_notebooks=tuple(name for name in shared if isinstance(name, str)),
+            configured_preprocessors=config.GenerateAssignment.get("preprocessors"),
+            generation={
+                name: dict(section)
+                for name, section in config.items()
+                if _GENERATION.fullmatch(name) and section
+            },
         )
 
+    def preprocessors(self, stock: list[Any]) -> list[Any]:
+        """Those of Generate. `stock` is nbgrader's list, which the course may have added to."""
+        configured = self.configured_preprocessors
+        return stock if configured is None else list(_resolved(configured, stock))
 
-def config_value(config: Config, section: str, name: str, default: Any) -> Any:
-    value = config[section].get(name, default)
+
+def fits(value: Any, kind: Any) -> bool:
+    try:
+        msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _resolved(value: Any, default: Any) -> Any:
     # `c.Section.name.append(...)` leaves a recipe in place of a value.
     return value.get_value(default) if hasattr(value, "get_value") else value
 
 
 def _validate(config: Config) -> None:
-    for name in config.Gradelab:
-        value = config_value(config, "Gradelab", name, [])
-        where = f"c.Gradelab.{name} in {CONFIG_FILE}"
+    for name, given in config.Gradelab.items():
+        value, where = _resolved(given, []), f"c.Gradelab.{name} in {CONFIG_FILE}"
         if name not in _OWN_SETTINGS:
             raise GradelabError(f"{where} is not a setting.{did_you_mean(name, _OWN_SETTINGS)}")
-        if name in _LIMITS and not (isinstance(value, int | float) and 0 < value < 1e9):
-            raise GradelabError(f"{where} must be a number above 0.")
-        if name == "readable" and not isinstance(value, list | tuple):
-            raise GradelabError(f"{where} must be a list of folders.")
-        if name == "order":
-            _validate_order(value, where)
-
-
-def _validate_order(order: Any, where: str) -> None:
-    if not isinstance(order, list | tuple) or not all(isinstance(name, str) for name in order):
-        raise GradelabError(f'{where} must be a list of assignments, such as ["hw1", "hw2"].')
-    for name in order:
-        if order.count(name) > 1:
-            raise GradelabError(f"{where} names {name} twice.")
+        kind, wanted = _OWN_SETTINGS[name]
+        if not fits(value, kind):
+            raise GradelabError(f"{where} must be {wanted}.")
+        if name == "order" and (twice := [each for each in value if value.count(each) > 1]):
+            raise GradelabError(f"{where} names {twice[0]} twice.")

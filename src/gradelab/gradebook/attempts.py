@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, StrEnum, auto
-from typing import Any, Self
 
 from gradelab.platforms.people import Person
 
@@ -61,17 +60,6 @@ class Attempt:
     doubt: Doubt | None = None
     appeared: datetime | None = None
     """When the exchange's folder was last written, which no student can set."""
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        parsers: dict[str, Any] = {
-            "origin": Origin,
-            "doubt": Doubt,
-            "person": lambda person: Person(**person),
-            **dict.fromkeys(("collected", "time", "appeared"), datetime.fromisoformat),
-        }
-        parsed = {name: parse(data[name]) for name, parse in parsers.items() if data[name]}
-        return cls(**data | parsed)
 
     @property
     def platform(self) -> str:

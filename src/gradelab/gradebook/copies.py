@@ -24,6 +24,15 @@ _BY_HAND = """
 _SIDE_FILES = ("-journal", "-wal", "-shm")
 
 
+def unusable(error: BaseException) -> GradelabError:
+    cause = getattr(error, "orig", error)
+    is_held = getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+    step = "Close the program that holds it" if is_held else "See `gradelab doctor`"
+    return GradelabError(
+        f"The gradebook cannot be used: {str(cause).splitlines()[0]}. {step}, then run this again."
+    )
+
+
 def file_stamp(path: Path) -> str:
     """Changes with every transaction."""
     with path.open("rb") as database:
@@ -43,14 +52,10 @@ class Copies:
         """The newest last."""
         return sorted(self.folder.glob("????-??-??_??-??-??.??????_????????????.db"))
 
-    def check_and_copy(self) -> None:
-        """Before the gradebook is used, since formgrader or a mishap may have changed it."""
-        if self._is_copied():
-            return
-        if trouble := self.trouble():
+    def check(self) -> None:
+        """Before the gradebook is used, since a mishap may have changed it."""
+        if not self._is_copied() and (trouble := self.trouble()):
             raise GradelabError(f"{self._gradebook} {trouble}. {self._way_back()}")
-        if self._gradebook.exists():
-            self.copy()
 
     def trouble(self) -> str:
         copies = self.all()
@@ -66,7 +71,7 @@ class Copies:
 
     def copy(self) -> None:
         """One a day is kept, and each one that has marks which the next has lost."""
-        if self._is_copied():
+        if self._is_copied() or not self._gradebook.exists():
             return
         make_private(records_folder(self._course))
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -74,7 +79,7 @@ class Copies:
         new = self.folder / f"{datetime.now(UTC):{_TIME}}_{stamp}.db"
         _back_up(self._gradebook, new)
         if earlier and _time_of(earlier[-1]).date() == _time_of(new).date():
-            with contextlib.suppress(sqlite3.DatabaseError):
+            with contextlib.suppress(sqlite3.DatabaseError, FileNotFoundError):
                 if _ids(earlier[-1], _BY_HAND) <= _ids(new, _BY_HAND):
                     earlier.pop().unlink(missing_ok=True)
         for old in earlier[:-_KEPT]:
@@ -119,14 +124,20 @@ class Copies:
 
 
 @contextlib.contextmanager
-def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+def connected(path: Path) -> Iterator[sqlite3.Connection]:
+    """Never makes the file. Where it may, it undoes a transaction that a kill cut short."""
     address = f"{path.absolute().as_uri()}?mode=rw"
+    with path.open("rb") as file:
+        keeps_a_log = file.read(19)[18:] == b"\2"
+    has_log = path.with_name(f"{path.name}-wal").exists()
+    if keeps_a_log and not has_log and not os.access(path.parent, os.W_OK):
+        address += "&immutable=1"  # Otherwise even a reader has to make files beside it.
     with contextlib.closing(sqlite3.connect(address, _SECONDS_TO_WAIT, uri=True)) as database:
         yield database
 
 
 def _ids(path: Path, query: str) -> set[str]:
-    with _connected(path) as database:
+    with connected(path) as database:
         return {row[0] for row in database.execute(query)}
 
 
@@ -137,14 +148,14 @@ def _is_sound(path: Path) -> bool:
         return has_tables and _ids(path, "PRAGMA quick_check") == {"ok"}
     except sqlite3.OperationalError:
         raise  # Locked or out of reach, which says nothing of its content.
-    except sqlite3.DatabaseError:
+    except (sqlite3.DatabaseError, FileNotFoundError):  # Another command may drop a copy.
         return False
 
 
 def _back_up(source: Path, target: Path) -> None:
     draft = target.with_name(f"{target.name}.{uuid.uuid4().hex}.part")
     try:
-        with _connected(source) as database, contextlib.closing(sqlite3.connect(draft)) as copy:
+        with connected(source) as database, contextlib.closing(sqlite3.connect(draft)) as copy:
             # Takes the read lock here, where there is a time limit; a backup waits for ever.
             database.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
             database.backup(copy)

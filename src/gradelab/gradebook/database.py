@@ -13,9 +13,8 @@ from sqlalchemy.exc import DBAPIError
 
 from gradelab.course.layout import Course, sqlite_url
 from gradelab.course.nbgrader_app import db_url
-from gradelab.errors import GradelabError
 from gradelab.gradebook import first_release
-from gradelab.gradebook.copies import Copies
+from gradelab.gradebook.copies import Copies, unusable
 from gradelab.notices import notices
 
 
@@ -30,7 +29,8 @@ def open_gradebook(course: Course) -> Iterator[Any]:
     copies = Copies(course, course.db_file) if course.db_file else None
     try:
         if copies:
-            copies.check_and_copy()
+            copies.check()
+            copies.copy()  # Formgrader may have changed it.
         if course.db_file and not course.db_file.exists():
             _warn_if_lost(course)
             _create(course.db_file, course_id)
@@ -40,11 +40,7 @@ def open_gradebook(course: Course) -> Iterator[Any]:
         if copies:
             copies.copy()
     except (DBAPIError, InvalidEntry, sqlite3.Error) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
-        step = "Close the program that holds it" if "locked" in cause else "See `gradelab doctor`"
-        raise GradelabError(
-            f"The gradebook cannot be used: {cause}. {step}, then run this again."
-        ) from error
+        raise unusable(error) from error
 
 
 def _warn_if_lost(course: Course) -> None:

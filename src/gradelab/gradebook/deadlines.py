@@ -4,10 +4,13 @@ import math
 import tomllib
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
+import msgspec
+
 from gradelab.course.layout import Course
+from gradelab.course.settings import fits
 from gradelab.course.timestamps import zone_named
 from gradelab.errors import GradelabError, did_you_mean
 from gradelab.folders import digest
@@ -47,7 +50,7 @@ class Deadline:
         _known_keys(own, [*_SHARED, "due", "extensions"])
         rules = {key: data[key] for key in _SHARED if key in data} | own
         for key, most in _NUMBERS.items():
-            if type(value := rules.get(key, 0)) not in (int, float) or not 0 <= value <= most:
+            if not fits(value := rules.get(key, 0), Annotated[float, msgspec.Meta(ge=0, le=most)]):
                 raise GradelabError(
                     f"{DEADLINES_FILE}: {key} must be a number from 0 to {most:.0f}, "
                     f"without quotes, not {value!r}."
@@ -92,7 +95,7 @@ def _plugin_digest(course: Course) -> str:
 
 
 def _known_keys(table: dict[str, Any], known: list[str]) -> None:
-    for key in table.keys() - known:
+    if key := next((key for key in table if key not in known), None):
         hint = did_you_mean(key, known)
         raise GradelabError(f"{DEADLINES_FILE}: {key} is not a setting or an assignment.{hint}")
 

@@ -4,62 +4,76 @@ There it changes in the same transaction as the marks, and is part of every back
 """
 
 import json
-from collections.abc import Mapping
-from enum import StrEnum
-from typing import Any
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar, Protocol, TypeVar
 
-from sqlalchemy import (
-    Column,
-    MetaData,
-    String,
-    Table,
-    Text,
-    bindparam,
-    delete,
-    insert,
-    inspect,
-    select,
-)
+import msgspec
 
-_TABLE = Table(
-    "gradelab_fact",
-    MetaData(),
-    Column("assignment", String(128), primary_key=True),
-    Column("kind", String(32), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("data", Text, nullable=False),
-)
+from gradelab.errors import GradelabError
+
+FACT_TABLE = "gradelab_fact"
+
+Columns = dict[str, Any]
+"""Those of a grade or a comment that a person filled in."""
 
 
-class FactKind(StrEnum):
-    APPLIED_DEADLINE = "applied_deadline"
-    MARKED_ATTEMPT = "marked_attempt"
-    REMOVED_SUBMISSION = "removed_submission"
+class Fact(Protocol):
+    kind: ClassVar[str]
 
 
-class Facts:
-    """One assignment's facts of one kind, by student. One about the whole class has no student."""
+AnyFact = TypeVar("AnyFact", bound=Fact)
 
-    def __init__(self, db: Any, assignment: str, kind: FactKind) -> None:
-        self._db, self._key = db, {"assignment": assignment, "kind": kind.value}
 
-    def read(self) -> dict[str, Any]:
-        if not inspect(self._db.connection()).has_table(_TABLE.name):
-            return {}
-        rows = self._db.execute(select(_TABLE).filter_by(**self._key))
-        return {row.student: json.loads(row.data) for row in rows}
+@dataclass
+class AppliedDeadline:
+    """What deadlines.toml said when it was last entered. It is about the class, not a student."""
 
-    def write(self, data: Any, student: str = "") -> None:
-        self.write_all({student: data})
+    kind: ClassVar[str] = "applied_deadline"
+    due: datetime | None = None
+    extended: list[str] = field(default_factory=list)
 
-    def write_all(self, by_student: Mapping[str, Any]) -> None:
-        if not by_student:
-            return
-        _TABLE.create(self._db.connection(), checkfirst=True)
-        old = delete(_TABLE).filter_by(**self._key, student=bindparam("who"))
-        self._db.execute(old, [{"who": student} for student in by_student])
-        rows = [{"student": student, "data": json.dumps(d)} for student, d in by_student.items()]
-        self._db.execute(insert(_TABLE).values(**self._key), rows)
 
-    def forget(self, student: str) -> None:
-        self._db.execute(delete(_TABLE).filter_by(**self._key, student=student))
+@dataclass
+class Marking:
+    """Which attempt a student's marks were given to."""
+
+    kind: ClassVar[str] = "marked_attempt"
+    digest: str
+    """Of the work that the gradebook's rows are about."""
+    to_recheck: bool = False
+    earlier: dict[str, dict[str, Columns]] = field(default_factory=dict)
+    """By the digest of other work, and then by `row_name`."""
+    has_record: bool = False
+
+
+@dataclass
+class RemovedNotebook:
+    flagged: bool | None
+    grades: dict[str, Columns]
+    comments: dict[str, Columns]
+
+
+@dataclass
+class RemovedSubmission:
+    """What people had entered for work that is no longer in submitted/."""
+
+    kind: ClassVar[str] = "removed_submission"
+    timestamp: datetime | None
+    extension: float | None
+    """In seconds."""
+    notebooks: dict[str, RemovedNotebook]
+
+
+def row_name(table: str, notebook: str, cell: str) -> str:
+    return f"{table} {notebook} {cell}"
+
+
+def parse_fact(text: str, kind: type[AnyFact]) -> AnyFact:
+    try:
+        return msgspec.convert(json.loads(text), kind)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise GradelabError(
+            f"The gradebook's table {FACT_TABLE} is damaged, or was written by a newer gradelab. "
+            "Upgrade, or restore the gradebook from a backup."
+        ) from error

@@ -1,26 +1,46 @@
-"""Facts that gradelab 0.1 kept among its caches, and that now lie with the records."""
+"""Read what gradelab 0.1 stored. The facts that it kept among its caches move to the records."""
 
 import contextlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
+from gradelab.course.first_release import VERSION, inputs
 from gradelab.course.layout import Course
-from gradelab.course.stored import make_private, read_record, records_folder
+from gradelab.course.stored import (
+    can_keep_records,
+    make_private,
+    read_record,
+    records_folder,
+    write_stored,
+)
 from gradelab.gradebook.attempts import Attempt, Origin
+from gradelab.gradebook.facts import Marking
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import Wording
 from gradelab.platforms.people import CANVAS, Person
 
 _PEOPLE, _REGISTER = "people.json", "register.json"
 
 
 @dataclass(frozen=True)
-class Marked:
-    """Which work the gradebook's marks belong to."""
+class _Handin:
+    person: Person
+    late: bool
+    time: str
+    files: str
 
-    digest: str
-    to_recheck: bool
+
+@dataclass(frozen=True)
+class _Register:
+    submissions: dict[str, str]
+    """The digest of the work that each student's marks belong to."""
+    to_recheck: list[str]
 
 
 def move_to_records(course: Course) -> None:
@@ -40,34 +60,65 @@ def was_graded(course: Course, assignment: str) -> bool:
 
 def handins(course: Course, assignment: str) -> dict[str, Attempt]:
     """What the platform said of each student's last download."""
-
-    def parse(people: dict[str, Any]) -> dict[str, Attempt]:
-        return {student: _handin(**entry) for student, entry in people.items()}
-
     remedy = f"delete it and collect {assignment}'s download again, which says who was late"
-    return read_record(_path(course, assignment, _PEOPLE), parse, remedy) or {}
+    people = read_record(_path(course, assignment, _PEOPLE), dict[str, _Handin], remedy) or {}
+    return {student: _attempt(handin) for student, handin in people.items()}
 
 
-def marked(course: Course, assignment: str) -> dict[str, Marked]:
-    def parse(register: dict[str, Any]) -> dict[str, Marked]:
-        return {
-            student: Marked(digest, student in register["to_recheck"])
-            for student, digest in register["submissions"].items()
-        }
-
+def markings(course: Course, assignment: str) -> dict[str, Marking]:
     remedy = "delete it and look again at the marks of those who handed in twice"
-    return read_record(_path(course, assignment, _REGISTER), parse, remedy) or {}
+    if not (kept := read_record(_path(course, assignment, _REGISTER), _Register, remedy)):
+        return {}
+    return {s: Marking(digest, s in kept.to_recheck) for s, digest in kept.submissions.items()}
 
 
-def _handin(person: dict[str, str], late: bool, time: str, files: str) -> Attempt:
-    who = Person(**person)
+def upgraded_result(data: Any) -> dict[str, Any]:
+    """Its hints and notes were stored in words."""
+
+    def feedback(texts: Any) -> Any:
+        found = [Wording.VERBATIM.filled(text=text) for text in msgspec.convert(texts, list[str])]
+        return msgspec.to_builtins(found)
+
+    result = msgspec.convert(data, dict[str, Any])
+    cells = msgspec.convert(result.get("marks"), list[dict[str, Any]])
+    return result | {
+        "notes": feedback(result.get("notes")),
+        "review_flags": feedback(result.get("doubts")),
+        "cell_scores": [
+            cell | {"feedback": feedback([cell["hint"]] if cell.get("hint") else [])}
+            for cell in cells
+        ],
+        "version": VERSION,
+    }
+
+
+def translations(
+    course: Course, spec: GradingSpec, today: Mapping[str, str], *, keep: bool
+) -> dict[str, str]:
+    """For each of its digests that can be checked, the one that says the same today.
+
+    It took them of whole files, and they can be checked only until a comment or a hint in those
+    is edited. So what has been found once is kept.
+    """
+    path = _new_path(course, spec.assignment, "digests.json")
+    known = read_record(path, dict[str, str], "delete it") or {}
+    found = {f"{part} {old}": today[part] for part, old in inputs(course, spec).items()} | known
+    if keep and found != known and can_keep_records(course):
+        with contextlib.suppress(OSError):
+            make_private(records_folder(course))
+            write_stored(path, found)
+    return found
+
+
+def _attempt(handin: _Handin) -> Attempt:
+    who = handin.person
     serial = re.search(r"_(\d+)_$", who.upload_prefix) if who.platform == CANVAS else None
     return Attempt(
         Origin.FOUND,
-        identity=files,
+        identity=handin.files,
         person=who,
-        late=late,
-        time=datetime.fromisoformat(time) if time else None,
+        late=handin.late,
+        time=datetime.fromisoformat(handin.time) if handin.time else None,
         serial=int(serial[1]) if serial else 0,
     )
 

@@ -7,13 +7,14 @@
 Whoever writes holds the assignment's lock.
 """
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from gradelab.course.files import copy_files, digest_on_disk, list_files, replacing
+from gradelab.course.files import copy_files, digest_on_disk, list_files, replacing, write_file
 from gradelab.course.layout import Course
 from gradelab.course.stored import Damaged, read_record, records_folder, write_stored
 from gradelab.course.submissions import TIMESTAMP_FILE, timestamp_in
@@ -21,6 +22,8 @@ from gradelab.course.timestamps import Clock
 from gradelab.gradebook import first_release
 from gradelab.gradebook.attempts import Attempt, Origin, latest, now
 from gradelab.gradebook.deadlines import Deadline
+
+_PLAIN_UTC = re.compile(rb"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? UTC\s*")
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class History:
 
     def standing(self, student: str) -> Standing:
         path, remedy = self.folder / student / "standing.json", "delete it and collect again"
-        return read_record(path, lambda data: Standing(**data), remedy) or Standing()
+        return read_record(path, Standing, remedy) or Standing()
 
     def counting(self, student: str) -> Attempt | None:
         """What is known of the work in submitted/, without reading that work."""
@@ -77,6 +80,11 @@ class History:
             return self._first_release[student]
         attempts = self.attempts(student)
         return latest(attempts) if attempts else None
+
+    def counting_for(self, students: Iterable[str]) -> dict[str, Attempt | None]:
+        """`counting` for a class, without looking for records that are not there."""
+        kept = set(os.listdir(self.folder)) if self.folder.exists() else set()
+        return {s: self.counting(s) if s in kept else self._first_release.get(s) for s in students}
 
     def add(
         self,
@@ -90,7 +98,7 @@ class History:
             copy_files(files, draft / "files")
             if originals:
                 copy_files(originals, draft / "originals")
-            write_stored(draft / "attempt.json", asdict(attempt))
+            write_stored(draft / "attempt.json", attempt)
         return attempt
 
     def in_submitted(self, student: str) -> Attempt | None:
@@ -127,7 +135,7 @@ class History:
         return attempt
 
     def note(self, student: str, standing: Standing) -> None:
-        write_stored(self.folder / student / "standing.json", asdict(standing))
+        write_stored(self.folder / student / "standing.json", standing)
 
     def place(self, student: str, attempt: Attempt, *, chosen: bool) -> None:
         """Make it count. `keep_submitted` comes first."""
@@ -142,15 +150,16 @@ class History:
             standing = replace(before, chosen=chosen)
         self._swap(student, standing)
 
-    @property
-    def was_interrupted(self) -> bool:
-        return self._switch.exists()
+    def being_switched(self) -> str | None:
+        """The student whose folder in submitted/ is being replaced, or was when a run died."""
+        switch = self._read_switch()
+        return switch[0] if switch else None
+
+    def _read_switch(self) -> tuple[str, Standing] | None:
+        return read_record(self._switch, tuple[str, Standing], "delete it and collect again")
 
     def finish_interrupted(self) -> None:
-        def parse(data: Any) -> tuple[str, Standing]:
-            return data[0], Standing(**data[1])
-
-        if switch := read_record(self._switch, parse, "delete it and collect again"):
+        if switch := self._read_switch():
             student, standing = switch
             found = self.in_submitted(student)
             if found and not any(self._same(found, kept) for kept in self.attempts(student)):
@@ -161,14 +170,25 @@ class History:
         assert standing.placed
         with replacing(self.submitted(student)) as draft:
             copy_files(list_files(self.files(student, standing.placed)), draft)
-            write_stored(self._switch, [student, asdict(standing)])
+            self._respell_timestamp(draft)
+            write_stored(self._switch, (student, standing))
         self.note(student, standing)
         self._switch.unlink()
+
+    def _respell_timestamp(self, folder: Path) -> None:
+        """Formgrader takes a separate -0500 for 500 seconds, and most abbreviations for UTC."""
+        path = folder / TIMESTAMP_FILE
+        time = self.clock.instant_or_none(timestamp_in({TIMESTAMP_FILE: path}))
+        # Another exchange's collect compares later attempts with this text.
+        if not time or not self._course.settings.collects_with_gradelab:
+            return
+        if not _PLAIN_UTC.fullmatch(path.read_bytes()):
+            write_file(path, f"{time} UTC".encode())
 
     def _attempt(self, student: str, number: int) -> Attempt:
         folder = self.files(student, number).parent
         remedy = f"move {folder.parent} elsewhere and collect again"
-        if attempt := read_record(folder / "attempt.json", Attempt.from_data, remedy):
+        if attempt := read_record(folder / "attempt.json", Attempt, remedy):
             return attempt
         raise Damaged(
             f"{folder / 'attempt.json'} is missing. Restore it from a backup, or {remedy}."

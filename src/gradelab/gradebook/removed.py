@@ -4,21 +4,22 @@ nbgrader and formgrader show a score for as long as its rows exist, whatever lie
 """
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from nbgrader.api import Comment, Grade, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
-from gradelab.gradebook.facts import FactKind, Facts
+from gradelab.gradebook.fact_table import Facts
+from gradelab.gradebook.facts import RemovedNotebook, RemovedSubmission
 from gradelab.notices import notices
 
 _BY_HAND = ("manual_score", "extra_credit", "needs_manual_grade")
 
 
 def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
-    facts = Facts(db, assignment.name, FactKind.REMOVED_SUBMISSION)
+    facts = Facts(db, assignment.name, RemovedSubmission)
     query = select(SubmittedAssignment.student_id, SubmittedAssignment.id)
     for student, row_id in db.execute(query.filter_by(assignment_id=assignment.id)).all():
         if course.path("submitted", assignment.name, student).exists():
@@ -39,7 +40,7 @@ def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
 
 
 def restore_returned(db: Any, assignment: Any, students: Collection[str]) -> None:
-    facts = Facts(db, assignment.name, FactKind.REMOVED_SUBMISSION)
+    facts = Facts(db, assignment.name, RemovedSubmission)
     for student, entered in facts.read().items():
         if student in students:
             _restore(db, assignment, student, entered)
@@ -54,45 +55,42 @@ def _never_had_files(course: Course, submission: Any) -> bool:
     return not graded_copy.exists() and all(grade.auto_score is None for grade in grades)
 
 
-def _entered_by_hand(submission: Any) -> dict[str, Any]:
+def _entered_by_hand(submission: Any) -> RemovedSubmission:
     notebooks = {
-        notebook.name: {
-            "flagged": notebook.flagged,
-            "grades": {
+        notebook.name: RemovedNotebook(
+            flagged=notebook.flagged,
+            grades={
                 grade.name: {column: getattr(grade, column) for column in _BY_HAND}
                 for grade in notebook.grades
                 if grade.manual_score is not None or grade.extra_credit is not None
             },
-            "comments": {
+            comments={
                 comment.name: {"manual_comment": comment.manual_comment}
                 for comment in notebook.comments
                 if comment.manual_comment
             },
-        }
+        )
         for notebook in submission.notebooks
     }
-    return {
-        "timestamp": submission.timestamp and submission.timestamp.isoformat(),
-        "extension": submission.extension.total_seconds() if submission.extension else None,
-        "notebooks": notebooks,
-    }
+    extension = submission.extension.total_seconds() if submission.extension else None
+    return RemovedSubmission(submission.timestamp, extension, notebooks)
 
 
-def _restore(db: Any, assignment: Any, student: str, entered: dict[str, Any]) -> None:
+def _restore(db: Any, assignment: Any, student: str, entered: RemovedSubmission) -> None:
     """What has been entered since, after a run of plain nbgrader, stands."""
     submission = _row(db, SubmittedAssignment, assignment_id=assignment.id, student_id=student)
-    if entered["timestamp"] and not submission.timestamp:
-        submission.timestamp = datetime.fromisoformat(entered["timestamp"])
-    if entered["extension"] and not submission.extension:
-        submission.extension = timedelta(seconds=entered["extension"])
+    if entered.timestamp and not submission.timestamp:
+        submission.timestamp = entered.timestamp
+    if entered.extension and not submission.extension:
+        submission.extension = timedelta(seconds=entered.extension)
     for notebook in assignment.notebooks:
-        if not (kept := entered["notebooks"].get(notebook.name)):
+        if not (kept := entered.notebooks.get(notebook.name)):
             continue
         work = _row(db, SubmittedNotebook, assignment_id=submission.id, notebook_id=notebook.id)
-        work.flagged = work.flagged or kept["flagged"]
+        work.flagged = work.flagged or kept.flagged
         for table, cells, rows in (
-            (Grade, notebook.grade_cells, kept["grades"]),
-            (Comment, notebook.solution_cells, kept["comments"]),
+            (Grade, notebook.grade_cells, kept.grades),
+            (Comment, notebook.solution_cells, kept.comments),
         ):
             for cell in (cell for cell in (*cells, *notebook.task_cells) if cell.name in rows):
                 row = _row(db, table, notebook_id=work.id, cell_id=cell.id)
@@ -100,8 +98,8 @@ def _restore(db: Any, assignment: Any, student: str, entered: dict[str, Any]) ->
                 if all(getattr(row, c) is None for c in values if c != "needs_manual_grade"):
                     for column, value in values.items():
                         setattr(row, column, value)
-    for kept in entered["notebooks"].values():
-        for cell, values in (*kept["grades"].items(), *kept["comments"].items()):
+    for kept in entered.notebooks.values():
+        for cell, values in (*kept.grades.items(), *kept.comments.items()):
             notices.warning(f"The cell {cell} is gone, and with it {student}'s {values}.")
 
 

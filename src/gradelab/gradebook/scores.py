@@ -5,6 +5,7 @@ Manual scores, comments and extra credit are never written here.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook, new_uuid
@@ -16,11 +17,12 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook.cells import record_cells
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
-from gradelab.gradebook.formgrader import align_files
-from gradelab.gradebook.lateness import record_lateness
+from gradelab.gradebook.lateness import write_lateness
+from gradelab.gradebook.marking_sheets import write_marking_sheets
 from gradelab.gradebook.marks import follow_attempts
 from gradelab.gradebook.removed import restore_returned, set_aside_removed
-from gradelab.gradebook.sync import GradebookUpdate, SyncState
+from gradelab.gradebook.snapshot import roster_of
+from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import in_words
 from gradelab.model.states import GradingState
@@ -29,9 +31,10 @@ from gradelab.notices import notices
 _BATCH = 500
 
 
-def record_scores(
+def write_scores(
     course: Course, spec: GradingSpec, updates: Sequence[GradebookUpdate], deadline: Deadline
-) -> SyncState:
+) -> tuple[list[str], datetime | None]:
+    """Returns the roster and the due date."""
     with open_gradebook(course) as gradebook:
         db = gradebook.db
         assignment = record_cells(gradebook, spec.assignment, spec.templates)
@@ -41,17 +44,10 @@ def record_scores(
         for start in range(0, len(updates), _BATCH):
             _Batch(db, assignment, updates[start : start + _BATCH]).write()
         db.expire_all()
-        record_lateness(course, db, assignment, deadline)
-        align_files(course, spec, updates)
-        excluded = course.settings.excluded_students
-        # Moodle numbers its students anew for each assignment, so they are missing from no other.
-        roster = [
-            student
-            for student, known_as in db.execute(select(Student.id, Student.lms_user_id))
-            if student not in excluded and not (known_as or "").lower().startswith("moodle:")
-        ]
-        to_recheck = [update.result.student for update in updates if update.to_recheck]
-        return SyncState(roster, to_recheck, assignment.duedate)
+        write_lateness(course, db, assignment, deadline)
+        write_marking_sheets(course, spec, updates)
+        students = db.execute(select(Student.id, Student.lms_user_id))
+        return roster_of(course, students), assignment.duedate
 
 
 def record_deadline(course: Course, assignment: str) -> None:
@@ -63,7 +59,7 @@ def record_deadline(course: Course, assignment: str) -> None:
         return
     if deadline.due:
         with open_gradebook(course) as gradebook:
-            record_lateness(course, gradebook.db, gradebook.find_assignment(assignment), deadline)
+            write_lateness(course, gradebook.db, gradebook.find_assignment(assignment), deadline)
 
 
 class _Batch:
@@ -135,8 +131,9 @@ class _Batch:
     def _plan(self, update: GradebookUpdate) -> None:
         result, student = update.result, update.result.student
         if student not in self._students:
-            known_as = "{platform}:{id}".format_map(update.person) if update.person else None
-            name = update.person.get("name") or None
+            person = update.person
+            known_as = f"{person.platform}:{person.id}" if person else None
+            name = person.name if person and person.name else None
             self._put(Student, None, id=student, last_name=name, lms_user_id=known_as)
         row = self._submissions.get((student,))
         if row is None and result.status is GradingState.GRADER_ERROR:
@@ -157,10 +154,10 @@ class _Batch:
         }
         for name, (notebook_id, graded, commented) in self._cells.items():
             row = self._notebooks.get((submission, notebook_id))
-            doubtful = bool(result.review_flags or unreadable) and (
+            to_review = bool(result.review_flags or unreadable) and (
                 row is None or update.resubmitted
             )
-            flagged = doubtful or bool(row and row.flagged)
+            flagged = to_review or bool(row and row.flagged)
             notebook = self._put(
                 SubmittedNotebook,
                 row,

@@ -4,23 +4,22 @@ import contextlib
 import mimetypes
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
-
-import msgspec
+from typing import TypeVar
 
 from gradelab.course.files import replace_folder, write_file
 from gradelab.course.layout import Course
 from gradelab.course.stored import make_private, read_cache, records_folder, write_stored
 from gradelab.course.submissions import Submission
-from gradelab.errors import GradelabError
+from gradelab.errors import GradelabError, Unreadable
 from gradelab.gradebook import first_release
 from gradelab.gradebook.history import History
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded, Result
-from gradelab.model.states import GradingState
+from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.choose import is_notebook
+from gradelab.notebooks.read import read_notebook
 
 _SECONDS_TO_WAIT = 10
 _Data = TypeVar("_Data")
@@ -56,7 +55,7 @@ class Store:
 
     def finish_interrupted(self) -> None:
         """Before submitted/ is listed: a killed collect may have left a folder aside."""
-        if self.history.was_interrupted:
+        if self.history.being_switched():
             with self.locked():
                 pass
 
@@ -71,18 +70,22 @@ class Store:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def cached(self, name: str, parse: Callable[[Any], _Data]) -> _Data | None:
-        return read_cache(self._folder / f"{name}.json", parse)
+    def cached(self, name: str, kind: type[_Data]) -> _Data | None:
+        return read_cache(self._folder / f"{name}.json", kind)
 
-    def cache(self, name: str, data: Any) -> None:
+    def cache(self, name: str, data: object) -> None:
         write_stored(self._folder / f"{name}.json", data)
+
+    @property
+    def has_results(self) -> bool:
+        return (self._folder / "results").exists()
 
     @property
     def was_graded(self) -> bool:
         """By gradelab, and not by nbgrader alone. The results may have been deleted since."""
         return (
             self._graded.exists()
-            or (self._folder / "results").exists()
+            or self.has_results
             or first_release.was_graded(self._course, self._assignment)
         )
 
@@ -91,20 +94,30 @@ class Store:
             write_file(self._graded, b"")
 
     def result(self, student: str) -> Result | None:
-        def parse(data: Any) -> Result:
-            result = msgspec.convert(data, Result)
-            if result.student != student or not result.inputs["submission"]:
-                raise ValueError("it is not this student's result")
-            _ = result.score  # Without a checksum, only using the numbers shows that they are such.
-            return result
+        path = self._folder / f"results/{student}.json"
+        result = read_cache(path, Result, first_release.upgraded_result)
+        is_sound = result and result.student == student and result.inputs.get("submission")
+        return result if is_sound else None
 
-        return self.cached(f"results/{student}", parse)
+    def answers(self, result: Result) -> dict[str, list[Cell]] | None:
+        """The student's own cells in each notebook. None if they are lost.
 
-    def is_current(self, result: Result | None, inputs: dict[str, str]) -> bool:
-        if result is None or result.inputs != inputs or result.status is GradingState.GRADER_ERROR:
-            return False
+        They lie beside the result, since pasted pictures would slow every reading of a class.
+        """
+        if kept := self.cached(f"answers/{result.student}", dict[str, list[Cell]]):
+            return kept
+        try:  # gradelab 0.1 kept them only in the graded copy.
+            copies = self._graded_copies(result)
+            return {name: _own_cells(path.read_bytes()) for name, path in copies.items()}
+        except (OSError, Unreadable):
+            return None
+
+    def has_graded_copy(self, result: Result) -> bool:
+        return all(path.exists() for path in self._graded_copies(result).values())
+
+    def _graded_copies(self, result: Result) -> dict[str, Path]:
         folder = self._course.path("autograded", self._assignment, result.student)
-        return all((folder / f"{name}.ipynb").exists() for name in result.files)
+        return {name: folder / f"{name}.ipynb" for name in result.files}
 
     def save(self, spec: GradingSpec, submission: Submission, graded: Graded) -> None:
         """The result goes last: until it is there, the next run grades this student again."""
@@ -113,7 +126,14 @@ class Store:
             own = {n: c for n, c in spec.own_files(submission.files).items() if _is_harmless(n)}
             notebooks = {f"{name}.ipynb": text.encode() for name, text in graded.notebooks.items()}
             replace_folder(folder, spec.given_files | own | submission.receipts | notebooks)
-        self.cache(f"results/{submission.student}", msgspec.to_builtins(graded.result))
+            answers = {name: _own_cells(notebooks[f"{name}.ipynb"]) for name in graded.notebooks}
+            self.cache(f"answers/{submission.student}", answers)
+        self.cache(f"results/{submission.student}", graded.result)
+
+
+def _own_cells(graded_copy: bytes) -> list[Cell]:
+    cells = read_notebook("The graded copy", graded_copy)
+    return [cell for cell in cells if cell.is_answer or cell.id.startswith("added-")]
 
 
 def _is_harmless(name: str) -> bool:

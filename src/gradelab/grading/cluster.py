@@ -15,7 +15,7 @@ from gradelab import __version__
 from gradelab.errors import GradelabError
 from gradelab.grading.pool import Pool
 from gradelab.grading.spec import GradingSpec
-from gradelab.model.results import Graded, Result
+from gradelab.model.results import Graded
 from gradelab.runner.confined.support import landlock_version
 
 _SECONDS_TO_CONNECT = 10
@@ -124,7 +124,7 @@ class Cluster:
             if self._client.status != "running":
                 self._give_up(_NO_SCHEDULER)
                 return
-            graded = Graded(Result.of_failure(student, error))
+            graded = Graded.of_failure(student, error)
         self._pending.pop(future, None)
         with contextlib.suppress(InvalidStateError):
             future.set_result(graded)

@@ -12,7 +12,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from gradelab.errors import GradelabError
 from gradelab.grading.spec import GradingSpec
 from gradelab.grading.tasks import Answer_co, GradeSubmission, Task
-from gradelab.model.results import Graded, Result
+from gradelab.model.results import Graded
+from gradelab.notices import debugging
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -29,6 +30,13 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
 
     def run(self, task: Task[Answer_co]) -> Answer_co:
+        try:
+            return self._run(task)
+        except GradelabError as error:
+            debugging.debug("A worker's task failed:", exc_info=error)
+            raise
+
+    def _run(self, task: Task[Answer_co]) -> Answer_co:
         messages: list[object] = [task]
         if self._process is None:
             messages.insert(0, self._spec)
@@ -61,10 +69,10 @@ class Worker:
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         try:
-            return self.run(GradeSubmission(student, files))
+            return self._run(GradeSubmission(student, files))
         except GradelabError as error:
             self.close()  # Whatever went wrong must not reach the next student.
-            return Graded(Result.of_failure(student, error))
+            return Graded.of_failure(student, error)
 
     def interrupt(self) -> None:
         if process := self._process:

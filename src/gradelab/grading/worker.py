@@ -59,18 +59,24 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
                 with_assignment_code(root, spec.assignment, answer_tasks)
     except (GradelabError, OSError) as error:
         while pickle.load(requests):
-            send(GradelabError(str(error)))
+            send(_with_traceback(GradelabError(str(error)), error))
 
 
 def _answer(task: Task[object], grader: SubmissionGrader) -> object:
     try:
         return task.run(grader)
     except GradelabError as error:
-        return error
+        return _with_traceback(error, error)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{Path(place.filename).name}, line {place.lineno}"
-        return GradelabError(f"{type(error).__name__}: {error} ({where})")
+        return _with_traceback(GradelabError(f"{type(error).__name__}: {error} ({where})"), error)
+
+
+def _with_traceback(told: GradelabError, error: BaseException) -> GradelabError:
+    """Pickle drops a traceback, but keeps a note."""
+    told.add_note("".join(["In the worker:\n", *traceback.format_exception(error)]))
+    return told
 
 
 def _limit_memory(megabytes: float) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from gradelab.model.results import Result
+from gradelab.model.states import GradingState, Lateness, MarkingState
 
 CellKey = tuple[str, str]
 """A notebook's name and a cell's id."""
@@ -12,10 +13,12 @@ CellKey = tuple[str, str]
 @dataclass
 class StudentGrade:
     student: str
-    status: str
-    """A result's status, or: missing, stale, unmarked, undated."""
+    grading: GradingState
     reason: str = ""
+    """Why it has no total, and what to do about it."""
     result: Result | None = None
+    marking: MarkingState = MarkingState.MARKED
+    lateness: Lateness = Lateness.ON_TIME
     name: str = ""
     submitted: datetime | None = None
     scores: dict[CellKey, float | None] = field(default_factory=dict)
@@ -26,7 +29,21 @@ class StudentGrade:
 
     @property
     def has_scores(self) -> bool:
-        return self.status in ("graded", "unmarked", "undated")
+        return self.grading is GradingState.GRADED
+
+    @property
+    def status(self) -> GradingState | MarkingState | Lateness:
+        """The one state that tables show: the first that keeps it from having a total."""
+        if self.has_scores and self.lateness is Lateness.UNDATED:
+            return self.lateness
+        if self.has_scores and self.marking is MarkingState.UNMARKED:
+            return self.marking
+        return self.grading
+
+    @property
+    def needs_attention(self) -> bool:
+        """Missing work and marks still to be given are part of any term."""
+        return self.status not in (GradingState.GRADED, GradingState.MISSING, MarkingState.UNMARKED)
 
     @property
     def penalty(self) -> float:
@@ -36,4 +53,8 @@ class StudentGrade:
     def total(self) -> float | None:
         """Only when it is final."""
         earned = sum(score or 0 for score in self.scores.values())
-        return max(0.0, round(earned - self.penalty, 4)) if self.status == "graded" else None
+        return (
+            max(0.0, round(earned - self.penalty, 4))
+            if self.status is GradingState.GRADED
+            else None
+        )

@@ -1,6 +1,7 @@
 """What grading one submission yields."""
 
 from dataclasses import dataclass, field
+from traceback import format_exception
 from typing import Self
 
 from gradelab.model.feedback import Feedback, Wording, in_words
@@ -48,7 +49,11 @@ class Result:
     files: dict[str, str] = field(default_factory=dict)
     """For each notebook, the file that was graded as it."""
     inputs: dict[str, str] = field(default_factory=dict)
-    """Digests of all that the result depends on."""
+    """Digests of all that can change its scores. When one differs, the result is stale."""
+    wording: str = ""
+    """A digest of what can change only its hints and its graded copy."""
+    version: str = ""
+    """Of the gradelab that graded it."""
 
     @property
     def automatic(self) -> list[CellScore]:
@@ -59,13 +64,17 @@ class Result:
         total = round(sum(cell_score.score or 0 for cell_score in self.automatic), 6)
         return total if self.status is GradingState.GRADED else None
 
-    @classmethod
-    def of_failure(cls, student: str, error: BaseException) -> Self:
-        return cls(student, GradingState.GRADER_ERROR, [Wording.GRADER_FAILED.filled(error=error)])
-
 
 @dataclass
 class Graded:
     result: Result
     notebooks: dict[str, str] = field(default_factory=dict)
     """The text of each autograded notebook, by its name."""
+    traceback: str = ""
+    """Of the grader's failure, for --debug."""
+
+    @classmethod
+    def of_failure(cls, student: str, error: BaseException) -> Self:
+        notes = [Wording.GRADER_FAILED.filled(error=error)]
+        result = Result(student, GradingState.GRADER_ERROR, notes)
+        return cls(result, traceback="".join(format_exception(error)))

@@ -3,35 +3,47 @@
 import contextlib
 import json
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from gradelab.course.files import read_folder, write_file
-from gradelab.errors import GradelabError, Unreadable
+from gradelab.errors import GradelabError, Unreadable, refuse_newer
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Wording, in_words
-from gradelab.model.limits import Limits
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
 from gradelab.runner.confined.support import landlock_version
 
+KIT_FILE, _KIT_FORMAT = "kit.json", 1
+
+
+def kit(spec: GradingSpec) -> bytes:
+    """The spec without its files, which lie beside it in the bundle."""
+    settings = asdict(replace(spec, secrets={}, support={}, private=(), readable=()))
+    settings["templates"] = list(map(Template.to_data, spec.templates))
+    return json.dumps({"format": _KIT_FORMAT, "kit": settings}).encode()
+
 
 def _spec(root: Path) -> GradingSpec:
     source = root / "source"
-    stored = GradingSpec(**(data := json.loads((source / "kit.json").read_bytes())["kit"]))
-    files = {
-        n: read_folder(source / n, []) for n in ("secrets", "support") if (source / n).exists()
-    }
+    try:
+        stored = json.loads((source / KIT_FILE).read_bytes())
+        refuse_newer(source / KIT_FILE, stored["format"], _KIT_FORMAT)
+        templates = tuple(map(Template.from_data, stored["kit"]["templates"]))
+        spec = msgspec.convert(stored["kit"] | {"templates": []}, GradingSpec, strict=False)
+    except (OSError, ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+        raise GradelabError(f"{source / KIT_FILE} is damaged. Make the bundle again.") from error
+    secrets, support = (
+        read_folder(folder, []) if folder.exists() else {}
+        for folder in (source / "secrets", source / "support")
+    )
     return replace(
-        stored,
-        templates=tuple(map(Template.from_data, data["templates"])),
-        limits=Limits(**data["limits"]),
-        secrets=files.get("secrets", {}),
-        support=files.get("support", {}),
-        private=(str(root),),
+        spec, templates=templates, secrets=secrets, support=support, private=(str(root),)
     )
 
 

@@ -27,7 +27,7 @@ class Collected:
 
 
 def people(store: Store) -> dict[str, Person]:
-    counting = {student: store.history.counting(student) for student in store.history.students()}
+    counting = store.history.counting_for(store.history.students())
     return {student: a.person for student, a in counting.items() if a and a.person}
 
 

@@ -9,13 +9,16 @@ from nbgrader.exchange import ExchangeError, ExchangeFactory
 from nbgrader.exchange.default import ExchangeCollect
 
 from gradelab.course.layout import Course
-from gradelab.course.nbgrader.exchange import Collect
 from gradelab.course.nbgrader_app import Messages, application
 from gradelab.errors import GradelabError
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.store import Store
 from gradelab.teaching.collect_exchange import collect_staged
 from gradelab.teaching.intake import Event, Intake
+from gradelab.teaching.nbgrader_collect import KeepingCollect
+
+# These warn that they are making the exchange's folder, which is no fault.
+_ROUTINE = ("ensure_root",)
 
 
 def run_exchange(
@@ -29,14 +32,13 @@ def run_exchange(
     step, messages = _step(course, action, assignment, directory or {}, **traits)
     with _refusals():
         step.start()
-    routine = ("Creating exchange directory", "Permissions for exchange directory")
-    logged = (" ".join(record.getMessage().split()) for record in messages.records)
-    return [message for message in logged if not message.startswith(routine)]
+    told = (record for record in messages.records if record.funcName not in _ROUTINE)
+    return [" ".join(record.getMessage().split()) for record in told]
 
 
 def collect(course: Course, assignment: str) -> Intake:
     step, _ = _step(course, "collect", assignment, {}, update=True)
-    if not isinstance(step, Collect):
+    if not isinstance(step, KeepingCollect):
         return _collect_from_another_exchange(course, assignment)
     if not any(course.exchange.glob("*/inbound")):
         raise GradelabError(f"Nothing has been released. Run: gradelab release {assignment}")
@@ -69,7 +71,7 @@ def _step(
     for name, value in directory.items():
         setattr(app.coursedir, name, value)
     kind = getattr(ExchangeFactory(parent=app), action)
-    kind = Collect if kind is ExchangeCollect else kind
+    kind = KeepingCollect if kind is ExchangeCollect else kind
     authenticator = Authenticator(parent=app)
     return kind(
         coursedir=app.coursedir, authenticator=authenticator, parent=app, **traits

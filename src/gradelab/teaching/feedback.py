@@ -1,91 +1,94 @@
 """Write each student's feedback pages, and hand them back."""
 
 import shutil
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import tempfile
+from collections.abc import Sequence
+from mimetypes import guess_type
 from pathlib import Path, PurePosixPath
 
 from gradelab.course.files import read_folder, replace_folder
-from gradelab.errors import Unreadable
+from gradelab.course.submissions import read_submission
+from gradelab.folders import write_files
 from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState
+from gradelab.notebooks.attachments import PICTURE_TYPES
 from gradelab.notebooks.cells import Cell
-from gradelab.notebooks.read import read_notebook
 from gradelab.platforms.uploads import feedback_zip
 from gradelab.reports.feedback import feedback_page
+from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.collect import people
-from gradelab.teaching.grade import AssignmentGrader
+from gradelab.teaching.grades import with_todays_hints
 from gradelab.teaching.return_feedback import FeedbackRoute
 
 
 def has_page(grade: StudentGrade) -> bool:
-    return grade.has_scores or grade.status == "unreadable"
+    return grade.has_scores or grade.grading is GradingState.UNREADABLE
 
 
-def with_graded_copies(
-    grader: AssignmentGrader, grades: Sequence[StudentGrade]
-) -> Iterator[StudentGrade]:
-    """The pages are made from autograded/, so work whose copy there is lost counts as stale."""
-    for grade in grades:
-        try:
-            _graded_cells(grader, grade)
-        except (OSError, Unreadable):
-            command = f"gradelab grade {grader.spec.assignment} --force"
-            yield replace(grade, status="stale", reason=f"Its graded copy is lost. Run: {command}")
-        else:
-            yield grade
+def ready_for_pages(assignment: LoadedAssignment, grades: list[StudentGrade]) -> list[StudentGrade]:
+    """With today's hints. The pages quote the answers, so work whose answers are lost is stale."""
+    ready = with_todays_hints(assignment, grades)
+    for grade in ready:
+        if grade.has_scores and _answers(assignment, grade) is None:
+            command = f"gradelab grade {assignment.name} --force"
+            grade.grading, grade.reason = (
+                GradingState.STALE,
+                f"Its answers are lost. Run: {command}",
+            )
+    return ready
 
 
-def write_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> None:
+def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> None:
     """Each folder is laid out so that nbgrader's own Release Feedback delivers it."""
-    route = FeedbackRoute(grader.course, grader.spec)
+    route = FeedbackRoute(assignment.course, assignment.spec)
     for grade in grades:
-        folder = _folder(grader, grade)
+        folder = _folder(assignment, grade)
         if has_page(grade):
-            pages = _pages(grader, grade)
+            pages = _pages(assignment, grade)
             pages = _under_students_names(pages, grade, route.notebooks(grade.student)) | pages
             files = {f"{name}.html": page for name, page in pages.items()}
             replace_folder(folder, files | route.address(grade.student))
-        elif grade.status != "missing" or grader.store.result(grade.student):
+        elif grade.grading is not GradingState.MISSING or assignment.store.result(grade.student):
             shutil.rmtree(folder, ignore_errors=True)  # Its score no longer holds.
 
 
-def return_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> int:
+def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> int:
     """Put the pages in the exchange, for those who submitted through it. Returns how many."""
-    route, downloaded = FeedbackRoute(grader.course, grader.spec), people(grader.store)
+    route, downloaded = FeedbackRoute(assignment.course, assignment.spec), people(assignment.store)
     return route.release(
-        (grade.student, read_folder(_folder(grader, grade), []))
+        (grade.student, read_folder(_folder(assignment, grade), []))
         for grade in filter(has_page, grades)
         if route.leads_to(grade.student, downloaded=grade.student in downloaded)
     )
 
 
-def zipped_feedback(grader: AssignmentGrader, grades: Sequence[StudentGrade]) -> bytes:
-    known = people(grader.store)
-    names = sorted(f"{template.name}.html" for template in grader.spec.templates)
+def zipped_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> bytes:
+    known = people(assignment.store)
+    names = sorted(f"{template.name}.html" for template in assignment.spec.templates)
     return feedback_zip(
         (grade.student, known.get(grade.student), name, (folder / name).read_bytes())
         for grade in filter(has_page, grades)
-        for folder in [_folder(grader, grade)]
+        for folder in [_folder(assignment, grade)]
         for name in names
     )
 
 
-def _graded_cells(grader: AssignmentGrader, grade: StudentGrade) -> dict[str, Sequence[Cell]]:
-    if not (grade.has_scores and grade.result and grade.result.status is GradingState.GRADED):
-        return {}
-    folder = grader.course.path("autograded", grader.spec.assignment, grade.student)
-    paths = (folder / f"{template.name}.ipynb" for template in grader.spec.templates)
-    return {path.stem: read_notebook(path.name, path.read_bytes()) for path in paths}
+def _answers(assignment: LoadedAssignment, grade: StudentGrade) -> dict[str, list[Cell]] | None:
+    if grade.has_scores and grade.result and grade.result.status is GradingState.GRADED:
+        return assignment.store.answers(grade.result)
+    return {}
 
 
-def _pages(grader: AssignmentGrader, grade: StudentGrade) -> dict[str, bytes]:
-    cells = _graded_cells(grader, grade)
-    pictures = grader.course.path("autograded", grader.spec.assignment, grade.student)
-    return {
-        template.name: feedback_page(template, grade, cells.get(template.name, []), pictures)
-        for template in grader.spec.templates
-    }
+def _pages(assignment: LoadedAssignment, grade: StudentGrade) -> dict[str, bytes]:
+    spec, cells = assignment.spec, _answers(assignment, grade) or {}
+    own = spec.own_files(read_submission(assignment.course, spec, grade.student).files)
+    with tempfile.TemporaryDirectory() as name:
+        folder, files = Path(name), spec.given_files | own
+        write_files(folder, {n: c for n, c in files.items() if guess_type(n)[0] in PICTURE_TYPES})
+        return {
+            template.name: feedback_page(template, grade, cells.get(template.name, []), folder)
+            for template in spec.templates
+        }
 
 
 def _under_students_names(
@@ -102,5 +105,5 @@ def _under_students_names(
     return found | {stem: pages[name] for stem, name in zip(spare, waiting, strict=False)}
 
 
-def _folder(grader: AssignmentGrader, grade: StudentGrade) -> Path:
-    return grader.course.path("feedback", grader.spec.assignment, grade.student)
+def _folder(assignment: LoadedAssignment, grade: StudentGrade) -> Path:
+    return assignment.course.path("feedback", assignment.name, grade.student)

@@ -6,52 +6,31 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from gradelab.course.layout import Course
-from gradelab.course.specs import fingerprint, load_spec
 from gradelab.course.submissions import Submission, read_submission
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.store import Store
-from gradelab.gradebook.sync import GradebookUpdate, enter
+from gradelab.gradebook.sync import sync
+from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.pool import Pool, cores
-from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Wording
 from gradelab.model.results import Graded, Result
 from gradelab.model.states import GradingState
+from gradelab.notices import debugging
 from gradelab.runner.confined.support import landlock_version
+from gradelab.teaching.assignment import LoadedAssignment
+from gradelab.teaching.grading_run import GradingRun, Move
 
 if TYPE_CHECKING:
     from gradelab.grading.cluster import Cluster
 
 _QUEUED_PER_WORKER = 3
 
-
-@dataclass(frozen=True)
-class Move:
-    """A score that a regrade changed."""
-
-    before: Result
-    after: Result
-
-    @property
-    def causes(self) -> list[str]:
-        was = self.before.inputs
-        return [name for name, value in self.after.inputs.items() if was.get(name) != value]
-
-
-@dataclass
-class Run:
-    spec: GradingSpec
-    updates: dict[str, GradebookUpdate] = field(default_factory=dict)
-    failures: dict[str, GradebookUpdate] = field(default_factory=dict)
-    """Regrades that failed where the stored result still holds, and is what the gradebook gets."""
-    regraded: int = 0
-    moves: list[Move] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], object]]]
+"""Given the number of students, yields what to call after each."""
 
 
 class AssignmentGrader:
@@ -60,14 +39,10 @@ class AssignmentGrader:
     def __init__(
         self, course: Course, assignment: str, *, dry_run: bool = False, scheduler: str = ""
     ) -> None:
-        self.course, self.store = course, Store(course, assignment)
-        self.spec = load_spec(course, assignment, remember=not dry_run)
-        self._inputs = fingerprint(self.spec)
+        self.assignment = LoadedAssignment.for_grading(course, assignment, dry_run=dry_run)
+        self.course, self.spec, self.store = course, self.assignment.spec, self.assignment.store
         self._dry_run, self._scheduler = dry_run, scheduler
         self._pool: Pool | Cluster | None = None
-
-    def inputs(self, submission: Submission) -> dict[str, str]:
-        return {"submission": submission.digest} | self._inputs
 
     def close(self) -> None:
         if self._pool:
@@ -79,11 +54,10 @@ class AssignmentGrader:
         *,
         force: bool = False,
         advance: Callable[[], object] = lambda: None,
-    ) -> Run:
-        run = Run(self.spec)
-        deadline = Deadline.load(
-            self.course, self.spec.assignment
-        )  # A mistake shows before the wait.
+    ) -> GradingRun:
+        run = GradingRun(self.spec)
+        # First, so that an error in the file shows before the wait.
+        deadline = Deadline.load(self.course, self.spec.assignment)
         with contextlib.nullcontext() if self._dry_run else self.store.locked():
             outdated = self._outdated(students, force, run, advance)
             try:
@@ -100,20 +74,20 @@ class AssignmentGrader:
         run.notices = deadline.unknown_students([*roster, *students])
         return run
 
-    def _enter(self, run: Run) -> list[str]:
+    def _enter(self, run: GradingRun) -> list[str]:
         """Returns the roster."""
         updates = [run.updates[student] for student in sorted(run.updates)]
-        return enter(self.course, self.spec, updates, dry_run=self._dry_run).roster
+        return sync(self.course, self.spec, updates, dry_run=self._dry_run).roster
 
     def _outdated(
-        self, students: Sequence[str], force: bool, run: Run, advance: Callable[[], object]
+        self, students: Sequence[str], force: bool, run: GradingRun, advance: Callable[[], object]
     ) -> Iterator[Submission]:
         for student in students:
             submission = read_submission(self.course, self.spec, student)
-            stored = self.store.result(student)
-            if stored and stored.inputs == self.inputs(submission):
+            stored = self.assignment.result(student)
+            if stored and self.assignment.holds(stored, submission):
                 run.updates[student] = GradebookUpdate(stored, submission.timestamp)
-            if force or not self.store.is_current(stored, self.inputs(submission)):
+            if force or not stored or not self.assignment.is_up_to_date(stored, submission):
                 yield submission
             else:
                 advance()
@@ -131,10 +105,11 @@ class AssignmentGrader:
                     if isinstance(error, GradelabError):
                         raise error  # The pool is lost, which says nothing of this student.
                     del pending[future]
-                    failure = (
-                        Graded(Result.of_failure(submission.student, error)) if error else None
+                    student = submission.student
+                    yield (
+                        submission,
+                        Graded.of_failure(student, error) if error else future.result(),
                     )
-                    yield submission, failure or future.result()
 
         try:
             for submission in submissions:
@@ -171,19 +146,20 @@ class AssignmentGrader:
             _import_nbgrader_meanwhile()
         return Pool(self.spec, min(cores(), at_most))
 
-    def _keep(self, submission: Submission, graded: Graded, run: Run) -> None:
-        result = graded.result
-        result.inputs = self.inputs(submission)
-        before = self.store.result(result.student)
+    def _keep(self, submission: Submission, graded: Graded, run: GradingRun) -> None:
+        result, before = graded.result, self.assignment.result(submission.student)
+        self.assignment.stamp(result, submission)
         update = GradebookUpdate(result, submission.timestamp)
         run.regraded += 1
-        if result.status is GradingState.GRADER_ERROR and self.store.is_current(
-            before, result.inputs
-        ):
+        if graded.traceback:
+            debugging.debug("Grading %s failed:\n%s", result.student, graded.traceback)
+        if before and before.version != result.version:
+            run.earlier_versions.add(before.version)
+        if before and _outlasts(before, result):
             result.notes.append(Wording.LAST_RESULT_STANDS.filled())
             run.failures[result.student] = update
             return
-        if before and before.score != result.score:
+        if before and (before.score != result.score or Move(before, result).cells):
             run.moves.append(Move(before, result))
         if not self._dry_run:
             self.store.save(self.spec, submission, graded)
@@ -196,15 +172,44 @@ def _import_nbgrader_meanwhile() -> None:
     threading.Thread(target=importlib.import_module, args=["gradelab.gradebook.scores"]).start()
 
 
-def students_to_grade(course: Course, assignment: str, wanted: Sequence[str]) -> list[str]:
-    Store(course, assignment).finish_interrupted()
-    students = course.students(assignment)
-    if not students:
-        raise GradelabError(
-            f"Nothing is submitted for {assignment}. Run: gradelab collect {assignment}"
-        )
-    for student in wanted:
-        if student not in students:
-            hint = did_you_mean(student, students) or f" Run: gradelab collect {assignment}"
-            raise WrongCall(f"{student} has no submission for {assignment}.{hint}")
-    return list(dict.fromkeys(wanted)) or students
+def _outlasts(before: Result, result: Result) -> bool:
+    """A failure of the grader takes away no score that still holds."""
+    failed = GradingState.GRADER_ERROR
+    return (
+        result.status is failed and before.status is not failed and before.inputs == result.inputs
+    )
+
+
+def nothing_submitted(assignment: str) -> GradelabError:
+    return GradelabError(
+        f"Nothing is submitted for {assignment}. Run: gradelab collect {assignment}"
+    )
+
+
+def grade_assignment(
+    course: Course,
+    assignment: str,
+    wanted: Sequence[str] = (),
+    *,
+    force: bool = False,
+    dry_run: bool = False,
+    scheduler: str = "",
+    progress: Progress = lambda total: contextlib.nullcontext(lambda: None),
+) -> GradingRun:
+    """Grade the wanted students, or else everyone who has handed in."""
+    store = Store(course, assignment)
+    store.finish_interrupted()
+    if not (students := course.students(assignment)):
+        if store.was_graded and not dry_run:
+            AssignmentGrader(course, assignment).grade([])  # The last one has been removed.
+        raise nothing_submitted(assignment)
+    if unknown := next((student for student in wanted if student not in students), None):
+        hint = did_you_mean(unknown, students) or f" Run: gradelab collect {assignment}"
+        raise WrongCall(f"{unknown} has no submission for {assignment}.{hint}")
+    students = list(dict.fromkeys(wanted)) or students
+    grader = AssignmentGrader(course, assignment, dry_run=dry_run, scheduler=scheduler)
+    with contextlib.closing(grader), progress(len(students)) as advance:
+        run = grader.grade(students, force=force, advance=advance)
+    if wanted:
+        run.missing = []
+    return run

@@ -1,6 +1,5 @@
 """The gradebook follows the files: deadlines, late plugins, and work that is taken away."""
 
-import json
 import shutil
 from datetime import datetime
 
@@ -9,6 +8,7 @@ import pytest
 from gradelab.authoring.scaffold import EXAMPLE
 from tests.helpers.commands import command, configure, edit, gradelab, run
 from tests.helpers.gradebook import mark_by_hand
+from tests.helpers.handing_in import kept_bytes, put_in_exchange, submitted
 from tests.helpers.starter_course import (
     ESSAY,
     NOTEBOOK,
@@ -76,6 +76,7 @@ def test_the_file_decides_and_says_so(course, caplog, moved_to):
     assert scores(course)["bo"] == 2.7
     edit(course / "deadlines.toml", "02-01", "01-31")
     assert scores(course)["bo"] == 2.4
+    command(course, "grade", EXAMPLE)
     assert not caplog.text
     set_due_in_formgrader(course, moved_to)
     assert scores(course)["bo"] == 2.4
@@ -86,10 +87,12 @@ def test_the_file_decides_and_says_so(course, caplog, moved_to):
 def test_an_extension_goes_with_its_line_its_section_or_the_file(course, left):
     (course / "deadlines.toml").write_text(RULES + DUE + EXTENSION)
     assert scores(course) == {"ada": 3, "bo": 2.7}
+    command(course, "grade", EXAMPLE)
     (course / "deadlines.toml").unlink()
     if left:
         (course / "deadlines.toml").write_text(left)
     assert scores(course) == dict.fromkeys(("ada", "bo"), 2.7 if left else 3)
+    command(course, "grade", EXAMPLE)
     with gradebook(course) as book:
         assert book.find_submission(EXAMPLE, "ada").extension is None
 
@@ -173,36 +176,48 @@ def test_unreadable_work_has_a_score_once_every_cell_is_marked(course):
     command(course, "report", EXAMPLE)
 
 
-def test_nbgrader_reads_the_time_that_the_gradebook_has(course):
+TIMES = {
+    "offset": "2027-07-02 04:00:00 -0400",
+    "colon": "2027-07-02 13:30:00 +05:30",
+    "summer": "2027-07-02 04:00:00 EDT",
+    "marked": "\ufeff2027-07-02 08:00:00",
+    "fine": "2027-07-02 08:00:00.000000 UTC",
+}
+
+
+def test_grading_leaves_submitted_as_it_is(course):
+    (course / "deadlines.toml").write_text('timezone = "America/New_York"')
+    for student, time in TIMES.items():
+        hand_in(course, student, time=time)
+    before = {path: path.read_bytes() for path in course.glob("submitted/*/*/*")}
+    for step in ("grade", "feedback", "report", "export"):
+        command(course, step, EXAMPLE)
+    run(course, "nbgrader", "autograde", EXAMPLE)
+    assert {path: path.read_bytes() for path in course.glob("submitted/*/*/*")} == before
+    with gradebook(course) as book:
+        times = {book.find_submission(EXAMPLE, student).timestamp for student in TIMES}
+    assert times == {datetime(2027, 7, 2, 8)}
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_collect_spells_times_for_formgrader_unless_another_collect_compares_them(course, is_ours):
     from nbgrader.utils import parse_utc
 
     (course / "deadlines.toml").write_text('timezone = "America/New_York"')
-    times = {
-        "offset": "2027-07-02 04:00:00 -0400",
-        "colon": "2027-07-02 13:30:00 +05:30",
-        "summer": "2027-07-02 04:00:00 EDT",
-        "marked": "\ufeff2027-07-02 08:00:00",
-        "fine": "2027-07-02T04:00:00-04:00",
-    }
-    folders = {student: hand_in(course, student, time=time) for student, time in times.items()}
-    first = json.loads(command(course, "grade", EXAMPLE, "--json").stdout)
-    with gradebook(course) as book:
-        for student, folder in folders.items():
-            shown = parse_utc((folder / "timestamp.txt").read_text())
-            assert shown == book.find_submission(EXAMPLE, student).timestamp
-            assert shown == datetime(2027, 7, 2, 8)
-    assert (folders["fine"] / "timestamp.txt").read_text() == times["fine"]
-    assert json.loads(command(course, "grade", EXAMPLE, "--json").stdout) == first
-
-
-def test_a_time_that_nbgraders_own_collect_compares_is_left(course):
-    edit(course / "nbgrader_config.py", "c.ExchangeFactory.collect", "# ")
-    files, time = {NOTEBOOK: solved(course)}, "2027-07-02 04:00:00 -0400"
-    collected = hand_in(course, "ada", files | {"submission_secret.txt": b"secret"}, time)
-    typed = hand_in(course, "bo", files, time)
-    command(course, "grade", EXAMPLE)
-    assert (collected / "timestamp.txt").read_text() == time
-    assert (typed / "timestamp.txt").read_text() == "2027-07-02 08:00:00 UTC"
+    if not is_ours:
+        edit(course / "nbgrader_config.py", "c.ExchangeFactory.collect", "# ")
+    (course / "exchange" / "course" / "inbound").mkdir(parents=True)
+    for student, time in TIMES.items():
+        put_in_exchange(course, student, solved(course), TIMES["fine"], claimed=time)
+    command(course, "collect", EXAMPLE)
+    for student, time in TIMES.items():
+        text = submitted(course, student, "timestamp.txt").read_text()
+        if is_ours:
+            assert parse_utc(text) == datetime(2027, 7, 2, 8)
+        else:
+            assert text == time
+    assert " 0 new or changed" in command(course, "collect", EXAMPLE).stdout
+    assert {time.encode() for time in TIMES.values()} <= kept_bytes(course)
 
 
 def test_formgrader_has_the_due_date_from_the_build_on(course):

@@ -81,7 +81,7 @@ def test_a_damaged_record_is_named_and_a_damaged_cache_is_made_again(marked_clas
 
 def test_a_newer_format_is_refused(marked_class):
     path = next(marked_class.glob("gradelab-records/**/attempt.json"))
-    path.write_text(path.read_text().replace('"format": 1', '"format": 2'))
+    path.write_text(path.read_text().replace('"format": 2', '"format": 3'))
     assert "newer gradelab" in command(marked_class, "export", EXAMPLE, status=1).stderr
 
 

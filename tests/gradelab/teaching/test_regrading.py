@@ -18,8 +18,9 @@ from gradelab.cli.results import summary
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.gradebook import store
+from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import current_grades
+from gradelab.teaching.grades import read_grades
 from tests.helpers.commands import BIN, command, edit, grade, gradelab, submit
 from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
@@ -45,7 +46,7 @@ def regrade(root, **options):
 def records(root):
     return {
         record.student: record
-        for record in current_grades(AssignmentGrader(Course.open(root), PS04))
+        for record in read_grades(LoadedAssignment.for_reading(Course.open(root), PS04))
     }
 
 
@@ -106,7 +107,7 @@ def test_a_broken_reference_is_the_graders_error(graded):
     assert (result["status"], result["score"]) == ("grader_error", None)
     assert "NameError" in result["notes"][0]
     edit(graded / "solutions" / f"{PS04}.py", "undefined + ", "")
-    assert regrade(graded).entries["right"].result.score == 10
+    assert regrade(graded).updates["right"].result.score == 10
 
 
 def test_an_exercise_is_added_and_reweighted_after_submissions(graded):
@@ -186,7 +187,7 @@ def test_a_submission_past_a_limit_is_refused_by_name(course, setting, files):
     with (course / "nbgrader_config.py").open("a") as config:
         config.write(f"c.Gradelab.{setting}\n")
     submit(course, "large", {NOTEBOOK: answered(), **files})
-    result = regrade(course).entries["large"].result
+    result = regrade(course).updates["large"].result
     assert result.status == "unreadable"
     assert f"the limit {setting.split()[0]}" in str(result.notes[0])
 

@@ -16,11 +16,11 @@ from nbgrader.plugins import ExportPlugin
 
 from gradelab.course.files import write_file
 from gradelab.course.layout import Course
-from gradelab.course.nbgrader import steps
 from gradelab.course.nbgrader_app import Messages, db_url
 from gradelab.errors import GradelabError
 from gradelab.notices import notices
-from gradelab.teaching.export import nbgrader_table
+from gradelab.teaching import nbgrader_steps as steps
+from gradelab.teaching.nbgrader_export import nbgrader_table
 
 
 def _course_of(app: Any) -> Course:

@@ -13,13 +13,14 @@ from gradelab.course.layout import Course
 from gradelab.course.submissions import TIMESTAMP_FILE, read_submission
 from gradelab.errors import GradelabError
 from gradelab.gradebook.database import open_gradebook
-from gradelab.gradebook.formgrader import align_files
+from gradelab.gradebook.marking_sheets import write_marking_sheets
 from gradelab.model.feedback import in_words
 from gradelab.model.states import GradingState
 from gradelab.notices import notices
-from gradelab.teaching.feedback import has_page, with_graded_copies, write_feedback
+from gradelab.teaching.assignment import LoadedAssignment
+from gradelab.teaching.feedback import has_page, ready_for_pages, write_feedback
 from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import current_grades
+from gradelab.teaching.grades import read_grades, update_gradebook
 
 _NO_STUDENT = "."
 
@@ -108,10 +109,12 @@ class Autograde(Step):
     def take(self, assignment: str) -> None:
         students, force = self._admitted(self.students(assignment)), self.converter.force
         with contextlib.closing(AssignmentGrader(self.course, assignment)) as grader:
-            outdated = [s for s in students if force or not self._is_current(grader, s)]
+            outdated = [
+                s for s in students if force or not self._is_up_to_date(grader.assignment, s)
+            ]
             with self.hooks(assignment, outdated):
                 run = grader.grade(students, force=force)
-        align_files(self.course, grader.spec, run.updates.values())
+        write_marking_sheets(self.course, grader.spec, run.updates.values())
         for student, update in sorted(run.updates.items()):
             result = update.result
             if result.status is GradingState.GRADED:
@@ -137,27 +140,31 @@ class Autograde(Step):
         ]
         return [student for student in students if student in known]
 
-    def _is_current(self, grader: AssignmentGrader, student: str) -> bool:
-        inputs = grader.inputs(read_submission(self.course, grader.spec, student))
-        return grader.store.is_current(grader.store.result(student), inputs)
+    def _is_up_to_date(self, loaded: LoadedAssignment, student: str) -> bool:
+        result, submission = (
+            loaded.result(student),
+            read_submission(self.course, loaded.spec, student),
+        )
+        return bool(result and loaded.is_up_to_date(result, submission))
 
 
 class GenerateFeedback(Step):
     reads = "autograded"
 
     def take(self, assignment: str) -> None:
-        grader = AssignmentGrader(self.course, assignment)
+        loaded = LoadedAssignment.for_grading(self.course, assignment)
         pattern = self.converter.coursedir.student_id
         only = pattern if pattern in self.course.students(assignment) else ""
-        grades = {grade.student: grade for grade in current_grades(grader, only)}
+        update_gradebook(loaded, only)
+        grades = {grade.student: grade for grade in read_grades(loaded, only)}
         wanted = _matching(list(grades), pattern)
         ready, missing = [], []
-        for grade in with_graded_copies(grader, [grades[student] for student in wanted]):
+        for grade in ready_for_pages(loaded, [grades[student] for student in wanted]):
             folder = self.course.path("feedback", assignment, grade.student)
             no_page = f"{grade.student} is {grade.status}: {grade.reason}"
-            if grade.status == "missing":
+            if grade.grading is GradingState.MISSING:
                 missing.append(grade)
-            elif not has_page(grade) and grader.store.result(grade.student):
+            elif not has_page(grade) and loaded.store.result(grade.student):
                 self.report.failures.append(no_page)
             elif not has_page(grade):
                 notices.warning(no_page)
@@ -167,7 +174,7 @@ class GenerateFeedback(Step):
             else:
                 self.skip(folder)
         with self.hooks(assignment, [grade.student for grade in ready]):
-            write_feedback(grader, [*ready, *missing])
+            write_feedback(loaded, [*ready, *missing])
         if not self.report.done and not self.report.failures:
             raise GradelabError(f"Nothing is graded for {assignment}. Autograde it first.")
 
