@@ -1,5 +1,6 @@
 """Read a zip or a folder, refusing whatever would be unsafe to write out again."""
 
+import fnmatch
 import os
 import re
 import shutil
@@ -8,20 +9,17 @@ import time
 import uuid
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
 
 from gradelab.errors import GradelabError
+from gradelab.folders import LITTER, walk
 from gradelab.model.feedback import Damage, Feedback
 from gradelab.model.limits import MEGABYTE
 
-_LITTER = re.compile(
-    r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|~\$.*"
-    r"|\.ipynb_checkpoints|__pycache__|\.git|\.venv",
-    re.IGNORECASE,
-)
+_LITTER = re.compile("|".join(map(fnmatch.translate, [*LITTER, "~$*", ".venv"])), re.IGNORECASE)
 # The other methods cannot be made to stop at the size that an entry declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -120,24 +118,18 @@ def _check(entry: zipfile.ZipInfo) -> None:
 
 
 def list_folder(folder: Path, room: Room) -> FilesOnDisk:
-    paths: list[tuple[str, Path]] = []
-    for name, path in _walk(folder, ""):
-        paths.append((name, path))
+    paths: FilesOnDisk = []
+    entries = walk(folder, lambda name, _: not is_litter(_as_text(name)), follow_links=False)
+    for name, entry in entries:
+        if not entry.is_file(follow_symlinks=False):
+            raise Refused(Damage.SPECIAL_FILE.filled(path=_as_text(name)))
+        paths.append((_as_text(name), Path(entry.path)))
         if len(paths) > room.files:
             break
     room.check([path.stat().st_size for _, path in paths])
     return paths
 
 
-def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
-    for path in sorted(folder.iterdir()):
-        name = inside(prefix + os.fsencode(path.name).decode(errors="replace"))
-        if is_litter(name):
-            continue
-        mode = path.lstat().st_mode
-        if stat.S_ISDIR(mode):
-            yield from _walk(path, f"{name}/")
-        elif stat.S_ISREG(mode):
-            yield name, path
-        else:
-            raise Refused(Damage.SPECIAL_FILE.filled(path=name))
+def _as_text(name: str) -> str:
+    """A name on disk need not be UTF-8."""
+    return inside(os.fsencode(name).decode(errors="replace"))

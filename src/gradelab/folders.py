@@ -1,8 +1,40 @@
 """Folders as plain data: file contents by relative name."""
 
 import hashlib
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+
+LITTER = (
+    ".DS_Store",
+    "._*",
+    ".git",
+    ".ipynb_checkpoints",
+    "__MACOSX",
+    "__pycache__",
+    "Thumbs.db",
+    "desktop.ini",
+)
+"""What systems and tools leave in a folder, as patterns for `fnmatch`."""
+
+
+def walk(
+    folder: Path, keep: Callable[[str, os.DirEntry[str]], bool], *, follow_links: bool
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """All that is no folder, in order, by relative name. `keep` is asked about folders too."""
+
+    def entries(path: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        with os.scandir(path) as scan:
+            listed = sorted(scan, key=lambda entry: entry.name)
+        for entry in listed:
+            if not keep(name := prefix + entry.name, entry):
+                continue
+            if entry.is_dir(follow_symlinks=follow_links):
+                yield from entries(entry.path, f"{name}/")
+            else:
+                yield name, entry
+
+    return entries(str(folder), "")
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -70,7 +70,7 @@ def mutants(function: str) -> Iterator[tuple[str, ast.Module]]:
                 line = lines[node.lineno - 1].strip()
                 name = f"{ast.unparse(node)} -> {ast.unparse(change)} in {line}"
                 seen[name] += 1
-                yield name + f" (#{seen[name]})" * (seen[name] > 1), mutant
+                yield f"{name} (#{seen[name]})" if seen[name] > 1 else name, mutant
 
 
 def _changes(node: ast.AST) -> Iterator[ast.AST]:

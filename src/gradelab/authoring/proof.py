@@ -19,6 +19,7 @@ from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.grading.submission import SubmissionGrader
 from gradelab.model.feedback import Fault, Feedback, Wording
+from gradelab.model.states import GradingState
 from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program, statements
 from gradelab.runner.callers import Caller, Lenders, in_this_process
@@ -94,7 +95,7 @@ class Prove:
         """The two notebooks that go through the real grader, confined."""
         for name, files, share in (("solved", self.solved, 1), ("blank", self.release, 0)):
             result = grader.grade(name, files).result
-            if result.status != "graded" or share:
+            if result.status is not GradingState.GRADED or share:
                 yield from (f"the {name} notebook: {note}" for note in result.notes)
             for cell_score in result.automatic:
                 if cell_score.score != share * cell_score.max_score:

@@ -35,7 +35,8 @@ def write_worked(course: Course, release: Release) -> Path:
                 resources={"metadata": {"path": folder}},
             ).execute()
             for number, cell in enumerate(notebook.cells, start=1):
-                for error in (o for o in cell.get("outputs", ()) if o.output_type == "error"):
+                errors = (o for o in cell.get("outputs", ()) if o.output_type == "error")
+                if error := next(errors, None):
                     raise GradelabError(
                         f"Solved, cell {number} of {name} raises {error.ename}: {error.evalue}"
                     )

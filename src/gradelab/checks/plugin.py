@@ -117,7 +117,7 @@ def _read_check(item: pytest.Item) -> Check:
         raise GradelabError(f"{where}: move `forbid` to {PUBLIC_FILE}, where students see it.")
     marks = reversed(_markers(item, "rules", exercise))
     rules = [rule for mark in marks for rule in mark.kwargs.items() if rule[0] != "except_in"]
-    for problem in filter(None, (rule_error(*rule) for rule in rules)):
+    if problem := next(filter(None, (rule_error(*rule) for rule in rules)), None):
         raise GradelabError(f"{where}: {problem}")
     if hidden and rules:
         raise GradelabError(f"{where}: move `rules` to {PUBLIC_FILE}, where students see them.")

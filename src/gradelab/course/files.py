@@ -12,13 +12,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gradelab.errors import Unreadable
-from gradelab.folders import write_files
+from gradelab.folders import LITTER, walk, write_files
 from gradelab.model.feedback import Damage
 from gradelab.model.limits import MEGABYTE, Limits
-
-_LITTER = (
-    ".DS_Store ._* .git .*_cache .ipynb_checkpoints __MACOSX __pycache__ Thumbs.db desktop.ini"
-)
 
 Ignored = Callable[[str, list[str]], Iterable[str]]
 """As for `shutil.copytree`: given a folder and the names in it, those to leave out."""
@@ -28,31 +24,26 @@ def read_folder(
     folder: Path, ignored: Sequence[str], limits: Limits | None = None
 ) -> dict[str, bytes]:
     """The files by relative name. With `limits` they are a student's: no link is followed."""
-    litter = re.compile("|".join(map(fnmatch.translate, [*_LITTER.split(), *ignored])))
+    litter = re.compile("|".join(map(fnmatch.translate, [*LITTER, ".*_cache", *ignored])))
+    follow_links = limits is None
+
+    def keep(name: str, entry: os.DirEntry[str]) -> bool:
+        if litter.match(entry.name):
+            return False
+        if not entry.is_dir(follow_symlinks=follow_links):
+            return entry.is_file(follow_symlinks=follow_links)
+        if limits and name.count("/") >= limits.folder_depth:
+            raise Unreadable(Damage.TOO_DEEP.filled(most=limits.folder_depth))
+        return not os.path.lexists(os.path.join(entry.path, "pyvenv.cfg"))
+
     found, size = {}, 0
-    for name, entry in _walk(str(folder), "", litter, limits):
+    for name, entry in walk(folder, keep, follow_links=follow_links):
         found[name], size = entry.path, size + entry.stat().st_size
         if limits and len(found) > limits.files:
             raise Unreadable(Damage.TOO_MANY_FILES.filled(most=limits.files))
         if limits and size > limits.submission_mb * MEGABYTE:
             raise Unreadable(Damage.TOO_LARGE.filled(most=f"{limits.submission_mb:g}"))
     return {name: Path(found[name]).read_bytes() for name in sorted(found)}
-
-
-def _walk(
-    folder: str, prefix: str, litter: re.Pattern[str], limits: Limits | None
-) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    if limits and prefix.count("/") > limits.folder_depth:
-        raise Unreadable(Damage.TOO_DEEP.filled(most=limits.folder_depth))
-    with os.scandir(folder) as scan:
-        entries = [entry for entry in scan if not litter.match(entry.name)]
-    if prefix and any(entry.name == "pyvenv.cfg" for entry in entries):
-        return
-    for entry in entries:
-        if entry.is_dir(follow_symlinks=limits is None):
-            yield from _walk(entry.path, f"{prefix}{entry.name}/", litter, limits)
-        elif entry.is_file(follow_symlinks=limits is None):
-            yield prefix + entry.name, entry
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from gradelab.errors import Unreadable
 from gradelab.model.feedback import Damage, Feedback, Note
+from gradelab.model.limits import MEGABYTE
 from gradelab.notebooks.cells import Cell, Template
 from gradelab.notebooks.code import defined_names, forget_submission
 from gradelab.notebooks.foreign import is_foreign
@@ -46,7 +47,7 @@ def choose(
         cells = read_notebook(name, content) if is_notebook(name) else read_script(name, content)
         if len(cells) > max_cells:
             raise Unreadable(Damage.TOO_MANY_CELLS.filled(file=name, most=max_cells))
-        if sum(len(cell.source) for cell in cells if cell.kind == "code") > max_code_mb * 2**20:
+        if sum(len(cell.source) for cell in cells if cell.kind == "code") > max_code_mb * MEGABYTE:
             raise Unreadable(Damage.TOO_MUCH_CODE.filled(file=name, most=f"{max_code_mb:g}"))
         return cells
 
@@ -120,7 +121,9 @@ def _fit(name: str, notebook: RebuiltNotebook) -> float:
     """How surely the file belongs to this notebook; 0 when nothing but chance links them."""
     if not _answers_by_name(notebook) and notebook.likeness <= 0.5:
         return 0
-    return notebook.likeness + 0.25 * (name == f"{notebook.template.name}.ipynb")
+    if name == f"{notebook.template.name}.ipynb":
+        return notebook.likeness + 0.25
+    return notebook.likeness
 
 
 def _best(template: Template, candidates: list[Choice], damaged: Mapping[str, Feedback]) -> Choice:

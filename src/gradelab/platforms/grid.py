@@ -40,7 +40,7 @@ def decode(content: bytes) -> tuple[str, str]:
             "The sheet is not UTF-8 text: it is a workbook, or has another encoding. "
             'Download it as comma-separated values, or save it from Excel as "CSV UTF-8".'
         ) from error
-    return _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
+    return _BOM if text.startswith(_BOM) else "", text.removeprefix(_BOM)
 
 
 def read_rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gradelab.errors import GradelabError
+from gradelab.model.states import GradingState
 from gradelab.platforms.columns import choose_column, decimal_mark, maximum, number
 from gradelab.platforms.grid import Row, decode
 from gradelab.platforms.layouts import Column, Sheet, find_columns, read_sheet
@@ -111,7 +112,7 @@ def _points(
     # A login with no work is no rival to the same student's hand-in through the platform.
     grades = [g for g in grades if g.person or g.share is not None] or grades[:1]
     if not grades:
-        return None, "missing"
+        return None, GradingState.MISSING
     if shared or len(grades) > 1:
         students = " or ".join(grade.student for grade in grades)
         return None, f"cannot tell whether line {row.line} is {students}, so enter it by hand"

@@ -21,8 +21,9 @@ from gradelab.runner.messages import (
     Statement,
     UseObject,
 )
+from gradelab.runner.outputs import Outputs
 from gradelab.runner.refusals import refusing_as_in_grading
-from gradelab.runner.shell import Outputs, Shell
+from gradelab.runner.shell import Shell
 from gradelab.runner.wire import frame, read_frame
 from gradelab.values.libraries import import_when_needed
 

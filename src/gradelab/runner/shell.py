@@ -1,10 +1,7 @@
 """An IPython shell that runs a cell one statement at a time and keeps its outputs."""
 
 import ast
-import base64
 import contextlib
-import io
-import json
 import linecache
 import re
 import sys
@@ -16,67 +13,16 @@ from typing import Any
 from IPython.core.displaypub import DisplayPublisher
 from traitlets.config import Config
 
-from gradelab.model.limits import MEGABYTE, Limits
+from gradelab.model.limits import Limits
 from gradelab.notebooks.code import DEFINITIONS, given_lines, statements
 from gradelab.runner.kernel import KernelLikeShell
 from gradelab.runner.messages import CellFinished, LimitReached, Message, RunCell
+from gradelab.runner.outputs import Outputs, Stream
 from gradelab.runner.replies import describe, limit_behind
 
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 _WARM_UP = "import math\ndef f(x):\n    return [x]\nassert f(1)\nf(1.5)"
 _WRAPPING_MAGIC = re.compile(r"\s*%%(time|capture)\b")
-
-
-class Outputs:
-    """What one cell has shown, cut at the limits."""
-
-    def __init__(self, limits: Limits) -> None:
-        self.items: list[dict[str, Any]] = []
-        self._text_left = int(limits.output_kb * 1024)
-        self._figures_left = limits.result_mb * MEGABYTE / 2
-
-    def write(self, stream: str, text: str) -> None:
-        if self._text_left < 0 or not text:
-            return
-        kept = text[: self._text_left].encode(errors="replace")[: self._text_left]
-        self._text_left -= len(kept) + (len(kept) < len(text))
-        text = kept.decode(errors="ignore")
-        if self._text_left < 0:
-            text += "\n[output cut at the limit output_kb]\n"
-        if self.items and self.items[-1].get("stream") == stream:
-            self.items[-1]["text"] += text
-        else:
-            self.items.append({"stream": stream, "text": text})
-
-    def show(self, kind: str, bundle: dict[str, Any]) -> None:
-        data = {
-            mime: base64.b64encode(value).decode() if isinstance(value, bytes) else value
-            for mime, value in bundle.items()
-            if isinstance(value, str | bytes)
-        }
-        size = len(json.dumps(data))
-        if size > self._figures_left:
-            self.write("stdout", "[a display was dropped at the limit result_mb]\n")
-        else:
-            self._figures_left -= size
-            self.items.append({kind: data})
-
-
-class _Stream(io.TextIOBase):
-    encoding = "utf-8"
-
-    def __init__(self, write: Callable[[str], None]) -> None:
-        self._write = write
-
-    def write(self, text: str) -> int:
-        self._write(text)
-        return len(text)
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1  # Leads nowhere, but lets the stream be handed to a subprocess.
 
 
 class _Publisher(DisplayPublisher):
@@ -105,8 +51,8 @@ class Shell(KernelLikeShell):
         shell = cls.instance(config=config, display_pub_class=_Publisher, colors="nocolor")
         shell.limits, shell.outputs, shell._file = limits, Outputs(limits), ""
         shell._students_files = set()
-        sys.stdout = _Stream(lambda text: shell.outputs.write("stdout", text))
-        sys.stderr = _Stream(shell._write_error)
+        sys.stdout = Stream(lambda text: shell.outputs.write("stdout", text))
+        sys.stderr = Stream(shell._write_error)
         warnings.showwarning = shell._warn
         return shell
 
