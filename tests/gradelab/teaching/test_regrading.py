@@ -18,9 +18,6 @@ from gradelab.cli.results import summary
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.gradebook import store
-from gradelab.teaching.assignment import LoadedAssignment
-from gradelab.teaching.grade import AssignmentGrader
-from gradelab.teaching.grades import read_grades
 from tests.helpers.commands import BIN, command, edit, grade, gradelab, submit
 from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
@@ -33,21 +30,9 @@ from tests.helpers.frozen_course import (
 )
 from tests.helpers.gradebook import mark_by_hand, query, stored
 from tests.helpers.notebooks import Notebook
+from tests.helpers.regrading import records, regrade
 
 WRONG = answered(**{COST: BIAS_PENALIZED})
-
-
-def regrade(root, **options):
-    course = Course.open(root)
-    with closing(AssignmentGrader(course, PS04, **options)) as grader:
-        return grader.grade(course.students(PS04))
-
-
-def records(root):
-    return {
-        record.student: record
-        for record in read_grades(LoadedAssignment.for_reading(Course.open(root), PS04))
-    }
 
 
 def snapshot(root):

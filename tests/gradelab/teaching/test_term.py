@@ -13,7 +13,6 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.teaching.collect import collect_download
 from gradelab.teaching.intake import Event
-from tests.gradelab.teaching.test_regrading import records, regrade
 from tests.helpers.commands import command, edit, submit
 from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
@@ -25,6 +24,7 @@ from tests.helpers.frozen_course import (
     answered,
 )
 from tests.helpers.gradebook import mark_by_hand, stored
+from tests.helpers.regrading import records, regrade
 
 DEADLINES = f"""\
 timezone = "America/Los_Angeles"
