@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import courses
+from benchmarks import courses, tables
 from benchmarks.courses import ORDINARY, PS04, REPOSITORY
 from benchmarks.timing import timed
 from gradelab.course.layout import Course
@@ -148,4 +148,23 @@ def commands(scratch: Path, sample: int) -> Iterator[Row]:
     yield row("`nbgrader autograde` on gradelab's engine: 20, 200", *times)
 
 
-PARTS = {"nbgrader": against_nbgrader, "lessons": lessons, "scale": scale, "commands": commands}
+def large_tables(scratch: Path, sample: int) -> Iterator[Row]:
+    for name, table in tables.samples().items():
+        ours, theirs = tables.seconds(table)
+        ratio = f"{ours / theirs:.1f}× as long"
+        yield (
+            f"a {name} DataFrame of 100,000 rows crosses and is compared",
+            f"{ours * 1000:.0f} ms",
+            f"{theirs * 1000:.0f} ms, pickle and `assert_frame_equal`",
+            ratio if ours < 5 * theirs else f"{ratio} **missed**",
+            "under 5×",
+        )
+
+
+PARTS = {
+    "nbgrader": against_nbgrader,
+    "lessons": lessons,
+    "scale": scale,
+    "commands": commands,
+    "tables": large_tables,
+}
