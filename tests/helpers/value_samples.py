@@ -1,5 +1,6 @@
 """A value of every kind, in each of its forms."""
 
+import json
 from collections import namedtuple
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
@@ -12,6 +13,7 @@ import torch
 from matplotlib.figure import Figure
 from scipy import sparse
 
+from gradelab.values.blobs import Blob
 from gradelab.values.compare import difference
 from gradelab.values.kind import Tolerance
 from gradelab.values.packing import pack, unpack
@@ -27,6 +29,11 @@ class Split:
 
 def crossed(value):
     return unpack(pack(value))
+
+
+def stored(value):
+    """As checks.json holds it."""
+    return json.loads(json.dumps(pack(value), default=Blob.as_text))
 
 
 def after_crossing(got, expected, up_to=lambda value: value):

@@ -15,10 +15,10 @@ from gradelab.notebooks.cells import TemplateCell
 from gradelab.notebooks.questions import Question
 from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import Message, Request
+from gradelab.values.blobs import Blob
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
 from gradelab.values.kinds.generators import GeneratorSource
-from gradelab.values.packed import for_storage
 from gradelab.values.packing import has_handle, pack, unpack
 
 _LAST_DIGITS = Tolerance(1e-6, 1e-9)
@@ -74,7 +74,7 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         mistakes = []
         for known in live.mistakes(exercise):
             failures = {
-                id_: [for_storage(reply.to_data()) for reply in known.failures[id_]]
+                id_: [reply.to_data() for reply in known.failures[id_]]
                 for id_ in public
                 if id_ in known.failures
             }
@@ -97,7 +97,7 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         "limits": {"cpu_seconds": spec.limits.cpu_seconds},
         **_confinement(spec),
         "templates": [template.to_data() for template in templates],
-        "checks": for_storage(tapes),
+        "checks": tapes,
         "exercises": exercises,
     }
 
@@ -120,7 +120,8 @@ def _as_released(cell: TemplateCell) -> TemplateCell:
 
 def recording_text(spec: GradingSpec, key: LiveKey, existing: bytes | None) -> bytes:
     """The existing text is kept where only last digits differ, as they do between processors."""
-    text = json.dumps(record(spec, key), indent=1, ensure_ascii=False).encode() + b"\n"
+    data = record(spec, key)
+    text = json.dumps(data, indent=1, ensure_ascii=False, default=Blob.as_text).encode() + b"\n"
     try:
         unchanged = existing and _same_but_for_rounding(json.loads(existing), json.loads(text))
     except ValueError:

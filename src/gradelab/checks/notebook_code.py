@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gradelab.checks.evaluate import Version
@@ -32,7 +32,7 @@ class NotebookCode:
 
     def calling(self, terms: BeginExercise, lenders: Lenders) -> AbstractContextManager[Caller]:
         cells = sum(position < self.stop for position in self.executed.runs)
-        return self.session.calling(terms, lenders, after_cells=cells)
+        return self.session.calling(replace(terms, picture=True), lenders, after_cells=cells)
 
     def forget(self) -> None:
         self.session.close()

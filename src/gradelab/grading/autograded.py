@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -34,6 +35,8 @@ def autograded_notebook(
         data = _cell(cell, index)
         if cell.kind == "code":
             outputs = _outputs(executed, index, limits)
+            if cell.template_cell and (plot := executed.pictures.get(cell.template_cell.exercise)):
+                outputs.append(_display({"image/png": b64encode(plot).decode()}))
             if outputs and (room := room - len(json.dumps(outputs))) < 0:
                 outputs = [_stream("[outputs dropped at the limit result_mb]\n")]
             if cell.template_cell and cell.grade_id in by_cell:
@@ -76,9 +79,7 @@ def _outputs(executed: ExecutedNotebook, index: int, limits: Limits) -> list[dic
             case {"stream": "stdout" | "stderr" as name, "text": str(text)}:
                 outputs.append(_stream(text[: int(limits.output_kb * 1024) + 100], name))
             case {"display": dict(bundle)}:
-                outputs.append(
-                    {"output_type": "display_data", "data": _safe(bundle), "metadata": {}}
-                )
+                outputs.append(_display(_safe(bundle)))
             case {"result": dict(bundle)}:
                 outputs.append(_result(_safe(bundle)))
     for error in run.errors:
@@ -135,6 +136,10 @@ def _encodable(text: str) -> str:
 
 def _stream(text: str, name: str = "stdout") -> dict[str, Any]:
     return {"output_type": "stream", "name": name, "text": _encodable(text)}
+
+
+def _display(data: dict[str, str]) -> dict[str, Any]:
+    return {"output_type": "display_data", "data": data, "metadata": {}}
 
 
 def _result(data: dict[str, str]) -> dict[str, Any]:

@@ -27,6 +27,10 @@ def score_exercises(
     versions, policy = versions_of(session, executed), GradingPolicy(rules, quiz_answers)
     verdicts = evaluate(template.exercises, versions, key.code.suite, key, policy)
     executed.notes += notes_on(verdicts.values())
+    for name, verdict in verdicts.items():
+        pictures = (call.reply.picture for run in verdict.checks for call in run.calls)
+        if picture := next(filter(None, pictures), None):
+            executed.pictures[name] = picture
     cells = (cell for cell in template.cells if cell.exercise)
     return [_score(template.name, cell, verdicts[cell.exercise]) for cell in cells]
 

@@ -29,6 +29,8 @@ class ExecutedNotebook:
     notes: list[Feedback] = field(default_factory=list)
     went_past_a_failure: bool = False
     """Whether statements may have run that Jupyter would not have reached."""
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """A PNG file of the first plot that each exercise returned."""
 
     @cached_property
     def _program(self) -> Program:

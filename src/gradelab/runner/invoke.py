@@ -27,9 +27,11 @@ from gradelab.runner.replies import Cause, Raised, describe, limit_behind
 from gradelab.runner.signatures import WrongSignature, call_fitting
 from gradelab.runner.substitute import put_item
 from gradelab.runner.watch import Watch
+from gradelab.values.blobs import pack_bytes
+from gradelab.values.changes import is_changed
 from gradelab.values.kinds.files import GivenPath
-from gradelab.values.packed import is_changed
 from gradelab.values.packing import pack
+from gradelab.values.pictures import first_picture
 
 Ask = Callable[[Borrow | UseObject], Message]
 """Sends the grader a request of the student's code, and returns the answer."""
@@ -48,7 +50,7 @@ class Invoker:
         self._namespace, self._terms, self._ask, self._catch = namespace, terms, ask, catch
         self._link = Link(self._use)
         self._undo = contextlib.ExitStack()
-        self._is_prepared = False
+        self._is_prepared, self._wants_picture = False, terms.picture
         if terms.lent:
             borrow(namespace, terms.lent, self._borrow, self._undo)
         self._watch = Watch(namespace, terms, self._undo)
@@ -66,12 +68,20 @@ class Invoker:
                 with self._watch.call(self._is_exercises_own(request)):
                     result = self._operation(request)(arguments, keywords)
                 value = packer.pack(result) if request.objects else pack(result)
+                picture = self._picture(result)
         except self._catch as error:
             return self._watch.use or self._failure(error)
         pairs = enumerate(zip(request.arguments, map(packer.pack, values), strict=True))
         after = {i: now for i, (was, now) in pairs if was != now and self._differs(was, now)}
         kept = list(after.values()) if self._terms.in_place else []
-        return self._watch.use or Returned(value, list(after), kept)
+        return self._watch.use or Returned(value, list(after), kept, picture)
+
+    def _picture(self, result: Any) -> Any:
+        if not self._wants_picture or "matplotlib" not in sys.modules:
+            return None
+        picture = first_picture(result)
+        self._wants_picture = picture is None
+        return picture and pack_bytes(picture)
 
     def _differs(self, sent: Any, now: Any) -> bool:
         """A handle reads differently from each side."""

@@ -58,6 +58,8 @@ class BeginExercise:
     """Whether arguments that the code changes are sent back."""
     seconds: float = 0.0
     """In place of the course's time limit."""
+    picture: bool = False
+    """Whether the first plot that is returned is also drawn."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Returned:
     """The positions of the arguments that the code modified."""
     after: list[Any] = field(default_factory=list)
     """What those are now, where that is allowed."""
+    picture: Any = None
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from gradelab.runner.messages import Failed, Message, Request, Returned, UsedFor
 from gradelab.runner.refusals import Refusal, refusal_behind
 from gradelab.values.kind import Garbage
 from gradelab.values.packing import Packer, pack, unpack
+from gradelab.values.pictures import unpack_picture
 
 _MESSAGE_CHARACTERS = 500
 
@@ -79,6 +80,7 @@ class Reply:
     forbidden: UsedForbidden | None = None
     after: dict[int, Any] = field(default_factory=dict)
     """What the arguments at those positions are now, where changing them is allowed."""
+    picture: bytes | None = None
 
     @classmethod
     def of(cls, answer: Message, request: Request, packer: Packer) -> Self:
@@ -94,7 +96,8 @@ class Reply:
         match message:
             case Returned(value, changed, after) if all(type(place) is int for place in changed):
                 now = dict(zip(changed, unpack(after), strict=False))
-                return cls(read(value), changed=tuple(changed), after=now)
+                picture = unpack_picture(message.picture) if message.picture else None
+                return cls(read(value), changed=tuple(changed), after=now, picture=picture)
             case Failed(error):
                 return cls(error=Raised.from_data(error))
             case UsedForbidden():

@@ -44,13 +44,6 @@ def outline(value: Any) -> str | None:
     return owner(value).outline(value)
 
 
-def first_picture(value: Any) -> bytes | None:
-    """The PNG file of the first plot in a result."""
-    kind = owner(value)
-    inner = map(first_picture, kind.parts(value).values())
-    return kind.picture(value) or next(filter(None, inner), None)
-
-
 def differing_part(got: Any, expected: Any, tolerance: Tolerance) -> tuple[str, Any, Any]:
     """The innermost part of a nested result that differs: its subscripts, and both values."""
     own, wanted = (owner(value).parts(value) for value in (got, expected))

@@ -95,15 +95,11 @@ class Kind:
         return None
 
     def picture(self, value: Any) -> bytes | None:
-        """A PNG file for the marker."""
+        """A PNG file for the marker, made on the side that holds the real value."""
         return None
 
     def protected(self, body: Any) -> Any:
         """The part of an encoded argument that a function must leave as it is."""
-        return body
-
-    def stored(self, body: Any) -> Any:
-        """The part of an encoded value that belongs in the students' folder."""
         return body
 
 

@@ -100,6 +100,12 @@ def unpack_zone(packed: Any) -> tzinfo | None:
     return None if packed is None else timezone(timedelta(seconds=packed))
 
 
+def zone_for_pandas(packed: Any) -> str | tzinfo | None:
+    """A name stays a name, since each version of pandas has its own class for it."""
+    zone = unpack_zone(packed)
+    return packed if isinstance(packed, str) else zone
+
+
 @lru_cache(maxsize=1024)
 def _named_zone(name: str) -> tzinfo:
     from zoneinfo import ZoneInfo

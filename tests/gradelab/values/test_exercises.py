@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.helpers.lab import LAB, checks, make_lab, scores
+from tests.helpers.lab import FILE, LAB, checks, make_lab, scores
 
 
 @dataclass
@@ -127,6 +127,8 @@ COURSES = {
         ),
     ),
 }
+# The warm server imports what the lesson does, and then forks.
+SETUP = {"tensors": "import torch"}
 
 
 @pytest.mark.parametrize("course", COURSES)
@@ -134,7 +136,7 @@ def test_another_style_earns_everything_and_a_wrong_answer_nothing(tmp_path, cou
     imports, *exercises = COURSES[course]
     both = imports + "".join(checks(each.name, each.arguments) for each in exercises)
     solutions = "".join(each.code(each.reference) for each in exercises)
-    lab = make_lab(tmp_path / "course", solutions, both, both)
+    lab = make_lab(tmp_path / "course", solutions, both, both, setup=SETUP.get(course, ""))
     lab.build()
     right = lab.notebook(**{each.name: each.code(each.right) for each in exercises})
     wrong = lab.notebook(**{each.name: each.code(each.wrong) for each in exercises})
@@ -147,8 +149,16 @@ def test_another_style_earns_everything_and_a_wrong_answer_nothing(tmp_path, cou
     if course == "tables":
         assert "result at row 2999, column 'a' is 0, not 2999" in at_home
         assert "result.yscale is 'linear', not 'log'" in at_home
-        recording = (lab.root / "release" / LAB / "checks.json").read_text()
-        assert "iVBOR" not in json.dumps(json.loads(recording)["checks"])
+        marked = json.loads((lab.root / "autograded" / "wrong" / LAB / FILE).read_bytes())
+        pictures = [
+            (cell["source"], output["data"]["image/png"])
+            for cell in marked["cells"]
+            for output in cell.get("outputs", ())
+            if "image/png" in output.get("data", ())
+        ]
+        [(source, picture)] = pictures
+        assert "curve" in "".join(source)
+        assert picture[100:200] not in lab.feedback("wrong")
 
 
 def test_a_check_reads_a_table_without_importing_pandas_and_sees_one_changed(tmp_path):

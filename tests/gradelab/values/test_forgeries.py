@@ -14,14 +14,13 @@ from gradelab.checks.verdict import all_the_same
 from gradelab.runner.messages import CellFinished, Returned
 from gradelab.runner.wire import frame, read_frame
 from gradelab.values.blobs import Blob
-from gradelab.values.compare import difference, explain, first_picture, show
+from gradelab.values.compare import difference, explain, show
 from gradelab.values.kind import Garbage, Tolerance
-from gradelab.values.packed import for_storage
 from gradelab.values.packing import pack, unpack
 from gradelab.values.registry import BY_TAG
-from tests.helpers.value_samples import SAMPLES
+from tests.helpers.value_samples import SAMPLES, stored
 
-VALID = [for_storage(pack(value)) for value in SAMPLES]
+VALID = [stored(value) for value in SAMPLES]
 ODD = [None, True, 0, -1, 3, 2**31, 2**63 - 1, -(2**63), 10**30, 0.5, float("nan"), "", "x", [], {}]
 ODD += ["<M8", "<m8[Y]", "<M8[D]", ">i8", "<f2", "<c16", "|b1", "../x", "Europe", "9999999B"]
 ROUNDS = 40
@@ -67,7 +66,6 @@ def test_a_mutated_message_is_garbage_or_a_harmless_value(number):
         except Garbage:
             continue
         assert show(value), packed
-        assert first_picture(value) is None
         all_the_same([value, value, original])
         for pair in ((value, original), (original, value), (value, value)):
             if difference(*pair, Tolerance()):
@@ -76,6 +74,7 @@ def test_a_mutated_message_is_garbage_or_a_harmless_value(number):
 
 
 NO_LABELS = ["range", [None], 0, 0, 1]
+LONG_LABEL = ["labels", [None], ["object", ["x" * 10**5]], None]
 NOTHING = [pack(np.zeros(0, int)), pack(np.zeros(0))]
 
 
@@ -88,6 +87,7 @@ NOTHING = [pack(np.zeros(0, int)), pack(np.zeros(0))]
         {"sparse": ["csr", False, [10**9, 2], *NOTHING]},
         {"sparse": ["lil", False, [10**7, 2], *NOTHING]},
         {"tensor": ["float32", [10**12, 0], NOTHING[1], False, False, None]},
+        {"column": ["category", LONG_LABEL, pack(np.zeros(10**4, "i1")), False]},
         {"decimal": "1e999999999"},
         {"datetime": ["2027-01-01", "../../etc/hostname", 0]},
         {"dataclass": ["A", ["x=print(1)"], [1], False]},

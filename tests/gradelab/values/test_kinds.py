@@ -1,6 +1,5 @@
 """Each kind arrives whole, and is compared fairly."""
 
-import json
 from collections import namedtuple
 from dataclasses import asdict, replace
 from datetime import UTC, date, datetime, timedelta
@@ -12,11 +11,20 @@ import pytest
 import torch
 from scipy import sparse
 
+from gradelab.grading.generator import CheckGenerator
+from gradelab.values.changes import is_changed
 from gradelab.values.compare import explain
 from gradelab.values.kind import Tolerance
-from gradelab.values.packed import for_storage, is_changed
 from gradelab.values.packing import pack, unpack
-from tests.helpers.value_samples import SAMPLES, SCALARS, Fit, Split, after_crossing, crossed
+from tests.helpers.value_samples import (
+    SAMPLES,
+    SCALARS,
+    Fit,
+    Split,
+    after_crossing,
+    crossed,
+    stored,
+)
 
 
 def type_name(value):
@@ -28,7 +36,7 @@ def test_a_value_matches_itself_and_only_itself(value):
     packed = pack(value)
     assert after_crossing(value, value) is None
     assert not is_changed(packed, pack(unpack(packed)))
-    assert after_crossing(unpack(json.loads(json.dumps(for_storage(packed)))), value) is None
+    assert after_crossing(unpack(stored(value)), value) is None
 
     class Agreeable:
         def __eq__(self, other):
@@ -158,3 +166,10 @@ def test_a_difference_out_of_sight_is_pointed_out():
         "result[1][19] is 0.0, not 19.0"
     ]
     assert explain(HUGE * 2, HUGE, Tolerance())[0] == "result[0, 5] is 2.0, not 1.0"
+
+
+def test_a_checks_generator_does_not_give_away_its_draws():
+    rng = CheckGenerator(np.random.PCG64(3))
+    first, second = crossed(rng).normal(), crossed(rng).normal()
+    assert first == second != rng.normal()
+    assert crossed(rng).normal() != first

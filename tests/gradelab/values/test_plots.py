@@ -2,9 +2,8 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from gradelab.values.compare import first_picture
-from gradelab.values.packed import for_storage
-from gradelab.values.packing import pack, unpack
+from gradelab.values.blobs import pack_bytes
+from gradelab.values.pictures import first_picture, unpack_picture
 from tests.helpers.value_samples import after_crossing, crossed, drawn
 
 X, Y = [1, 2, 3], [2.0, 4.0, 9.0]
@@ -27,8 +26,11 @@ def test_a_check_reads_a_plot_as_data():
     last = plot.axes[1].bars[-1]
     assert (last.position, last.height, last.horizontal, last.category) == (2, 9, True, "c")
     assert [len(crossed(each).axes) for each in (figure, both, lines, bars)] == [2, 2, 1, 1]
-    assert first_picture({"result": (1, plot)}).startswith(b"\x89PNG")
-    assert first_picture(unpack(for_storage(pack(plot)))) is None
+    for result in ({"result": (1, figure)}, both, lines):
+        picture = first_picture(result)
+        assert unpack_picture(pack_bytes(picture)) == picture
+    for forged in (b"<svg>", picture[:16] + b"\xff" * 99, picture + bytes(1 << 21)):
+        assert unpack_picture(pack_bytes(forged)) is None
 
 
 @pytest.mark.parametrize(

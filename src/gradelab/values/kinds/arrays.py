@@ -83,6 +83,11 @@ class Arrays(Kind):
     def outline(self, value: Any) -> str | None:
         return str(value.shape) if isinstance(value, np.ndarray) else None
 
+    def picture(self, value: Any) -> bytes | None:
+        is_objects = type(value) is np.ndarray and value.dtype == object
+        artists = gathered(value.ravel()) if is_objects else None
+        return artists.picture() if artists else None
+
     def show(self, value: Any, digits: int, show: Convert) -> str:
         array = np.asarray(value)
         if array.dtype.kind in "mM":

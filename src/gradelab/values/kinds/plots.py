@@ -1,9 +1,8 @@
-"""matplotlib's figures, axes and artists. They arrive as a Plot: their data and a picture."""
+"""matplotlib's figures, axes and artists. They arrive as a Plot, which holds their data."""
 
 from itertools import islice
 from typing import Any
 
-from gradelab.values.blobs import pack_bytes, unpack_bytes
 from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tolerance
 from gradelab.values.libraries import derives_from
 from gradelab.values.plots.artists import Artists, is_drawn
@@ -23,16 +22,14 @@ class Plots(Kind):
         from gradelab.values.plots import data, encoding, reading
 
         plot = value if isinstance(value, data.Plot) else reading.read_plot(value)
-        picture = pack_bytes(plot.picture or b"")
-        return {"plot": [plot.suptitle, pack(encoding.as_plain(plot.axes)), picture]}
+        return {"plot": [plot.suptitle, pack(encoding.as_plain(plot.axes))]}
 
     def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
         from gradelab.values.plots import data, encoding
 
         match body:
-            case [str(suptitle), axes, picture]:
-                panels = encoding.as_panels(unpack(axes))
-                return data.Plot(suptitle, panels, encoding.as_picture(unpack_bytes(picture)))
+            case [str(suptitle), axes]:
+                return data.Plot(suptitle, encoding.as_panels(unpack(axes)))
         raise ValueError("not a plot")
 
     def compare(
@@ -66,11 +63,9 @@ class Plots(Kind):
         return f"a plot of {', '.join(parts)}" if parts else "a plot without data"
 
     def picture(self, value: Any) -> bytes | None:
-        picture: bytes | None = _as_plot(value).picture
-        return picture
+        from gradelab.values.plots import reading
 
-    def stored(self, body: Any) -> Any:
-        return [*body[:2], ""]
+        return reading.draw(value)
 
 
 def _as_plot(value: Any) -> Any:

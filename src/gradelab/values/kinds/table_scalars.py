@@ -8,7 +8,13 @@ from gradelab.values.budget import LIBRARY_OBJECT, spend
 from gradelab.values.kind import Compare, Convert, Kind, Mismatch, Tolerance
 from gradelab.values.kinds.opaque import Opaque
 from gradelab.values.libraries import derives_from, library
-from gradelab.values.moments import compare_moments, is_missing, pack_zone, unpack_zone
+from gradelab.values.moments import (
+    compare_moments,
+    is_missing,
+    pack_zone,
+    unpack_zone,
+    zone_for_pandas,
+)
 
 _TYPES = ("Timestamp", "Timedelta", "Period", "Interval", "NAType", "NaTType")
 
@@ -42,7 +48,7 @@ class TableScalars(Kind):
             case "Timedelta", [np.timedelta64() as duration]:
                 return _printable(pd.Timedelta(duration)) if pd else duration
             case "Timestamp", [np.datetime64() as instant, zone]:
-                return _timestamp(pd, instant, unpack_zone(zone))
+                return _timestamp(pd, instant, zone)
             case "Period", [int(ordinal), str(step)] if len(step) < 20:
                 return _printable(pd.Period(ordinal=ordinal, freq=step)) if pd else Opaque(tag)
             case "Interval", [left, right, str(closed)]:
@@ -73,11 +79,12 @@ def _tag(value: Any) -> str:
     return next(base.__name__ for base in type(value).__mro__ if base.__name__ in _TYPES)
 
 
-def _timestamp(pd: Any, instant: np.datetime64, zone: Any) -> Any:
+def _timestamp(pd: Any, instant: np.datetime64, packed_zone: Any) -> Any:
+    zone = unpack_zone(packed_zone)
     if pd:
-        stamp = pd.Timestamp(instant)
-        return _printable(stamp.tz_localize("UTC").tz_convert(zone) if zone else stamp)
-    clock = instant.astype("M8[us]").item()
+        stamp, name = pd.Timestamp(instant), zone_for_pandas(packed_zone)
+        return _printable(stamp.tz_localize("UTC").tz_convert(name) if zone else stamp)
+    clock: Any = instant.astype("M8[us]").item()
     return zone.fromutc(clock.replace(tzinfo=zone)) if zone else clock
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tolerance
+from gradelab.values.kinds.opaque import Opaque
 from gradelab.values.libraries import derives_from, library
 from gradelab.values.tables import comparing, encoding, plain, showing
 
@@ -19,7 +20,8 @@ class Tables(Kind):
     def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
         if pandas := library("pandas"):
             return encoding.Decoder(pandas, unpack).table(tag, body)
-        return plain.without_pandas(tag, body, unpack)
+        cells = plain.without_pandas(tag, body, unpack)
+        return Opaque("pandas") if cells is None else cells
 
     def compare(
         self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare

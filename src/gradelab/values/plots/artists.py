@@ -9,6 +9,11 @@ from gradelab.values.libraries import derives_from
 class Artists(list[Any]):
     """Parts of one figure, which cross as one plot."""
 
+    def picture(self) -> bytes | None:
+        from gradelab.values.plots.reading import draw
+
+        return draw(self)
+
 
 def is_drawn(cls: type) -> bool:
     return derives_from(cls, "matplotlib", "Artist", "Container")

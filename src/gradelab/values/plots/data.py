@@ -1,6 +1,6 @@
 """A plot as a check reads it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,6 @@ class Panel:
 class Plot:
     suptitle: str
     axes: list[Panel]
-    picture: bytes | None = field(repr=False)
 
     def __getattr__(self, name: str) -> Any:
         """`plot.lines` is `plot.axes[0].lines`, and so on."""

@@ -1,6 +1,5 @@
 """A plot's data as dicts and lists, and back, with every field's type checked."""
 
-import struct
 from dataclasses import fields, is_dataclass
 from typing import Any, get_args, get_origin
 
@@ -8,10 +7,6 @@ import numpy as np
 
 from gradelab.values.budget import LIBRARY_OBJECT, spend
 from gradelab.values.plots.data import Marks, Panel
-
-_PNG_OPENING = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
-_MAX_PICTURE_BYTES = 1 << 21
-_MAX_PICTURE_PIXELS = 2000
 
 
 def as_plain(value: Any) -> Any:
@@ -40,10 +35,3 @@ def _typed(plain: Any, wanted: Any) -> Any:
     if type(plain) is not wanted or (wanted is np.ndarray and plain.dtype != float):
         raise ValueError("not a plot")
     return plain
-
-
-def as_picture(data: bytes) -> bytes | None:
-    """None unless it is a PNG file of a size that a page can show."""
-    if not data.startswith(_PNG_OPENING) or not 24 < len(data) <= _MAX_PICTURE_BYTES:
-        return None
-    return data if max(struct.unpack(">II", data[16:24])) <= _MAX_PICTURE_PIXELS else None

@@ -15,12 +15,15 @@ _PICTURE_PIXELS = 720
 def read_plot(value: Any) -> Plot:
     """A figure gives all its axes, and anything else the axes that it is in."""
     axes = [each for each in dict.fromkeys(_axes_of(value)) if not hasattr(each, "_colorbar")]
-    figure = axes[0].figure if axes else getattr(value, "figure", None)
-    if figure is None:
-        return Plot("", [], None)
-    figure = figure.figure  # The whole, if this is a subfigure.
+    if (figure := _figure_of(value)) is None:
+        return Plot("", [])
     legend = [text.get_text() for each in figure.legends for text in each.get_texts()]
-    return Plot(figure.get_suptitle(), [_panel(each, legend) for each in axes], _picture(figure))
+    return Plot(figure.get_suptitle(), [_panel(each, legend) for each in axes])
+
+
+def _figure_of(value: Any) -> Any:
+    figure = getattr(next(_axes_of(value), value), "figure", None)
+    return figure and figure.figure  # The whole, if this is a subfigure.
 
 
 def _is(artist: Any, *names: str) -> bool:
@@ -37,11 +40,13 @@ def _axes_of(value: Any) -> Iterator[Any]:
         yield axes
 
 
-def _picture(figure: Any) -> bytes | None:
+def draw(value: Any) -> bytes | None:
+    if (figure := _figure_of(value)) is None:
+        return None
     file = io.BytesIO()
     try:
         figure.savefig(file, format="png", dpi=_PICTURE_PIXELS / max(figure.get_size_inches()))
-    except (ValueError, RuntimeError):  # A label with broken mathematics, say. The data stand.
+    except Exception:  # A label with broken mathematics, say. The data stand.
         return None
     return file.getvalue()
 

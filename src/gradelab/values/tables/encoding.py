@@ -8,7 +8,7 @@ import numpy as np
 
 from gradelab.values.budget import LIBRARY_OBJECT, spend
 from gradelab.values.kind import Convert
-from gradelab.values.moments import pack_zone, unpack_zone
+from gradelab.values.moments import pack_zone, zone_for_pandas
 
 _NULLABLE = re.compile(r"U?Int(8|16|32|64)|Float(32|64)|boolean")
 _MAX_LEVELS = 32
@@ -114,12 +114,12 @@ class Decoder:
                 spend(16 * len(range(*map(np.int64, (start, stop, step)))))
                 index = pd.RangeIndex(start, stop, step)
             case ["levels", names, list(levels), list(codes)] if len(levels) <= _MAX_LEVELS:
-                index = pd.MultiIndex(
-                    [self._flat_index(level) for level in levels],
-                    [self._array(each, "i") for each in codes],
-                )
+                pairs = [self._coded(*pair) for pair in zip(levels, codes, strict=True)]
+                index = pd.MultiIndex(*zip(*pairs, strict=True))
             case ["labels", names, column, None | str() as frequency]:
                 values = self.column(column)
+                if values.dtype == object:
+                    hash(tuple(values))  # pandas takes a list as a label, and fails on it later.
                 index = pd.Index(values, values.dtype, tupleize_cols=False)
                 if frequency:
                     index = self._with_frequency(index, frequency)
@@ -127,9 +127,15 @@ class Decoder:
                 raise ValueError("not an index")
         return index.set_names(self.unpack(list(names)))
 
-    def _flat_index(self, body: Any) -> Any:
-        index = self.index(body)
-        return index.to_flat_index() if index.nlevels > 1 else index
+    def _coded(self, labels: Any, codes: Any) -> tuple[Any, np.ndarray]:
+        index, positions = self.index(labels).to_flat_index(), self._array(codes, "i")
+        # One byte for each row can repeat a label of any size.
+        match labels:
+            case ["labels", _, ["object" | "text", list(items), *_], _]:
+                spend(len(positions) * (max(map(len, map(str, items)), default=0) // 4))
+            case ["levels", *_] | ["labels", _, ["category", *_], _]:
+                spend(len(positions) * min(len(str(labels)) // 4, LIBRARY_OBJECT // 16))
+        return index, positions
 
     def _with_frequency(self, index: Any, frequency: str) -> Any:
         # pandas checks a frequency of the calendar one date at a time, and one step at a time.
@@ -158,11 +164,11 @@ class Decoder:
                 array[self._array(missing, "b")] = pd.NA
                 return array
             case ["category", categories, codes, None | bool() as ordered]:
-                labels = self._flat_index(categories)
-                return pd.Categorical.from_codes(self._array(codes, "i"), labels, bool(ordered))
+                labels, positions = self._coded(categories, codes)
+                return pd.Categorical.from_codes(positions, labels, bool(ordered))
             case ["zoned", values, str() | float() as zone]:
                 instants = pd.array(self._array(values, "M")).tz_localize("UTC")
-                return _within_calendar(instants.tz_convert(unpack_zone(zone)))
+                return _within_calendar(instants.tz_convert(zone_for_pandas(zone)))
             case ["period", ordinals, str(name)] if len(name) < 30:
                 dtype = pd.PeriodDtype(name)
                 return _within_calendar(pd.arrays.PeriodArray(self._array(ordinals, "i"), dtype))

@@ -6,7 +6,6 @@ import numpy as np
 
 from gradelab.values.budget import spend
 from gradelab.values.kind import Convert
-from gradelab.values.kinds.opaque import Opaque
 
 
 def without_labels(table: Any) -> Any:
@@ -15,12 +14,12 @@ def without_labels(table: Any) -> Any:
 
 
 def without_pandas(tag: str, body: Any, unpack: Convert) -> Any:
-    """From the encoded table, where the assignment does not use pandas."""
+    """From the encoded table, where the assignment does not use pandas. None if it must."""
     match tag, body:
         case "frame", [_, _, list(cells)]:
             columns = [_column(column, unpack) for column in cells]
-            if any(isinstance(column, Opaque) for column in columns):
-                return Opaque("DataFrame")
+            if any(column is None for column in columns):
+                return None
             if all(isinstance(c, np.ndarray) and c.dtype.kind in "biufc" for c in columns):
                 return np.array(columns).T
             return [list(row) for row in zip(*columns, strict=True)]
@@ -29,7 +28,7 @@ def without_pandas(tag: str, body: Any, unpack: Convert) -> Any:
         case "index", ["range", _, int(start), int(stop), int(step)]:
             spend(16 * len(range(start, stop, step)))
             return unpack(list(range(start, stop, step)))
-    return Opaque("Index")
+    return None
 
 
 def _column(body: Any, unpack: Convert) -> Any:
@@ -43,7 +42,7 @@ def _column(body: Any, unpack: Convert) -> Any:
             return np.where(is_missing, np.nan, numbers) if is_missing.any() else numbers
         case ["category", categories, codes, _]:
             labels = without_pandas("index", categories, unpack)
-            if not isinstance(labels, Opaque) and all(map(np.isscalar, labels)):
+            if labels is not None and all(map(np.isscalar, labels)):
                 positions = _column(["numpy", codes], unpack).tolist()
                 return [labels[position] if position >= 0 else np.nan for position in positions]
-    return Opaque("Series")
+    return None
