@@ -61,6 +61,8 @@ def test_a_column_is_compared_by_its_values(name):
         (TABLE["mean"].reset_index(drop=True), TABLE["mean"], "wrong_labels"),
         (TABLE.stack().swaplevel(), TABLE.stack(), "wrong_labels"),
         (TABLE.assign(count=[1000009, 2]), TABLE, "values"),
+        (TABLE * 1.001, TABLE * 1.0, "values"),
+        (TABLE.astype(float).dtypes, TABLE.dtypes, "values"),
         (TABLE.astype(str), TABLE, "wrong_type"),
         (TABLE.to_numpy(), TABLE, "wrong_type"),
         (TABLE[["mean"]], TABLE["mean"], "wrong_type"),

@@ -10,6 +10,7 @@ from gradelab.values.kind import Comparer, Mismatch, gravest
 from gradelab.values.libraries import derives_from, library
 from gradelab.values.numeric import close_numbers
 from gradelab.values.sorting import order_of
+from gradelab.values.tables.plain import as_matrix
 
 FREEDOM = "gradelab.freedom"
 """The key, in a table's `attrs`, of what a check leaves free."""
@@ -41,6 +42,9 @@ def compare_tables(got: Any, expected: Any, comparer: Comparer) -> Mismatch | No
         return Mismatch.WRONG_SHAPE
     if not all(same_labels(*axes, comparer) for axes in zip(got.axes, expected.axes, strict=True)):
         return Mismatch.WRONG_LABELS
+    own, wanted = as_matrix(got), as_matrix(expected)
+    if own is not None and wanted is not None:
+        return None if close_numbers(own, wanted, comparer.tolerance).all() else Mismatch.VALUES
     pairs = zip(columns_of(got), columns_of(expected), strict=True)
     return gravest({next(wrong_cells(*pair, comparer), (0, None))[1] for pair in pairs})
 
@@ -66,7 +70,9 @@ def aligned(got: Any, expected: Any) -> tuple[Any, Any] | None:
 
 
 def in_row_order(table: Any, *, by_index: bool) -> Any:
-    keys = [*(levels_of(table.index) if by_index else ()), *columns_of(table)]
+    matrix = as_matrix(table)
+    cells = columns_of(table) if matrix is None else matrix.T
+    keys = [*(levels_of(table.index) if by_index else ()), *cells]
     return table.iloc[order_of([np.asarray(key) for key in keys], len(table))]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from gradelab.values.budget import LIBRARY_OBJECT, spend
 from gradelab.values.kind import Convert
 from gradelab.values.moments import pack_zone, zone_for_pandas
+from gradelab.values.tables.plain import as_matrix
 
 _NULLABLE = re.compile(r"U?Int(8|16|32|64)|Float(32|64)|boolean")
 _MAX_LEVELS = 32
@@ -21,7 +22,10 @@ class Encoder:
 
     def table(self, value: Any) -> Any:
         if isinstance(value, self.pd.DataFrame):
-            cells = [self.column(column) for _, column in value.items()]
+            if (matrix := as_matrix(value)) is None:
+                cells = [self.column(column) for _, column in value.items()]
+            else:
+                cells = self.pack(matrix.T)
             return {"frame": [self.index(value.index), self.index(value.columns), cells]}
         if isinstance(value, self.pd.Series):
             return {"series": [self.index(value.index), self.pack(value.name), self.column(value)]}
@@ -89,6 +93,9 @@ class Decoder:
                 frame = self.pd.DataFrame(columns, index=rows)
                 frame.columns = self.index(header)
                 return frame
+            case "frame", [index, header, matrix]:
+                numbers = self._array(matrix, "biufc", axes=2).T
+                return self.pd.DataFrame(numbers, self.index(index), self.index(header), copy=False)
             case "series", [index, name, column]:
                 series = self._series(column, self.index(index))
                 series.name = self.unpack(name)
@@ -179,9 +186,9 @@ class Decoder:
                 return pd.arrays.IntervalArray.from_arrays(*ends, closed)
         raise ValueError("not a column")
 
-    def _array(self, packed: Any, kinds: str) -> np.ndarray:
+    def _array(self, packed: Any, kinds: str, axes: int = 1) -> np.ndarray:
         array = self.unpack(packed)
-        if type(array) is not np.ndarray or array.ndim != 1 or array.dtype.kind not in kinds:
+        if type(array) is not np.ndarray or array.ndim != axes or array.dtype.kind not in kinds:
             raise ValueError("not a column")
         return array.astype(array.dtype.newbyteorder("="), copy=False)
 

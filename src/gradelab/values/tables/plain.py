@@ -13,6 +13,14 @@ def without_labels(table: Any) -> Any:
     return cells.tolist() if cells.dtype == object else cells
 
 
+def as_matrix(table: Any) -> np.ndarray | None:
+    """A DataFrame of one numeric dtype. Column by column, a wide one would be slow."""
+    match list(set(table.dtypes)) if table.ndim == 2 else []:
+        case [np.dtype() as dtype] if dtype.kind in "biufc":
+            return np.asarray(table)
+    return None
+
+
 def without_pandas(tag: str, body: Any, unpack: Convert) -> Any:
     """From the encoded table, where the assignment does not use pandas. None if it must."""
     match tag, body:
@@ -23,6 +31,8 @@ def without_pandas(tag: str, body: Any, unpack: Convert) -> Any:
             if all(isinstance(c, np.ndarray) and c.dtype.kind in "biufc" for c in columns):
                 return np.array(columns).T
             return [list(row) for row in zip(*columns, strict=True)]
+        case "frame", [_, _, {"array": [_, [_, _], _]} as matrix]:
+            return unpack(matrix).T
         case ("series", [_, _, column]) | ("column", column) | ("index", ["labels", _, column, _]):
             return _column(column, unpack)
         case "index", ["range", _, int(start), int(stop), int(step)]:
