@@ -9,6 +9,7 @@ from textwrap import dedent
 from nbformat.v4 import new_code_cell
 
 from gradelab.authoring.scaffold import start_course
+from gradelab.course.files import read_folder
 from gradelab.demo.classroom import with_answers
 from gradelab.folders import write_files
 from gradelab.notebooks.expand import expand, without_markers
@@ -52,7 +53,7 @@ class Lab:
     def home(self, folder, work):
         """A student's own folder, with this work in it."""
         released = self.root / "release" / LAB
-        write_files(folder, {p.name: p.read_bytes() for p in released.iterdir()} | _as_files(work))
+        write_files(folder, read_folder(released, []) | _as_files(work))
         return folder
 
     def pytest(self, folder, work, *options, status=None):

@@ -66,7 +66,8 @@ def _errors_in_cells(spec: GradingSpec) -> Iterator[str]:
         name, grade_id = cell.exercise, cell.grade_id
         if name and grade_id != f"test_{name}":
             yield f'the cell {grade_id} calls check("{name}"), so its id must be test_{name}.'
-        if name and (name not in answers or name not in answers[name].defines):
+        has_cell = name in answers and name in answers[name].defines
+        if name and not has_cell and not cell.module:
             yield f"{grade_id} needs an answer cell that has the id {name} and defines {name}."
         if not name and cell.kind == "code" and cell.source.startswith("check("):
             yield f"the cell with {cell.source.splitlines()[0]} must be marked as a test."

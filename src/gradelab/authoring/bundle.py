@@ -32,7 +32,7 @@ _INSTRUCTIONS = """\
 1. In this folder, with Python 3.11 or later:  pip install -r requirements.txt
 2. Open the notebook in any editor that runs notebooks, and work through it.
 3. Save it, and run in this folder:  pytest
-4. Hand in the notebook.
+4. Hand in {work}.
 """
 _SETUP = """\
 #!/usr/bin/env bash
@@ -58,7 +58,11 @@ exec python3 -P -m gradelab.platforms.gradescope "$root"
 
 def student_bundle(release: Release) -> bytes:
     needs = dict.fromkeys(["numpy", "pytest>=8.4", "ipython", *_lesson_libraries(release.spec)])
-    files = {"README.txt": _INSTRUCTIONS.encode(), "requirements.txt": _lines(needs)}
+    work = " and ".join(["the notebook", *release.spec.module_stubs])
+    files = {
+        "README.txt": _INSTRUCTIONS.format(work=work).encode(),
+        "requirements.txt": _lines(needs),
+    }
     package = {n: text for n, text in _package(_STUDENT_SIDE).items() if "/confined/" not in n}
     files |= release.files | package
     return _zipped({f"{release.spec.assignment}/{name}": text for name, text in files.items()})

@@ -34,12 +34,15 @@ def support_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
         name: without_regions(course, name, content) if name in editable else content
         for name, content in spec.support.items()
     }
+    files |= {path: stub.encode() for path, stub in spec.module_stubs.items()}
+    editable |= spec.module_stubs.keys()
     for name, secret in _secrets(course, files):
         step = (
             "Pair its markers, each on a line of its own, and save it as UTF-8"
             if name in editable
-            else "Take that out of source/. If students are to fill the file in, list it in "
-            "c.Autograde.exclude_overwriting, and they will get it with stubs"
+            else "Take that out of source/. If students are to fill the file in, check one of its "
+            "functions in a test cell, or list it in c.Autograde.exclude_overwriting, and they "
+            "will get it with stubs"
         )
         raise GradelabError(f"{spec.assignment} was not built: {name} holds {secret}. {step}.")
     return files

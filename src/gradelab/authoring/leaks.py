@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import statements
 from gradelab.notebooks.expand import definition
+from gradelab.notebooks.modules import Modules
 from gradelab.notebooks.read import read_notebook
 
 _SOLUTION = re.compile(r"### BEGIN SOLUTION.*?\n(.*?)### END SOLUTION", re.DOTALL)
@@ -42,8 +43,10 @@ def _secrets(spec: GradingSpec) -> Iterator[tuple[str, str, float]]:
         return spec.secrets.get(path, b"").decode("utf-8-sig", "replace")
 
     solutions = source(f"solutions/{spec.assignment}.py")
+    modules = Modules.of(spec.templates, spec.support)
     for exercise in spec.exercises:
-        answer = "".join(_SOLUTION.findall(definition(solutions, exercise) or ""))
+        text = modules.texts.get(modules.paths.get(exercise, ""), solutions)
+        answer = "".join(_SOLUTION.findall(definition(text, exercise) or ""))
         yield f"the answer to {exercise}", answer, _SHARE_OF_AN_ANSWER
     for file in ("test_hidden.py", "mistakes.py", "right_answers.py"):
         text = source(f"tests/assignments/{spec.assignment}/{file}")

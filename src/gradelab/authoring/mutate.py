@@ -25,7 +25,7 @@ class Mutate:
 
 
 def _survives(exercise: str, mutant: ast.Module, key: LiveKey, limits: Limits) -> bool:
-    namespace = dict(key.code.references)
+    namespace = dict(key.code.globals_of(exercise))
     with own_time_limited(limits):
         try:
             exec(compile(mutant, "<mutant>", "exec"), namespace)
@@ -36,7 +36,6 @@ def _survives(exercise: str, mutant: ast.Module, key: LiveKey, limits: Limits) -
 
 def _mutate(spec: GradingSpec, key: LiveKey) -> Mutations:
     found = Mutations()
-    source = spec.secrets[f"solutions/{spec.assignment}.py"].decode("utf-8-sig")
     listed = spec.secrets.get(f"tests/assignments/{spec.assignment}/{EQUIVALENTS_FILE}", b"")
     try:
         tables = tomllib.loads(listed.decode("utf-8-sig"))
@@ -46,6 +45,7 @@ def _mutate(spec: GradingSpec, key: LiveKey) -> Mutations:
     limits = replace(spec.limits, cpu_seconds=spec.limits.cpu_seconds / 5)
     for exercise in spec.exercises:
         is_quiz = key.facts(exercise).kind is Question.QUIZ
+        source = key.code.source_of(exercise)
         seconds = key.code.suite.rules(exercise).seconds
         for change, tree in () if is_quiz else mutants(definition(source, exercise) or ""):
             found.total += 1

@@ -15,6 +15,7 @@ from gradelab.checks.evaluate import Examination, Policy, evaluate
 from gradelab.checks.recording import RECORDING_FILE, Recording
 from gradelab.checks.verdict import CALLS_TO_TELL_A_CONSTANT, Verdict, judge
 from gradelab.diagnosis.diagnose import diagnose
+from gradelab.grading.assignment_code import AssignmentCode
 from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.grading.submission import SubmissionGrader
@@ -114,13 +115,25 @@ class Prove:
             for source in cells:
                 _execute(source, namespace)
             for exercise in choice.notebook.template.exercises:
-                proof = _ExerciseProof(exercise, cells, namespace, rules, recording)
+                sources, names = _as_one_notebook(exercise, cells, namespace, key.code)
+                proof = _ExerciseProof(exercise, sources, names, rules, recording)
                 problems = dict.fromkeys([*proof.answers(), *proof.shortcuts()])
                 findings.problems += [f"{exercise}: {text}" for text in problems]
                 if not proof.is_varied and not key.facts(exercise).kind.is_a_value:
                     findings.advice.append(
                         f"{exercise}: its few inputs could be hard-coded. Add hidden checks."
                     )
+
+
+def _as_one_notebook(
+    exercise: str, cells: list[str], namespace: dict[str, Any], code: AssignmentCode
+) -> tuple[list[str], dict[str, Any]]:
+    """With the modules as further cells, so that a sample can take any exercise's place."""
+    texts = list(code.modules.texts.values())
+    if exercise in code.modules.paths:
+        names = namespace | code.in_modules | code.globals_of(exercise)
+        return [*cells, *texts, code.source_of(exercise)], names | {"__name__": "__main__"}
+    return [*texts, *cells], code.in_modules | namespace
 
 
 def _execute(source: str, namespace: dict[str, Any]) -> None:

@@ -9,14 +9,19 @@ from nbclient import NotebookClient
 from gradelab.authoring.build import Release
 from gradelab.course.files import replace_folder
 from gradelab.course.layout import Course
+from gradelab.course.regions import with_solutions
 from gradelab.errors import GradelabError
 from gradelab.folders import write_files
+from gradelab.notebooks.modules import module_text
 
 _SECONDS_PER_CELL = 600
 
 
 def write_worked(course: Course, release: Release) -> Path:
-    files = dict(release.files)
+    files = release.files | {
+        path: with_solutions(course, path, module_text(content))
+        for path, content in release.spec.module_references.items()
+    }
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), release.solved_files)
         for generated in release.notebooks:

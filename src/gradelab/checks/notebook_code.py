@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gradelab.checks.evaluate import Version
+from gradelab.checks.module_code import module_absence, module_failure
 from gradelab.checks.verdict import Verdict
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.code import Program, bound_names, defined_names, statements
+from gradelab.notebooks.modules import Modules
 from gradelab.notebooks.rebuilt import RebuiltCell
 from gradelab.runner.callers import Caller, Lenders
 from gradelab.runner.executed import ExecutedNotebook
@@ -25,14 +27,19 @@ class NotebookCode:
     stop: int
     """The position of the first cell that has not run yet."""
 
+    @property
+    def _modules(self) -> Modules:
+        return self.executed.notebook.modules
+
     @cached_property
     def program(self) -> Program:
         cells = self.executed.notebook.cells[: self.stop]
-        return Program(cell.source for cell in cells if cell.runs)
+        return self._modules.program(cell.source for cell in cells if cell.runs)
 
     def calling(self, terms: BeginExercise, lenders: Lenders) -> AbstractContextManager[Caller]:
         cells = sum(position < self.stop for position in self.executed.runs)
-        return self.session.calling(replace(terms, picture=True), lenders, after_cells=cells)
+        terms = replace(terms, picture=True, modules=self._modules.import_names)
+        return self.session.calling(terms, lenders, after_cells=cells)
 
     def forget(self) -> None:
         self.session.close()
@@ -47,12 +54,16 @@ class NotebookCode:
         return self.executed.explain(error, with_message=with_message)
 
     def failure_to_define(self, name: str, *, with_message: bool) -> Feedback | None:
+        if name in self._modules.paths:
+            return module_failure(self._modules, name)
         error = self.executed.failure_to_define(name, self.stop)
         if error is None:
             return None
         return Wording.RAISED.filled(error=self.explain(error, with_message=with_message))
 
     def absence_of(self, name: str) -> Feedback:
+        if absence := module_absence(self._modules, name):
+            return absence
         if error := self.executed.error_in_cell_of(name, self.stop):
             return Wording.RAISED.filled(error=self.explain(error, with_message=False))
         return Wording.NO_SUCH_FUNCTION.filled(exercise=name)

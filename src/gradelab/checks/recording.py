@@ -75,7 +75,7 @@ class Recording:
 
     def facts(self, exercise: str) -> ReferenceFacts:
         # Students have the stub, and format 1 holds nothing more.
-        stubs = (s.released for t in self.templates for s in t.cells if exercise in s.defines)
+        stubs = (template.stub_of(exercise) for template in self.templates)
         known = self._exercises.get(exercise, {}).get("reference", {})
         facts = replace(ReferenceFacts.of_stub(exercise, Program(stubs)), **known)
         return replace(facts, kind=Question(facts.kind))

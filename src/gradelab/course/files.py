@@ -21,7 +21,10 @@ Ignored = Callable[[str, list[str]], Iterable[str]]
 
 
 def read_folder(
-    folder: Path, ignored: Sequence[str], limits: Limits | None = None
+    folder: Path,
+    ignored: Sequence[str],
+    limits: Limits | None = None,
+    wanted: Callable[[str], bool] = lambda name: True,
 ) -> dict[str, bytes]:
     """The files by relative name. With `limits` they are a student's: no link is followed."""
     litter = re.compile("|".join(map(fnmatch.translate, [*LITTER, ".*_cache", *ignored])))
@@ -43,7 +46,7 @@ def read_folder(
             raise Unreadable(Damage.TOO_MANY_FILES.filled(most=limits.files))
         if limits and size > limits.submission_mb * MEGABYTE:
             raise Unreadable(Damage.TOO_LARGE.filled(most=f"{limits.submission_mb:g}"))
-    return {name: Path(found[name]).read_bytes() for name in sorted(found)}
+    return {name: Path(found[name]).read_bytes() for name in sorted(found) if wanted(name)}
 
 
 def write_file(path: Path, content: bytes) -> None:

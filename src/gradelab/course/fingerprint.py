@@ -50,7 +50,7 @@ def fingerprint(course: Course, spec: GradingSpec) -> Fingerprint:
     inputs = {
         "source": digest({"": notebooks} | _substance(_used_support(spec, files))),
         "checks": digest(_substance(_used_checks(checks))),
-        "reference": digest(_substance(references)),
+        "reference": digest(_substance(references | spec.module_references)),
         "settings": digest({"": json.dumps(settings, sort_keys=True).encode()}),
     }
     stubs = course.settings.code_stub, course.settings.text_stub

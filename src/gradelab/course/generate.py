@@ -15,6 +15,7 @@ from nbgrader.preprocessors import ClearSolutions, SaveCells
 from traitlets.utils.importstring import import_item
 
 from gradelab.course.layout import Course
+from gradelab.course.modules import with_modules
 from gradelab.course.nbgrader_app import application
 from gradelab.course.quizzes import has_pytest_checks
 from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
@@ -38,7 +39,9 @@ class Generated:
 
 
 def generate(course: Course, assignment: str) -> list[Generated]:
-    return [_generate(course, assignment, path) for path in course.notebooks(assignment)]
+    notebooks = [_generate(course, assignment, path) for path in course.notebooks(assignment)]
+    templates = with_modules(course, assignment, [notebook.template for notebook in notebooks])
+    return [replace(n, template=t) for n, t in zip(notebooks, templates, strict=True)]
 
 
 def _generate(course: Course, assignment: str, path: Path) -> Generated:

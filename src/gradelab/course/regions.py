@@ -43,6 +43,26 @@ def without_regions(course: Course, name: str, content: bytes) -> bytes:
     return content if inside else b"".join(kept)
 
 
+def solution_spans(course: Course, text: str) -> list[slice]:
+    """The lines of each solution region, with its markers."""
+    regions = [region for region in course.settings.regions if region.is_solution]
+    spans, start = [], None
+    for number, line in enumerate(text.encode().split(b"\n")):
+        if start is None and any(region.begin in line for region in regions):
+            start = number
+        elif start is not None and any(region.end in line for region in regions):
+            spans.append(slice(start, number + 1))
+            start = None
+    return spans
+
+
+def with_solutions(course: Course, name: str, text: str) -> bytes:
+    """For after the deadline: the answers without their markers, and no other region."""
+    markers = {n for span in solution_spans(course, text) for n in (span.start, span.stop - 1)}
+    lines = (line for number, line in enumerate(text.split("\n")) if number not in markers)
+    return without_regions(course, name, "\n".join(lines).encode())
+
+
 def is_listed_as_editable(course: Course, assignment: str, name: str) -> bool:
     """As in nbgrader, an entry may also be a pattern for a file or folder at any depth."""
     listed = _listed(course, assignment)

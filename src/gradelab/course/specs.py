@@ -9,6 +9,7 @@ from gradelab.course import first_release
 from gradelab.course.files import read_folder
 from gradelab.course.fingerprint import notebooks_digest
 from gradelab.course.layout import Course
+from gradelab.course.modules import marked_files
 from gradelab.course.regions import editable_files
 from gradelab.course.sources import generation_files, secrets
 from gradelab.course.stored import make_private, read_cache, write_stored
@@ -62,12 +63,13 @@ def remember_templates(course: Course, assignment: str, templates: Sequence[Temp
 def make_spec(course: Course, assignment: str, templates: Sequence[Template]) -> GradingSpec:
     has_checks = any(template.exercises for template in templates)
     source = read_folder(course.path("source", assignment), [*course.ignored, "*.ipynb"])
+    modules = [path for template in templates for path in template.modules]
     return GradingSpec(
         assignment,
         tuple(templates),
         secrets=secrets(course, assignment) if has_checks else {},
         support=source,
-        students_own=editable_files(course, assignment, source),
+        students_own=tuple(dict.fromkeys([*editable_files(course, assignment, source), *modules])),
         limits=course.limits(has_checks),
         sandbox=course.settings.sandbox,
         private=course.private,
@@ -82,4 +84,4 @@ def _cache(course: Course, assignment: str) -> Path:
 def _source_digest(course: Course, assignment: str) -> str:
     settings = f"{__version__} {sorted(course.settings.generation.items())}".encode()
     files = generation_files(course, assignment) | secrets(course, assignment)
-    return digest(files | {"": settings})
+    return digest(files | marked_files(course, assignment) | {"": settings})

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from gradelab.authoring.build import Release
 from gradelab.demo.samples import SampleCells
 from gradelab.grading.pool import Worker
+from gradelab.notebooks.expand import definition, without_markers
+from gradelab.notebooks.modules import Modules
 from gradelab.notebooks.read import cells_of
 
 _MISTAKE_CHANCE = 0.4
@@ -28,16 +30,28 @@ class Classroom:
         self._chance = random.Random(0)
         cells = [cell for n in release.notebooks for cell in cells_of(json.loads(n.solved))]
         self._solved = {cell.grade_id: cell.source for cell in cells if cell.is_answer}
+        self._modules = Modules.of(release.spec.templates, release.spec.support)
+        self._solved |= {
+            name: definition(self._modules.texts[path], name) or ""
+            for name, path in self._modules.paths.items()
+        }
         with contextlib.closing(Worker(release.spec)) as worker:
             self._samples = worker.run(SampleCells())
 
     def notebooks(self, kind: str) -> dict[str, bytes]:
         """The work of a new student, who is `right`, `wrong`, `looping` or `blank`."""
         answers = {} if kind == "blank" else self._answers(kind)
-        return {
+        notebooks = {
             f"{n.template.name}.ipynb": with_answers(n.released, answers)
             for n in self._release.notebooks
         }
+        return notebooks | {path: self._module(path, answers) for path in self._modules.stubs}
+
+    def _module(self, path: str, answers: Mapping[str, str]) -> bytes:
+        text = self._modules.texts[path] if answers else self._modules.stubs[path]
+        for name in (name for name in answers if self._modules.paths.get(name) == path):
+            text = text.replace(self._solved[name], answers[name])
+        return f"{without_markers(text)}\n".encode()
 
     def _answers(self, kind: str) -> dict[str, str]:
         chance, answers = self._chance, dict(self._solved)

@@ -14,7 +14,7 @@ class SampleCells:
 
         def cells(answers: list[Answer], exercise: str) -> list[str]:
             kind = code.facts[exercise].kind
-            solved = without_markers(definition(code.solutions.sources[0], exercise) or "")
+            solved = without_markers(definition(code.source_of(exercise), exercise) or "")
             return [each.as_cell(kind, solved) for each in answers if each.exercise == exercise]
 
         return {

@@ -59,6 +59,9 @@ def wrong_signature(evidence: Evidence) -> Diagnosis | None:
 def undefined_name(evidence: Evidence) -> Diagnosis | None:
     for error in evidence.run.errors:
         if error.cause is Cause.UNDEFINED_NAME and evidence.program.mentions(error.name):
+            if path := evidence.program.module_at(error.file):
+                feedback = Wording.UNDEFINED_IN_MODULE.filled(name=error.name, file=path)
+                return Diagnosis("undefined_name", feedback)
             return Diagnosis.named_after(Wording.UNDEFINED_NAME.filled(name=error.name))
     return None
 

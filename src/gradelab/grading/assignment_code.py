@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pytest
 
@@ -20,19 +20,27 @@ from gradelab.checks.answers import answers_in
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
 from gradelab.checks.suite import Suite, with_suite
 from gradelab.errors import GradelabError, did_you_mean
+from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import Program, statements
+from gradelab.notebooks.modules import Modules, import_name
 from gradelab.notebooks.questions import Question
 
 _Result = TypeVar("_Result")
 
 
 class AssignmentCode:
-    def __init__(self, root: Path, assignment: str, suite: Suite) -> None:
+    def __init__(self, root: Path, spec: GradingSpec, suite: Suite) -> None:
+        assignment = spec.assignment
         package = f"tests.assignments.{assignment}"
         self.suite, self.root = suite, root
         self.folder = root / "tests" / "assignments" / assignment
         self._solutions = root / "solutions" / f"{assignment}.py"
+        self.modules = Modules.of(spec.templates, spec.support)
+        self._namespaces = {path: _own_module(path) for path in self.modules.texts}
         self.references = vars(_module(f"solutions.{assignment}") or ModuleType("none"))
+        if self._namespaces:
+            given = {n: value for each in self._namespaces.values() for n, value in each.items()}
+            self.references = given | self.references | self.in_modules
         self.mistakes = answers_in(_module(f"{package}.mistakes"))
         self.right_answers = answers_in(_module(f"{package}.right_answers"))
         self.give_objects: dict[str, list[str]] = {}
@@ -41,10 +49,28 @@ class AssignmentCode:
         self.seed = getattr(hidden, "SEED", None)
         self._lacks_seed = bool(hidden) and not (isinstance(self.seed, int) and self.seed >> 64 > 0)
 
+    @property
+    def in_modules(self) -> dict[str, Any]:
+        """The references of the exercises that are in modules."""
+        homes = {name: self._namespaces[path] for name, path in self.modules.paths.items()}
+        return {name: home[name] for name, home in homes.items() if name in home}
+
+    def globals_of(self, exercise: str) -> dict[str, Any]:
+        """Those that its reference sees."""
+        return self._namespaces.get(self.modules.paths.get(exercise, ""), self.references)
+
+    def source_of(self, exercise: str) -> str:
+        """The text of the file that holds its reference."""
+        return self.modules.texts.get(self.modules.paths.get(exercise, ""), self._solutions_text)
+
+    @cached_property
+    def _solutions_text(self) -> str:
+        return self._solutions.read_text(encoding="utf-8-sig") if self._solutions.is_file() else ""
+
     @cached_property
     def solutions(self) -> Program:
         """The references, for reading."""
-        return Program([self._solutions.read_text(encoding="utf-8-sig")])
+        return self.modules.program([self._solutions_text])
 
     @cached_property
     def facts(self) -> dict[str, ReferenceFacts]:
@@ -82,7 +108,9 @@ class AssignmentCode:
             if answer.exercise not in named
         }
         for name in (name for name in named if name not in exercises):
-            if name in self.references:
+            if any(name in namespace for namespace in self._namespaces.values()):
+                yield f'{name} needs a test cell, test_{name}, with check("{name}").'
+            elif name in self.references:
                 yield f"{name} needs its answer cell and its test cell in the notebook."
             else:
                 hint = did_you_mean(name, exercises)
@@ -95,20 +123,29 @@ class AssignmentCode:
 
 
 def with_assignment_code(
-    root: Path, assignment: str, work: Callable[[AssignmentCode], _Result]
+    root: Path, spec: GradingSpec, work: Callable[[AssignmentCode], _Result]
 ) -> _Result:
     """Do `work` while the checks' pytest session lasts.
 
     `root` is laid out like a course, and the working folder holds the assignment's own files.
     """
     sys.path.insert(0, str(root))
-    sys.path.append(os.getcwd())
+    # As in a student's process, the assignment's modules come before installed libraries.
+    libraries = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(libraries, len(sys.path)), os.getcwd())
     return with_suite(
-        root / "tests" / "assignments" / assignment,
+        root / "tests" / "assignments" / spec.assignment,
         root,
-        lambda suite: work(AssignmentCode(root, assignment, suite)),
+        lambda suite: work(AssignmentCode(root, spec, suite)),
         [f"--basetemp={root / 'tmp'}"],
     )
+
+
+def _own_module(path: str) -> dict[str, Any]:
+    module = _module(import_name(path))
+    if not module or Path(getattr(module, "__file__", None) or "") != Path.cwd() / path:
+        raise GradelabError(f"Rename {path}: `import {import_name(path)}` finds a library.")
+    return vars(module)
 
 
 def _module(name: str) -> ModuleType | None:

@@ -31,7 +31,10 @@ def autograded_notebook(
     by_cell = {cell_score.cell: cell_score for cell_score in cell_scores if not cell_score.manual}
     room = limits.result_mb * MEGABYTE
     written = [_notes_cell(notes)] if notes else []
+    unshown = dict(executed.notebook.modules.texts)
     for index, cell in enumerate(executed.notebook.cells):
+        if cell.template_cell and (path := cell.template_cell.module) in unshown:
+            written.append(_module_cell(path, unshown.pop(path), index))
         data = _cell(cell, index)
         if cell.kind == "code":
             outputs = _outputs(executed, index, limits)
@@ -51,6 +54,15 @@ def _notes_cell(notes: Sequence[Feedback]) -> dict[str, Any]:
     text = "\n".join(f"    {line}" for note in notes for line in str(note).splitlines())
     source = inert_markdown(f"**Notes from the grader**\n\n{text}", {})
     return {"cell_type": "markdown", "id": "grader-notes", "metadata": {}, "source": source}
+
+
+def _module_cell(path: str, text: str, index: int) -> dict[str, Any]:
+    """For the marker to read, above the first check of the module."""
+    metadata = {"tags": ["skip-execution"]}
+    cell = {"cell_type": "code", "id": f"module-{index}", "metadata": metadata}
+    # The name stands in an output, so that the text keeps its line numbers.
+    outputs = [_stream(f"This is {path}, as it was handed in.\n")]
+    return cell | {"source": text, "outputs": outputs, "execution_count": None}
 
 
 def _cell(cell: RebuiltCell, index: int) -> dict[str, Any]:

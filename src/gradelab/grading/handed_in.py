@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from gradelab.archive import Refused, Room, is_litter, read_zip
 from gradelab.errors import Unreadable
+from gradelab.grading.own_modules import OwnModules, find_modules
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Damage, Feedback
-from gradelab.notebooks.choose import Choice, choose, is_notebook, unreadable
+from gradelab.notebooks.choose import Choice, choose, is_notebook, unreadable, without_notebooks
 
 _ZIPS_IN_ZIPS = 3
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -22,6 +23,7 @@ class HandedIn:
     choices: list[Choice]
     files: dict[str, bytes]
     """The student's own, by their names in the folder where the notebooks run."""
+    modules: OwnModules
 
 
 def find_work(spec: GradingSpec, submitted: Mapping[str, bytes]) -> HandedIn:
@@ -34,16 +36,21 @@ def find_work(spec: GradingSpec, submitted: Mapping[str, bytes]) -> HandedIn:
     try:
         choices = choose(spec.templates, candidates, limits.cells, limits.code_mb)
     except Unreadable as error:
-        raise unreadable(unopened or [error.cause]) from error
+        has_no_notebook = not unopened and not any(map(is_notebook, found))
+        if not (has_no_notebook and find_modules(spec, loose, found).is_attempted):
+            raise unreadable(unopened or [error.cause]) from error
+        choices = without_notebooks(spec.templates)
     beside = {
         name.removeprefix(folder): content
         for folder in _folders(spec, choices, unpacked)
         for name, content in found.items()
         if name.startswith(folder) and name.count("/") <= limits.folder_depth
     }
-    if unopened and not any(choice.notebook.attempts for choice in choices):
+    files = loose | spec.own_files(beside)
+    modules = find_modules(spec, files, found)
+    if unopened and not (modules.is_attempted or any(c.notebook.attempts for c in choices)):
         raise unreadable(unopened)
-    return HandedIn(choices, _without_clashes(loose | spec.own_files(beside), spec))
+    return HandedIn(choices, _without_clashes(files | modules.files, spec), modules)
 
 
 def _is_support(spec: GradingSpec, name: str) -> bool:
@@ -64,12 +71,14 @@ def _folders(spec: GradingSpec, choices: list[Choice], unpacked: Mapping[str, by
 
 def _without_clashes(files: dict[str, bytes], spec: GradingSpec) -> dict[str, bytes]:
     """One name cannot be both a file and a folder, or the files could not be written."""
-    names = files.keys() | spec.given_files.keys()
+    names = files.keys() | spec.given_files.keys() | spec.module_stubs.keys()
     return {
         name: content
         for name, content in files.items()
         if names.isdisjoint(_parents(name))
-        and not any(given.startswith(f"{name}/") for given in spec.given_files)
+        and not any(
+            given.startswith(f"{name}/") for given in (*spec.given_files, *spec.module_stubs)
+        )
     }
 
 

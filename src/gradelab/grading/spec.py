@@ -36,6 +36,15 @@ class GradingSpec:
         """The instructor's copy of a file that students edit may be the solution: it stays out."""
         return {n: content for n, content in self.support.items() if n not in self.students_own}
 
+    @cached_property
+    def module_stubs(self) -> dict[str, str]:
+        """The modules that hold exercises, as released."""
+        return {path: stub for t in self.templates for path, stub in t.modules.items()}
+
+    @cached_property
+    def module_references(self) -> dict[str, bytes]:
+        return {path: self.support[path] for path in self.module_stubs}
+
     def own_files(self, submitted: Mapping[str, bytes]) -> dict[str, bytes]:
         """The submission without the files that the instructor gave, changed or not."""
         unused = _SELF_CHECK if self.exercises else set()

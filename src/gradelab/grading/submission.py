@@ -21,6 +21,7 @@ from gradelab.model.results import CellScore, Graded, Result
 from gradelab.model.states import GradingState
 from gradelab.notebooks.choose import Choice
 from gradelab.notebooks.code import imported
+from gradelab.notebooks.modules import Modules
 from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
 from gradelab.runner.executed import ExecutedNotebook
@@ -62,7 +63,7 @@ class SubmissionGrader:
         self._cleanup = contextlib.ExitStack()
         lesson = [s for t in spec.templates for s in t.cells if s.kind == "code"]
         own = {name.partition("/")[0].removesuffix(".py") for name in spec.support}
-        names = imported(cell.source for cell in lesson)
+        names = imported([*(cell.source for cell in lesson), *spec.module_stubs.values()])
         self._libraries = {name for name in names if name.partition(".")[0] not in own}
 
     def close(self) -> None:
@@ -107,8 +108,15 @@ class SubmissionGrader:
         ]
         if sys.platform == "linux":
             self._server.drop_scratches()
-        folder, run = self.spec.given_files | work.files, None
+        modules = Modules.of(self.spec.templates, work.files)
+        graded.result.modules = dict(modules.texts)
+        graded.result.notes += [*work.modules.review_flags, *work.modules.notes]
+        graded.result.review_flags += work.modules.review_flags
+        # With stubs for modules that cannot be imported, the rest of the notebook still runs.
+        stubs = {path: stub.encode() for path, stub in modules.stand_ins.items()}
+        folder, run = self.spec.given_files | work.files | stubs, None
         for choice in work.choices:
+            choice.notebook.modules = modules
             run_one = partial(self._run, files=folder, earlier=run, quiz_answers={})
             run = better_arrangement(choice, run_one)
             self._record(choice, run, graded)
@@ -177,5 +185,6 @@ class SubmissionGrader:
     def _to_warm(self, notebook: RebuiltNotebook) -> set[str]:
         """The lesson's own libraries that this notebook wants. The server is never told a name
         that a student chose, and a library that only demo cells use does not slow every fork."""
-        wanted = {name.partition(".")[0] for name in imported(notebook.code)}
+        code = [*notebook.code, *notebook.modules.texts.values()]
+        wanted = {name.partition(".")[0] for name in imported(code)}
         return {*_ALWAYS_WARM, *(n for n in self._libraries if n.partition(".")[0] in wanted)}

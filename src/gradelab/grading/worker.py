@@ -56,7 +56,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
             write_files(source, spec.support)
             os.environ["MPLBACKEND"] = "Agg"
             with contextlib.chdir(source):
-                with_assignment_code(root, spec.assignment, answer_tasks)
+                with_assignment_code(root, spec, answer_tasks)
     except (GradelabError, OSError) as error:
         while pickle.load(requests):
             send(_with_traceback(GradelabError(str(error)), error))

@@ -48,6 +48,8 @@ class Result:
     """The notebook and id of each answer cell left as released."""
     files: dict[str, str] = field(default_factory=dict)
     """For each notebook, the file that was graded as it."""
+    modules: dict[str, str] = field(default_factory=dict)
+    """The student's text of each module that holds exercises, by its path."""
     inputs: dict[str, str] = field(default_factory=dict)
     """Digests of all that can change its scores. When one differs, the result is stale."""
     wording: str = ""

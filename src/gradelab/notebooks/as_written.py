@@ -44,6 +44,7 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
         with_needs_from_demos(rebuilt_cells),
         [Note.AS_WRITTEN.filled()],
         stops_at_failures=True,
+        modules=repaired.modules,
     )
 
 

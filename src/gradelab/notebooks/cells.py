@@ -74,6 +74,8 @@ class TemplateCell(Cell):
     """The names that an answer cell must bind."""
     exercise: str = ""
     """For a test cell that pytest checks stand behind, the function that they examine."""
+    module: str = ""
+    """The path of the file that holds that exercise, where no answer cell does."""
 
 
 @dataclass(frozen=True)
@@ -81,13 +83,18 @@ class Template:
     name: str
     metadata: dict[str, Any]
     cells: tuple[TemplateCell, ...]
+    modules: dict[str, str] = field(default_factory=dict)
+    """The text that students were given of each module that holds an exercise, by its path."""
 
     @property
     def exercises(self) -> list[str]:
         return [cell.exercise for cell in self.cells if cell.exercise]
 
     def stub_of(self, exercise: str) -> str:
-        """The answer cell as students were given it."""
+        """The answer cell, or the module, as students were given it."""
+        for cell in self.cells:
+            if cell.module and cell.exercise == exercise:
+                return self.modules[cell.module]
         return next((cell.released for cell in self.cells if exercise in cell.defines), "")
 
     @classmethod
@@ -98,10 +105,11 @@ class Template:
                 released=c["released"],
                 defines=tuple(c["defines"]),
                 exercise=c["exercise"],
+                module=c.get("module", ""),
             )
             for c in data["slots"]
         )
-        return cls(data["name"], data["metadata"], tuple(cells))
+        return cls(data["name"], data["metadata"], tuple(cells), data.get("modules", {}))
 
     def to_data(self) -> dict[str, Any]:
         """Releases and bundles hold these keys."""
@@ -111,7 +119,9 @@ class Template:
                 "released": c.released,
                 "defines": c.defines,
                 "exercise": c.exercise,
+                **({"module": c.module} if c.module else {}),
             }
             for c in self.cells
         ]
-        return {"name": self.name, "metadata": self.metadata, "slots": cells}
+        modules = {"modules": self.modules} if self.modules else {}
+        return {"name": self.name, "metadata": self.metadata, "slots": cells, **modules}

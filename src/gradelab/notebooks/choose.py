@@ -71,6 +71,11 @@ def unreadable(causes: Iterable[Feedback]) -> Unreadable:
     return Unreadable(Damage.SEVERAL_CAUSES.filled(causes=list(causes)))
 
 
+def without_notebooks(templates: Sequence[Template]) -> list[Choice]:
+    """For a student who handed in only modules."""
+    return [_best(template, [], {}) for template in templates]
+
+
 def _candidates(
     templates: Sequence[Template],
     files: Mapping[str, bytes],

@@ -144,6 +144,10 @@ class Program:
         given = Program([stub]).bindings.get(name) if isinstance(own, ast.ClassDef) else None
         return is_stub(own) or (given is not None and ast.dump(own) == ast.dump(given))
 
+    def module_at(self, file: str) -> str:
+        """The path of the module that a running process calls `file`, if it has one."""
+        return ""
+
     def source_of(self, name: str) -> str:
         """The last cell that binds the name."""
         return next((text for text in reversed(self.sources) if name in defined_names(text)), "")
@@ -165,8 +169,12 @@ class Program:
             if (current := pending.pop()) not in needed:
                 needed.add(current)
                 if current in self.bindings and (current == name or current not in stop_at):
-                    pending.extend(_free_names(self.bindings[current]))
+                    pending.extend(self.uses(current))
         return needed
+
+    def uses(self, name: str) -> set[str]:
+        """The global names that its own definition reads."""
+        return _free_names(self.bindings[name])
 
     def reach(self, name: str) -> list[str]:
         """Those that it needs and the program binds, in the program's order."""

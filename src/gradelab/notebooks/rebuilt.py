@@ -6,6 +6,7 @@ from typing import Self
 from gradelab.model.feedback import Feedback
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.match import same_text
+from gradelab.notebooks.modules import NO_MODULES, Modules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +54,8 @@ class RebuiltNotebook:
     notes: list[Feedback] = field(default_factory=list)
     stops_at_failures: bool = False
     """Whether the student's cells too end at a failing statement, as the instructor's do."""
+    modules: Modules = NO_MODULES
+    """The student's own, which lie beside it."""
     is_handed_in: bool = True
 
     @property

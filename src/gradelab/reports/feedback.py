@@ -10,6 +10,7 @@ from pathlib import Path
 from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
+from gradelab.notebooks.modules import part_of
 from gradelab.notebooks.typed_text import typed_text
 from gradelab.reports.markup import Prose, render
 from gradelab.reports.numbers import adding_up
@@ -96,7 +97,12 @@ def _sections(template: Template, grade: StudentGrade, cells: Sequence[Cell]) ->
     current = None
     for template_cell in template.cells:
         name, key = template_cell.grade_id, (template.name, template_cell.grade_id)
-        if (
+        if template_cell.module:
+            exercise, text = template_cell.exercise, grade.result.modules.get(template_cell.module)
+            code = Cell("code", part_of(text, exercise, template.exercises)) if text else None
+            sections[exercise] = Section(exercise, question, code, grade.comments.get(key, ""))
+            current, question = sections[exercise], None
+        elif (
             template_cell.is_answer
             or template_cell.is_task
             or (template_cell.is_test and not current)

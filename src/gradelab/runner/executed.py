@@ -34,10 +34,12 @@ class ExecutedNotebook:
 
     @cached_property
     def _program(self) -> Program:
-        return Program(self.notebook.code)
+        return self.notebook.modules.program(self.notebook.code)
 
     def locate(self, file: str, line: int) -> Feedback | None:
         """A place in the student's own code, with its text; None for any other place."""
+        if place := self.notebook.modules.locate(file, line):
+            return place
         match = _CELL_FILE.fullmatch(file)
         if not match or int(match[1]) >= len(self.notebook.cells):
             return None

@@ -22,6 +22,8 @@ from gradelab.runner.messages import (
     Returned,
     UseObject,
 )
+from gradelab.runner.module_loader import error_defining
+from gradelab.runner.namespaces import Namespaces
 from gradelab.runner.objects import Action, Link, Remote, builtin_error, split_keywords
 from gradelab.runner.replies import Cause, Raised, describe, limit_behind
 from gradelab.runner.signatures import WrongSignature, call_fitting
@@ -47,13 +49,14 @@ class Invoker:
     def __init__(
         self, namespace: dict[str, Any], terms: BeginExercise, ask: Ask, catch: type[BaseException]
     ) -> None:
-        self._namespace, self._terms, self._ask, self._catch = namespace, terms, ask, catch
+        self._terms, self._ask, self._catch = terms, ask, catch
+        self._names = Namespaces(namespace, terms, catch)
         self._link = Link(self._use)
         self._undo = contextlib.ExitStack()
         self._is_prepared, self._wants_picture = False, terms.picture
         if terms.lent:
-            borrow(namespace, terms.lent, self._borrow, self._undo)
-        self._watch = Watch(namespace, terms, self._undo)
+            borrow(self._names, terms.lent, self._borrow, self._undo)
+        self._watch = Watch(self._names.own, terms, self._undo)
 
     def close(self) -> None:
         self._undo.close()
@@ -94,9 +97,11 @@ class Invoker:
     def _operation(self, request: Request) -> Callable[[list[Any], dict[str, Any]], Any]:
         if isinstance(request, UseObject):
             return partial(call_fitting, self._link.operation(request), names=())
-        if request.name not in self._namespace:
-            raise _Absent(f"name {request.name!r} is not defined")
-        found = self._namespace[request.name]
+        namespace = self._names.holding(request.name)
+        if request.name not in namespace:
+            error = error_defining(request.name, namespace)
+            raise error or _Absent(f"name {request.name!r} is not defined")
+        found = namespace[request.name]
         if isinstance(request, ReadVariable):
             return lambda arguments, keywords: found
         is_own = isinstance(request, CallFunction) and self._is_exercises_own(request)
@@ -104,12 +109,15 @@ class Invoker:
 
     def _prepare(self) -> None:
         """What needs the grader's answers waits for the first request, when it is listening."""
+        self._names.require_own()
         if not self._is_prepared:
             self._is_prepared = True
             for name in self._terms.lent_variables:
-                put_item(self._namespace, name, self._borrow(name, []), self._undo)
+                value = self._borrow(name, [])
+                for namespace in self._names.all_loaded:
+                    put_item(namespace, name, value, self._undo)
             for statement in statements(self._terms.run_again):
-                exec(compile(ast.Module([statement], []), "<again>", "exec"), self._namespace)
+                exec(compile(ast.Module([statement], []), "<again>", "exec"), self._names.own)
 
     def _failure(self, error: BaseException) -> Message:
         if limit := limit_behind(error):
@@ -118,7 +126,7 @@ class Invoker:
             return Failed(asdict(Raised("NameError", str(error), cause=Cause.ABSENT)))
         if isinstance(error, WrongSignature):
             return Failed(asdict(Raised("TypeError", str(error), cause=Cause.SIGNATURE)))
-        return Failed(describe(error, self._namespace))
+        return Failed(describe(error, self._names.notebook, self._terms.modules.values()))
 
     def _borrow(self, name: str, pairs: list[tuple[str, Any]]) -> Any:
         packed = [self._link.packer.pack(value) for _, value in pairs]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from typing import Any
 
+from gradelab.runner.namespaces import Namespaces
 from gradelab.runner.ownership import is_students
 from gradelab.runner.substitute import Substitution, put_item
 
@@ -12,9 +13,10 @@ AskFor = Callable[[str, list[tuple[str, Any]]], Any]
 """Calls the reference of a name. Each argument has the student's name for it, or an empty one."""
 
 
-def borrow(namespace: dict[str, Any], names: Collection[str], ask: AskFor, undo: ExitStack) -> None:
+def borrow(code: Namespaces, names: Collection[str], ask: AskFor, undo: ExitStack) -> None:
     """Until `undo` closes, every way to the functions of these names leads to the grader."""
-    own = {id(namespace[name]): name for name in names if callable(namespace.get(name))}
+    found = {name: code.loaded(name).get(name) for name in names}
+    own = {id(value): name for name, value in found.items() if callable(value)}
 
     def replacement(value: Any) -> Any:
         # An alias may be older than the function's last definition.
@@ -22,9 +24,11 @@ def borrow(namespace: dict[str, Any], names: Collection[str], ask: AskFor, undo:
         name = own.get(id(value), value.__qualname__ if is_function else None)
         return _stand_in(name, value, ask) if name and name in names else value
 
-    Substitution(replacement, undo).within(namespace)
-    for name in (name for name in names if name not in own.values()):
-        put_item(namespace, name, _stand_in(name, None, ask), undo)
+    substitution = Substitution(replacement, undo)
+    for namespace in code.all_loaded:
+        substitution.within(namespace)
+        for name in (name for name in names if name not in own.values()):
+            put_item(namespace, name, _stand_in(name, None, ask), undo)
 
 
 def _stand_in(name: str, own: Any, ask: AskFor) -> Callable[..., Any]:

@@ -24,6 +24,8 @@ class RunCell:
     skip: list[int] = field(default_factory=list)
     """The first lines of the statements to leave out."""
     definitions_only: bool = False
+    modules: list[str] = field(default_factory=list)
+    """Those that hold exercises."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class BeginExercise:
     """In place of the course's time limit."""
     picture: bool = False
     """Whether the first plot that is returned is also drawn."""
+    modules: dict[str, str] = field(default_factory=dict)
+    """What to import for each exercise that is not in the notebook."""
 
 
 @dataclass(frozen=True)

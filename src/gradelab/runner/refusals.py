@@ -16,6 +16,7 @@ from types import FrameType
 from typing import Any
 
 from gradelab.model.feedback import Fault, Feedback
+from gradelab.runner.ownership import is_students
 
 
 class Refusal(StrEnum):
@@ -123,9 +124,15 @@ class _Watcher:
             path.is_relative_to(home) and str(path.relative_to(home)).startswith(_SETTINGS_IN_HOME)
         )
 
+    def _is_in_a_module(self, frame: FrameType) -> bool:
+        """One beside the notebook, which checks call directly. Their own files lie there too."""
+        file = Path(frame.f_code.co_filename)
+        is_check = file.name in ("conftest.py", "test_public.py")
+        return file.is_relative_to(self._folder) and is_students(frame.f_globals) and not is_check
+
     def _is_the_notebooks_doing(self, innermost: FrameType) -> bool:
         for frame, _ in traceback.walk_stack(innermost):
-            if frame.f_globals is self._namespace:
+            if frame.f_globals is self._namespace or self._is_in_a_module(frame):
                 return frame not in self._callers
             module = frame.f_globals.get("__name__")
             # Windows makes a pair of sockets by connecting to itself.

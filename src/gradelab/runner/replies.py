@@ -2,7 +2,7 @@
 
 import errno
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from typing import Any, Self
@@ -130,10 +130,13 @@ def limit_behind(error: BaseException) -> str | None:
     return None
 
 
-def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
+def describe(
+    error: BaseException, namespace: dict[str, Any], modules: Collection[str] = ()
+) -> dict[str, Any]:
+    """`modules` are those that count as the student's own code, besides the notebook."""
     file, line = "", 0
     for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is namespace:
+        if frame.f_globals is namespace or frame.f_globals.get("__name__") in modules:
             file, line = frame.f_code.co_filename, number or 0
     message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
     name = str(error.name or "") if type(error) is NameError else ""

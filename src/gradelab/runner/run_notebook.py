@@ -29,6 +29,7 @@ def run_notebook(session: Session, notebook: RebuiltNotebook) -> ExecutedNoteboo
             strict=cell.is_test or (as_in_jupyter and not session.is_spent),
             students=cell.is_written_by_student,
             given=cell.template_cell.source if cell.template_cell else "",
+            modules=list(notebook.modules.import_names.values()),
         )
         run = session.run_cell(request, session.limits if cell.is_test else limits)
         executed.runs[index] = run

@@ -14,6 +14,7 @@ from gradelab.runner.invoke import Invoker
 from gradelab.runner.messages import (
     BeginExercise,
     Borrow,
+    CellFinished,
     Message,
     Ready,
     Request,
@@ -21,8 +22,10 @@ from gradelab.runner.messages import (
     Statement,
     UseObject,
 )
+from gradelab.runner.module_loader import ModuleFinder
 from gradelab.runner.outputs import Outputs
 from gradelab.runner.refusals import refusing_as_in_grading
+from gradelab.runner.replies import describe
 from gradelab.runner.shell import Shell
 from gradelab.runner.wire import frame, read_frame
 from gradelab.values.libraries import import_when_needed
@@ -33,6 +36,7 @@ class Server:
         self._shell, self._incoming, self._outgoing = shell, incoming, outgoing
         self._pid = os.getpid()
         self._number = 0
+        self._finder = ModuleFinder()
         self._invoker = Invoker({}, BeginExercise(), self._ask, BaseException)
         self._one_at_a_time = threading.RLock()
 
@@ -56,9 +60,20 @@ class Server:
         self._invoker.close()
         match request:
             case RunCell():
-                self._send(self._shell.run(request, lambda line: self._send(Statement(line))))
+                self._send(self._run_cell(request))
             case BeginExercise():
+                self._finder.take_over(request.modules.values())
                 self._invoker = Invoker(self._shell.user_ns, request, self._ask, BaseException)
+
+    def _run_cell(self, request: RunCell) -> Message:
+        """What fails in a module counts as an error of the cell that imports it."""
+        self._finder.take_over(request.modules)
+        self._finder.unreported.clear()
+        answer = self._shell.run(request, lambda line: self._send(Statement(line)))
+        if isinstance(answer, CellFinished):
+            namespace, errors = self._shell.user_ns, self._finder.unreported
+            answer.errors.extend(describe(error, namespace, request.modules) for error in errors)
+        return answer
 
     def _send(self, message: Message) -> None:
         if os.getpid() != self._pid:

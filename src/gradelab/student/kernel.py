@@ -7,10 +7,12 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from gradelab.checks.module_code import module_absence, module_failure
 from gradelab.checks.recording import Recording
 from gradelab.errors import Unreadable
 from gradelab.model.feedback import Fault, Feedback, Place, Wording
@@ -22,6 +24,7 @@ from gradelab.runner.messages import BeginExercise, Request
 from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.replies import Raised, Reply
 from gradelab.student.history import LAST_RUN, cells_run
+from gradelab.student.modules import follow_saved, saved_modules
 
 
 class KernelCode:
@@ -29,8 +32,14 @@ class KernelCode:
         self._shell, self._folder, self._recording = shell, folder, recording
         self._namespace: dict[str, Any] = shell.user_ns
         self._cells = cells_run(shell)
-        self.program = Program(self._cells)
-        for name in filter(self.program.is_blank, recording.exercises):
+        # The instructor's source notebook has its modules beside it, and its checks elsewhere.
+        beside = Path(shell.starting_dir)
+        self._modules = saved_modules(beside, recording.templates)
+        if self._modules.paths:
+            follow_saved(self._modules, beside, self._namespace, self._cells)
+        self.program = self._modules.program(self._cells)
+        in_cells = (name for name in recording.exercises if name not in self._modules.paths)
+        for name in filter(self.program.is_blank, in_cells):
             code = getattr(self._namespace.get(name), "__code__", None)
             if code and "NotImplementedError" not in code.co_names:
                 del self.program.bindings[name]  # Replaced out of sight, as `%run` can do.
@@ -41,6 +50,7 @@ class KernelCode:
             with refusing_as_in_grading(self._namespace, self._recording.readable):
                 return call(request, link)
 
+        terms = replace(terms, modules=self._modules.import_names)
         with in_this_process(self._namespace, terms, lenders) as call:
             yield call_as_in_grading
 
@@ -51,6 +61,8 @@ class KernelCode:
         return any(self.program.is_blank(name, t.stub_of(name)) for t in self._recording.templates)
 
     def locate(self, file: str, line: int) -> Feedback | None:
+        if in_module := self._modules.locate(file, line):
+            return in_module
         text = linecache.getline(file, line).strip()
         place = Path(file).name if Path(file).parent == self._folder else Place.YOUR_CELL.filled()
         return Place.LINE.filled(within=place, line=line, text=text) if text else None
@@ -59,11 +71,18 @@ class KernelCode:
         return error.as_feedback(self.locate(error.file, error.line), with_message=with_message)
 
     def absence_of(self, name: str) -> Feedback:
-        return Wording.CELL_NOT_RUN.filled(exercise=name)
+        return module_absence(self._modules, name) or Wording.CELL_NOT_RUN.filled(exercise=name)
 
     def failure_to_define(self, name: str, *, with_message: bool) -> Feedback | None:
         """Otherwise the checks would judge an older function than the one on the screen."""
         for needed in (name, *sorted(self.program.needs(name) - {name})):
+            if path := self._modules.paths.get(needed):
+                if path not in self._modules.texts:
+                    return Wording.MODULE_MISSING.filled(file=path)
+                if failure := module_failure(self._modules, needed):
+                    return failure
+            if needed in self._modules.paths or name in self._modules.paths:
+                continue
             cell = next((c for c in reversed(self._cells) if _defines(c, needed)), "")
             if cell and (error := self._failure_of(cell, needed)):
                 return Wording.CELL_FAILED.filled(name=needed, error=error)
@@ -78,7 +97,7 @@ class KernelCode:
             except SyntaxError as error:
                 what = Fault.ERROR_WITH_MESSAGE.filled(kind=type(error).__name__, message=error.msg)
                 return Fault.ERROR_IN_LINE.filled(error=what, line=error.lineno)
-        elif isinstance(self.program.bindings[name], ast.FunctionDef):
+        elif isinstance(self.program.bindings.get(name), ast.FunctionDef):
             function = self._namespace.get(name)
             file = function.__code__.co_filename if inspect.isfunction(function) else ""
             origin = "".join(linecache.getlines(file)).strip()

@@ -10,15 +10,15 @@ from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
-from gradelab.model.feedback import Feedback
+from gradelab.model.feedback import Feedback, Wording
 from gradelab.notebooks.choose import choose, is_notebook
-from gradelab.notebooks.code import Program
 from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
 from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.run_notebook import run_notebook
 from gradelab.runner.session import Session
+from gradelab.student.modules import saved_modules
 from gradelab.student.policy import HomePolicy, with_their_helpers
 
 
@@ -44,6 +44,9 @@ class SavedWork:
         """From the last judgement."""
         choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
         self._choices = [choice for choice in choices if choice.notebook.template.exercises]
+        self._modules = saved_modules(folder, recording.templates)
+        for choice in self._choices:
+            choice.notebook.modules = self._modules
         self._policy = HomePolicy()
         launch = partial(PlainProcess, folder, recording.limits, recording.readable)
         self._start = partial(Session, launch, recording.limits)
@@ -53,10 +56,12 @@ class SavedWork:
     def judge(self, exercises: list[str], suite: Suite) -> dict[str, Verdict]:
         """Also on those that they call."""
         verdicts: dict[str, Verdict] = {}
-        self.notes = []
+        missing = (path for path in self._modules.stubs if path not in self._modules.texts)
+        self.notes = [Wording.MODULE_MISSING.filled(file=path) for path in missing]
         for choice in self._choices:
             own = [name for name in choice.notebook.template.exercises if name in suite.exercises]
-            if wanted := with_their_helpers(exercises, own, Program(choice.notebook.code)):
+            program = self._modules.program(choice.notebook.code)
+            if wanted := with_their_helpers(exercises, own, program):
                 best = better_arrangement(choice, partial(self._judge, wanted, suite))
                 verdicts |= best.verdicts
                 self.notes += [*choice.review_flags, *choice.notes, *best.executed.notebook.notes]

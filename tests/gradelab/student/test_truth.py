@@ -9,9 +9,9 @@ import sys
 import time
 
 import pytest
-from jupyter_client.manager import start_new_kernel
 
 from tests.helpers.commands import edit, run
+from tests.helpers.kernel import Kernel
 from tests.helpers.lab import FILE, LAB, checks, make_lab
 
 SOLUTIONS = """
@@ -36,30 +36,6 @@ def lab(tmp_path_factory):
     made = make_lab(tmp_path_factory.mktemp("truth"), SOLUTIONS, public, CASES)
     made.build()
     return made
-
-
-class Kernel:
-    def __init__(self, folder):
-        self.folder = folder
-        self.manager, self.client = start_new_kernel(cwd=str(folder))
-        self.run("import numpy as np\nfrom gradelab.student import check, progress")
-
-    def run(self, code, meanwhile=lambda: None):
-        """All that the cell shows, as text."""
-        shown, request = [], self.client.execute(code, stop_on_error=False)
-        meanwhile()
-        while True:
-            message = self.client.get_iopub_msg(timeout=120)
-            content = message["content"]
-            if message["parent_header"].get("msg_id") == request:
-                if content.get("execution_state") == "idle":
-                    return "\n".join(filter(None, shown)).strip()
-                shown += content.get("traceback", [])
-                shown += [content.get("text"), content.get("data", {}).get("text/plain")]
-
-    def close(self):
-        self.client.stop_channels()
-        self.manager.shutdown_kernel(now=True)
 
 
 @pytest.fixture

@@ -21,6 +21,8 @@ class Wording(WordingTable):
     STOPPED = "Your function {reason}."
     RAISE_LEFT_IN = "{error}\nThat line must go."
     NO_SUCH_FUNCTION = "Your notebook has nothing called {exercise}. Keep the stub's name."
+    NOT_IN_MODULE = "Your {file} has nothing called {exercise}. Keep the stub's name."
+    MODULE_MISSING = "There is no {file} beside your notebook. Put it back there."
     CELL_NOT_RUN = (
         "There is nothing called {exercise} yet. Run the cell that defines it, under the "
         "stub's name, and then this one."
@@ -45,6 +47,10 @@ class Wording(WordingTable):
         "`{name}` does not exist when your saved notebook runs from the top without its demo "
         "cells, as in grading. If the function works for you, that name is a leftover global: use "
         "the arguments, and import what you need in your cell."
+    )
+    UNDEFINED_IN_MODULE = (
+        "`{name}` does not exist in {file}. A module cannot see the notebook's names: use the "
+        "arguments, and import what you need at the top of the file."
     )
     NO_RETURN = "Your function returns nothing. Does every path through it end in `return`?"
     PAIR_SWAPPED = "Your two results are right, but in the other order."
