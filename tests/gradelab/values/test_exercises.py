@@ -121,8 +121,7 @@ COURSES = {
             "step(w)",
             "torch.nn.Parameter(torch.tensor(rng.normal(size=3)))",
             "return w.detach() * 0.8",
-            "import torch; w = w.detach().clone().requires_grad_(); (w @ w).backward(); "
-            "torch.optim.SGD([w], 0.1).step(); return w",
+            "(w @ w).backward(); return w - 0.1 * w.grad",
             "return w.detach() * 0.9",
         ),
     ),

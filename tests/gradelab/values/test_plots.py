@@ -83,3 +83,11 @@ def test_data_and_scales_count_and_style_does_not(reference, right, wrong):
 def test_a_plot_whose_data_are_not_read_matches_nothing():
     pie = drawn(lambda a: a.pie(Y))
     assert after_crossing(pie, pie) is not None
+
+
+def test_lines_are_read_however_they_were_drawn():
+    axes = drawn(lambda a: a.errorbar(X, Y, X, capsize=2, label="mean"))
+    axes.hlines(0.4, 1, 3, label="baseline")
+    plot = crossed(axes)
+    lines = {line.label: list(line.y) for line in plot.lines}
+    assert (lines, plot.points) == ({"mean": Y, "baseline": [0.4, 0.4]}, [])

@@ -55,16 +55,24 @@ def _panel(axes: Any, figure_legend: list[str]) -> Panel:
     lines, points, images, unread = [], [], [], []
     bars = [container for container in axes.containers if _is(container, "BarContainer")]
     in_bars = {id(patch) for container in bars for patch in container}
+    labels: dict[int, str] = {}
+    for container in (each for each in axes.containers if _is(each, "ErrorbarContainer")):
+        line, caps, whiskers = container
+        labels[id(line)] = _label(container)
+        in_bars |= set(map(id, (*caps, *whiskers)))
     for artist in (*axes.lines, *axes.collections, *axes.images, *axes.patches):
         if not artist.get_visible() or id(artist) in in_bars:
             continue
+        label = labels.get(id(artist)) or _label(artist)
         if _is(artist, "Line2D"):
             if artist.get_linestyle() != "None":
-                lines.append(_marks(artist.get_xydata(), artist))
+                lines.append(_marks(artist.get_xydata(), label))
             elif artist.get_marker() not in ("None", "none", "", " "):
-                points.append(_marks(artist.get_xydata(), artist))
+                points.append(_marks(artist.get_xydata(), label))
+        elif _is(artist, "LineCollection"):
+            lines += [_marks(segment, label) for segment in artist.get_segments()]
         elif _is(artist, "PathCollection"):
-            points.append(_marks(artist.get_offsets(), artist))
+            points.append(_marks(artist.get_offsets(), label))
         elif _is(artist, "AxesImage", "QuadMesh") and artist.get_array() is not None:
             images.append(_numbers(artist.get_array()))
         else:
@@ -100,9 +108,9 @@ def _label(artist: Any) -> str:
     return "" if label.startswith("_") else label
 
 
-def _marks(pairs: Any, artist: Any) -> Marks:
+def _marks(pairs: Any, label: str) -> Marks:
     x, y = _numbers(pairs).reshape(-1, 2).T
-    return Marks(x, y, _label(artist))
+    return Marks(x, y, label)
 
 
 def _ticks(axis: Any) -> list[tuple[float, str]]:
