@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 
 from gradelab.checks.evaluate import evaluate
 from gradelab.checks.notebook_code import notes_on, versions_of
@@ -10,6 +11,7 @@ from gradelab.diagnosis.diagnose import diagnose
 from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.model.results import CellScore
+from gradelab.model.states import Outcome
 from gradelab.notebooks.cells import TemplateCell
 from gradelab.notebooks.questions import Question
 from gradelab.runner.executed import ExecutedNotebook
@@ -22,9 +24,18 @@ def score_exercises(
     executed: ExecutedNotebook,
     rules: MarkingRules,
     quiz_answers: dict[str, Verdict],
+    earlier: Sequence[CellScore],
 ) -> list[CellScore]:
+    """`earlier` are the scores of the notebooks before it, whose modules it shares."""
     template, key = executed.notebook.template, rules.key
-    versions, policy = versions_of(session, executed), GradingPolicy(rules, quiz_answers)
+    in_modules = (each for each in earlier if each.name in executed.notebook.modules.paths)
+    unfinished = {
+        each.name: each.outcome for each in in_modules if each.outcome is not Outcome.PASSED
+    }
+    versions, policy = (
+        versions_of(session, executed),
+        GradingPolicy(rules, quiz_answers, unfinished),
+    )
     verdicts = evaluate(template.exercises, versions, key.code.suite, key, policy)
     executed.notes += notes_on(verdicts.values())
     for name, verdict in verdicts.items():

@@ -2,7 +2,7 @@
 
 import contextlib
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -54,10 +54,18 @@ class MarkingRules:
 class GradingPolicy(Policy):
     """For one run of a notebook."""
 
-    def __init__(self, rules: MarkingRules, quiz_answers: dict[str, Verdict]) -> None:
-        """`quiz_answers` is shared by all the runs of one submission."""
+    def __init__(
+        self,
+        rules: MarkingRules,
+        quiz_answers: dict[str, Verdict],
+        unfinished: Mapping[str, Outcome] | None = None,
+    ) -> None:
+        """`quiz_answers` is shared by all the runs of one submission.
+
+        `unfinished` are earlier notebooks' wrong exercises that this one can call.
+        """
         self._rules, self._quiz_answers = rules, quiz_answers
-        self._unfinished: dict[str, Outcome] = {}
+        self._unfinished = dict(unfinished or {})
 
     def note(self, verdict: Verdict) -> None:
         if not verdict.passed:

@@ -117,7 +117,13 @@ class SubmissionGrader:
         folder, run = self.spec.given_files | work.files | stubs, None
         for choice in work.choices:
             choice.notebook.modules = modules
-            run_one = partial(self._run, files=folder, earlier=run, quiz_answers={})
+            run_one = partial(
+                self._run,
+                files=folder,
+                earlier=run,
+                scores_so_far=graded.result.cell_scores,
+                quiz_answers={},
+            )
             run = better_arrangement(choice, run_one)
             self._record(choice, run, graded)
         return graded
@@ -127,6 +133,7 @@ class SubmissionGrader:
         notebook: RebuiltNotebook,
         files: Mapping[str, bytes],
         earlier: NotebookRun | None,
+        scores_so_far: list[CellScore],
         quiz_answers: "dict[str, Verdict]",
     ) -> NotebookRun:
         with self._session(notebook, files, earlier.scratch if earlier else None) as session:
@@ -139,7 +146,9 @@ class SubmissionGrader:
             if notebook.template.exercises:
                 from gradelab.grading.exercises import score_exercises
 
-                cell_scores += score_exercises(session, executed, self.rules, quiz_answers)
+                cell_scores += score_exercises(
+                    session, executed, self.rules, quiz_answers, scores_so_far
+                )
                 if notebook.template is not self.spec.templates[-1]:
                     session.stand_after(len(executed.runs))  # The next one needs all its files.
         scratch = self._server.keep_scratch() if sys.platform == "linux" else None

@@ -308,3 +308,23 @@ def test_a_module_needs_neither_solutions_nor_an_import(tmp_path):
     assert "_third" not in stub
     own = stub.replace("raise NotImplementedError()", "return x / 3")
     assert lab.grade({"ann": {FILE: lab.notebook(), "tools.py": own}})["ann"]["score"] == 1
+
+
+def test_two_notebooks_share_a_module_and_its_follow_through(tmp_path):
+    def notebook(name):
+        setup = cell("from gradelab.student import check", "setup", locked=True)
+        return notebook_of(setup, cell(f'check("{name}")', f"test_{name}", points=1, locked=True))
+
+    vectors = ["rng.normal(size=9)"] * 3
+    cases = checks("relu", *vectors) + checks("shifted", *(f"{each}, 0.4" for each in vectors))
+    sources = {FILE: notebook("relu").decode(), "more.ipynb": notebook("shifted").decode()}
+    files = {f"source/{LAB}/{n}": text for n, text in (sources | {LAYERS_FILE: LAYERS}).items()}
+    lab = make_lab(tmp_path, "", cases, cases, files=files)
+    lab.build()
+    own = {name: (lab.root / "release" / LAB / name).read_bytes() for name in sources}
+    results = lab.grade({"ann": own | {LAYERS_FILE: with_relu("return z + 9")}})
+    assert scores(results["ann"]) == {"relu": 0, "shifted": 1}
+
+    source = lab.root / "source" / LAB
+    (source / LAYERS_FILE).rename(source / "statistics.py")
+    assert "Rename statistics.py" in lab.build(status=1)
