@@ -1,8 +1,9 @@
 """Read what lies in submitted/."""
 
 import contextlib
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from gradelab.course.files import read_folder
@@ -10,6 +11,7 @@ from gradelab.course.layout import Course
 from gradelab.errors import Unreadable
 from gradelab.folders import digest
 from gradelab.grading.spec import GradingSpec
+from gradelab.model.feedback import Feedback, Note, Wording
 
 TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 RECEIPTS = (TIMESTAMP_FILE, SECRET_FILE)
@@ -22,11 +24,12 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
     receipts: dict[str, bytes] = field(default_factory=dict)
     """nbgrader's timestamp and secret, which have no bearing on the marks."""
-    refusal: str = ""
+    refusal: Feedback | None = None
+    """Why its files were not read."""
 
     @property
     def digest(self) -> str:
-        return self.refusal or digest(self.files)
+        return digest({json.dumps(asdict(self.refusal)): b""} if self.refusal else self.files)
 
     @property
     def timestamp(self) -> str:
@@ -53,18 +56,19 @@ def read_submission(course: Course, spec: GradingSpec, student: str) -> Submissi
     try:
         files = read_folder(folder, course.ignored, spec.limits)
     except Unreadable as error:
-        return _refused(student, folder, f"{error}.")
+        return _refused(student, folder, error.cause)
     except OSError as error:
-        return _refused(student, folder, f"{error.filename} cannot be read: {error.strerror}.")
+        text = f"{error.filename} cannot be read: {error.strerror}"
+        return _refused(student, folder, Wording.VERBATIM.filled(text=text))
     receipts = {name: files.pop(name) for name in RECEIPTS if name in files}
     return Submission(student, files, receipts)
 
 
-def _refused(student: str, folder: Path, cause: str) -> Submission:
+def _refused(student: str, folder: Path, cause: Feedback) -> Submission:
     """It may yet be marked by hand, and then its time counts."""
     receipts = {}
     for name in RECEIPTS:
         with contextlib.suppress(OSError):
             if (path := folder / name).is_file() and not path.is_symlink():
                 receipts[name] = _head(path)
-    return Submission(student, receipts=receipts, refusal=cause)
+    return Submission(student, receipts=receipts, refusal=Note.UNREADABLE.filled(cause=cause))

@@ -13,7 +13,7 @@ from gradelab.course.files import read_folder, write_file
 from gradelab.errors import GradelabError, Unreadable, refuse_newer
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
-from gradelab.model.feedback import Wording, in_words
+from gradelab.model.feedback import Note, in_words
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
@@ -72,7 +72,7 @@ def results(root: Path) -> dict[str, Any]:
             result = worker.grade("student", files).result
     except Unreadable as error:
         result = Result(
-            "student", GradingState.UNREADABLE, [Wording.VERBATIM.filled(text=f"{error}.")]
+            "student", GradingState.UNREADABLE, [Note.UNREADABLE.filled(cause=error.cause)]
         )
     if result.status is GradingState.GRADER_ERROR:
         raise GradelabError(in_words(result.notes))

@@ -45,7 +45,10 @@ class LoadedAssignment:
 
     def holds(self, result: Result, submission: Submission) -> bool:
         """Whether nothing that can change its scores has changed."""
-        return result.inputs == self._inputs(submission)
+        today = self._inputs(submission)
+        if submission.refusal and result.version == FIRST_VERSION:
+            today["submission"] = str(submission.refusal)  # It stored the words for a digest.
+        return result.inputs == today
 
     def is_up_to_date(self, result: Result, submission: Submission) -> bool:
         """Whether grading again would give nothing new: no score, no hint and no graded copy."""

@@ -114,11 +114,8 @@ class AssignmentGrader:
         try:
             for submission in submissions:
                 if submission.refusal:
-                    refused = Result(
-                        submission.student,
-                        GradingState.UNREADABLE,
-                        [Wording.VERBATIM.filled(text=submission.refusal)],
-                    )
+                    state, notes = GradingState.UNREADABLE, [submission.refusal]
+                    refused = Result(submission.student, state, notes)
                     yield submission, Graded(refused)
                     continue
                 pool = self._pool = self._pool or self._start(at_most)
