@@ -102,7 +102,7 @@ def test_its_release_and_its_bundle_are_checked_at_home_and_graded(root, tmp_pat
     shutil.unpack_archive(root / "bundles" / f"{EXAMPLE}.zip", tmp_path / "bundle")
     assert "passed" not in run(released, "pytest", status=1).stdout.splitlines()[-1]
     for student, folder in (("released", released), ("bundle", tmp_path / "bundle" / EXAMPLE)):
-        (folder / NOTEBOOK).write_bytes(solved(root))
+        (folder / NOTEBOOK).write_bytes(solved(root, why_square="They would cancel."))
         run(folder, "pytest")
         shutil.copytree(folder, root / "submitted" / student / EXAMPLE)
     # This runs the notebook's check cells in a real kernel.

@@ -31,7 +31,7 @@ from tests.helpers.watching import files_in, imported_by
 CHECKS, SOURCE = f"tests/assignments/{EXAMPLE}", f"source/{EXAMPLE}"
 LESSON, SOLUTIONS = f"{SOURCE}/{NOTEBOOK}", f"solutions/{EXAMPLE}.py"
 SUMMED = "def mean_squared_error(y, p):\n    return np.sum((p - y) ** 2)"
-STANDING = {"ada": ("graded", 3.375), "bo": ("graded", 1)}
+STANDING = {"ada": ("graded", 3.375), "bo": ("graded", 1.5)}
 REWORDINGS = [
     (f"{CHECKS}/mistakes.py", "What turns a sum into a mean?", "Divide by m."),
     (f"{CHECKS}/mistakes.py", "np.sqrt(", "np.abs("),
@@ -89,7 +89,7 @@ def test_reading_needs_no_lock_and_no_nbgrader_and_writes_nothing(root):
         run(root, "gradelab", "feedback", EXAMPLE, "--no-release")
         assert files_in(root, ".gradelab", "gradebook.db", "autograded", "submitted") == before
     assert read_export(root / f"grades-{EXAMPLE}.csv") == STANDING
-    assert nbgrader_exported(root) == {"ada": 3.375, "bo": 1}
+    assert nbgrader_exported(root) == {"ada": 3.375, "bo": 1.5}
 
 
 @pytest.mark.parametrize("journal", ["DELETE", "WAL"])
