@@ -2,6 +2,7 @@
 
 import contextlib
 import fnmatch
+import functools
 import hashlib
 import os
 import re
@@ -27,7 +28,7 @@ def read_folder(
     wanted: Callable[[str], bool] = lambda name: True,
 ) -> dict[str, bytes]:
     """The files by relative name. With `limits` they are a student's: no link is followed."""
-    litter = re.compile("|".join(map(fnmatch.translate, [*LITTER, ".*_cache", *ignored])))
+    litter = _any_of(*LITTER, ".*_cache", *ignored)
     follow_links = limits is None
 
     def keep(name: str, entry: os.DirEntry[str]) -> bool:
@@ -46,7 +47,18 @@ def read_folder(
             raise Unreadable(Damage.TOO_MANY_FILES.filled(most=limits.files))
         if limits and size > limits.submission_mb * MEGABYTE:
             raise Unreadable(Damage.TOO_LARGE.filled(most=f"{limits.submission_mb:g}"))
-    return {name: Path(found[name]).read_bytes() for name in sorted(found) if wanted(name)}
+    return {name: read_file(found[name]) for name in sorted(found) if wanted(name)}
+
+
+def read_file(path: str | Path) -> bytes:
+    """Quicker than `Path.read_bytes`, which shows in a class of thousands."""
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+@functools.cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)))
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from gradelab.course.files import write_file
+from gradelab.course.files import read_file, write_file
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError, refuse_newer
 from gradelab.folders import digest
@@ -64,7 +64,7 @@ def read_record(
 ) -> _Data | None:
     """None if there is no such file."""
     try:
-        stored = msgspec.convert(json.loads(path.read_bytes()), _Envelope)
+        stored = msgspec.convert(json.loads(read_file(path)), _Envelope)
         refuse_newer(path, stored.format, FORMAT)
         if stored.format == 1:
             return msgspec.convert(upgrade(stored.data), kind)

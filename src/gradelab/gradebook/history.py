@@ -44,6 +44,8 @@ class History:
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self.assignment = course, assignment
         self.folder = records_folder(course) / "attempts" / assignment
+        self._read: dict[tuple[str, int], Attempt] = {}
+        """An attempt never changes once it is kept."""
         self._switch = self.folder / ".switch.json"
 
     @cached_property
@@ -65,7 +67,8 @@ class History:
         return self.folder / student / str(number) / "files"
 
     def attempts(self, student: str) -> list[Attempt]:
-        numbers = [int(p.name) for p in (self.folder / student).glob("*") if p.name.isdecimal()]
+        folder = self.folder / student
+        numbers = map(int, filter(str.isdecimal, os.listdir(folder))) if folder.is_dir() else ()
         return [self._attempt(student, number) for number in sorted(numbers)]
 
     def standing(self, student: str) -> Standing:
@@ -186,9 +189,12 @@ class History:
             write_file(path, f"{time} UTC".encode())
 
     def _attempt(self, student: str, number: int) -> Attempt:
+        if known := self._read.get((student, number)):
+            return known
         folder = self.files(student, number).parent
         remedy = f"move {folder.parent} elsewhere and collect again"
         if attempt := read_record(folder / "attempt.json", Attempt, remedy):
+            self._read[student, number] = attempt
             return attempt
         raise Damaged(
             f"{folder / 'attempt.json'} is missing. Restore it from a backup, or {remedy}."

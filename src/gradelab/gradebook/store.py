@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from gradelab.course.files import replace_folder, write_file
+from gradelab.course.files import read_file, replace_folder, write_file
 from gradelab.course.layout import Course
 from gradelab.course.stored import make_private, read_cache, records_folder, write_stored
 from gradelab.course.submissions import Submission
@@ -107,17 +107,16 @@ class Store:
         if kept := self.cached(f"answers/{result.student}", dict[str, list[Cell]]):
             return kept
         try:  # gradelab 0.1 kept them only in the graded copy.
-            copies = self._graded_copies(result)
-            return {name: _own_cells(path.read_bytes()) for name, path in copies.items()}
+            return {n: _own_cells(read_file(path)) for n, path in self._graded_copies(result)}
         except (OSError, Unreadable):
             return None
 
     def has_graded_copy(self, result: Result) -> bool:
-        return all(path.exists() for path in self._graded_copies(result).values())
+        return all(os.path.exists(path) for _, path in self._graded_copies(result))
 
-    def _graded_copies(self, result: Result) -> dict[str, Path]:
+    def _graded_copies(self, result: Result) -> list[tuple[str, str]]:
         folder = self._course.path("autograded", self._assignment, result.student)
-        return {name: folder / f"{name}.ipynb" for name in result.files}
+        return [(name, os.path.join(folder, f"{name}.ipynb")) for name in result.files]
 
     def save(self, spec: GradingSpec, submission: Submission, graded: Graded) -> None:
         """The result goes last: until it is there, the next run grades this student again."""
