@@ -10,6 +10,7 @@ from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.files import read_folder
 from tests.helpers.browser import needs_chromium, open_browser, picture, serve_lab
 from tests.helpers.commands import command, edit, gradelab, run
+from tests.helpers.handing_in import put_in_exchange
 from tests.helpers.starter_course import NOTEBOOK, exported, hand_in, new_course, solved
 
 pytestmark = needs_chromium
@@ -99,8 +100,12 @@ def test_a_first_assignment_from_generate_to_feedback(course, formgrader):
 
 def test_dates_and_states_agree_with_the_export(course, formgrader):
     command(course, "build", EXAMPLE)
-    for student in ("ada", "bo", "gone"):
-        hand_in(course, student, time="2027-02-01 22:00:00 -0500")
+    time = "2027-02-01 22:00:00 -0500"
+    (course / "exchange" / "course" / "inbound").mkdir(parents=True)
+    put_in_exchange(course, "bo", solved(course), time)
+    command(course, "collect", EXAMPLE)
+    for student in ("ada", "gone"):
+        hand_in(course, student, time=time)
     hand_in(course, "damaged", {NOTEBOOK: b"{"})
     formgrader.set_due_date("2027-02-02T00:00")
     extension = f'[{EXAMPLE}.extensions]\nada = "2027-02-03"\n'
@@ -113,6 +118,9 @@ def test_dates_and_states_agree_with_the_export(course, formgrader):
         "damaged": ("unreadable", None),
         "gone": ("missing", None),
     }
+    command(course, "grade", EXAMPLE, status=1)
+    # Its time was written by hand, in a form that formgrader misreads.
+    expect(formgrader.row("ada").locator("td.status")).to_have_text("needs autograding")
     expect(formgrader.row("bo").locator("td.timestamp")).to_have_text("2027-02-02 03:00:00 UTC")
     expect(formgrader.row("bo").locator("td.status")).to_have_text("graded")
     expect(formgrader.row("damaged").locator("td.status")).to_have_text("needs manual grading")

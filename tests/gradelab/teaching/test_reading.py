@@ -35,7 +35,7 @@ STANDING = {"ada": ("graded", 3.375), "bo": ("graded", 1.5)}
 REWORDINGS = [
     (f"{CHECKS}/mistakes.py", "What turns a sum into a mean?", "Divide by m."),
     (f"{CHECKS}/mistakes.py", "np.sqrt(", "np.abs("),
-    (f"{CHECKS}/right_answers.py", "import numpy", "import math\nimport numpy"),
+    (f"{CHECKS}/right_answers.py", "import math", "import cmath\nimport math"),
     (f"{CHECKS}/test_hidden.py", "The error is right for any", "It holds for every"),
     (f"{CHECKS}/test_public.py", "import pytest", "import pytest  # A comment.\n\n"),
     (SOLUTIONS, "Return the mean of", "Give the mean of"),
