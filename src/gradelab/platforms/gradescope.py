@@ -19,7 +19,7 @@ from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
 from gradelab.runner.confined.support import landlock_version
 
-KIT_FILE, _KIT_FORMAT = "kit.json", 1
+KIT_FILE, _KIT_FORMAT = "kit.json", 2
 
 
 def kit(spec: GradingSpec) -> bytes:
