@@ -123,7 +123,7 @@ def commands(scratch: Path, sample: int) -> Iterator[Row]:
     shutil.copy(REPOSITORY / "nbgrader_config.py", whole)
     for command in ("build", "verify"):
         times = [timed(whole, "gradelab", command, *names).seconds for names in ([PS04], [])]
-        yield row(f"`{command}`: one assignment, all twelve", *times)
+        yield row(f"`{command}`: one assignment, all thirteen", *times)
 
     classroom = Classroom(release)
     roots = [shutil.copytree(empty, scratch / f"class{size}") for size in (20, 1000)]
