@@ -87,12 +87,13 @@ def test_a_failure_leaves_what_was_there_and_its_cause_comes_first(course):
     assert outputs() == before
 
 
-def test_a_lost_graded_copy_does_not_stop_the_others_feedback(course):
+def test_lost_answers_do_not_stop_the_others_feedback(course):
     for student in ("ada", "bo"):
         hand_in(course, student)
     command(course, "grade", EXAMPLE)
     shutil.rmtree(course / "autograded" / "ada")
-    assert "graded copy is lost" in command(course, "feedback", EXAMPLE, status=1).stdout
+    (course / ".gradelab" / EXAMPLE / "answers" / "ada.json").unlink()
+    assert "answers are lost" in command(course, "feedback", EXAMPLE, status=1).stdout
     assert [path.name for path in (course / "feedback").iterdir()] == ["bo"]
 
 
