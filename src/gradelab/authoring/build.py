@@ -1,6 +1,7 @@
 """Make an assignment's release folder."""
 
 import contextlib
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,13 +9,14 @@ from gradelab.authoring.handouts import support_files
 from gradelab.authoring.leaks import leaks
 from gradelab.authoring.order import check_helpers
 from gradelab.authoring.self_check import MakeSelfCheck
-from gradelab.checks.recording import RECORDING_FILE
+from gradelab.checks.clues import CLUES_FILE
+from gradelab.checks.recording import FORMAT, RECORDING_FILE
 from gradelab.course.files import read_folder, replace_folder
 from gradelab.course.generate import Generated, generate
 from gradelab.course.layout import Course
 from gradelab.course.quizzes import has_pytest_checks
 from gradelab.course.specs import make_spec, remember_templates
-from gradelab.errors import AuthoringErrors, GradelabError
+from gradelab.errors import AuthoringErrors, GradelabError, refuse_newer
 from gradelab.gradebook.cells import record_cells
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.scores import record_deadline
@@ -54,9 +56,12 @@ def prepare(course: Course, assignment: str, notebooks: Sequence[Generated] = ()
 
 
 def _self_check_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
-    recorded = course.path("release", spec.assignment) / RECORDING_FILE
+    paths = [course.path("release", spec.assignment) / n for n in (RECORDING_FILE, CLUES_FILE)]
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):  # It is made again.
+        refuse_newer(paths[0], json.loads(paths[0].read_bytes())["format"], FORMAT)
+    existing = {path.name: path.read_bytes() for path in paths if path.is_file()}
     with contextlib.closing(Worker(spec)) as worker:
-        return worker.run(MakeSelfCheck(recorded.read_bytes() if recorded.is_file() else None))
+        return worker.run(MakeSelfCheck(existing, course.settings.has_line_hints(spec.assignment)))
 
 
 def _errors_in_cells(spec: GradingSpec) -> Iterator[str]:

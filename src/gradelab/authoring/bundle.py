@@ -14,7 +14,16 @@ from gradelab.notebooks.code import imported
 from gradelab.platforms.gradescope import KIT_FILE, kit
 
 # Both bundles also carry the package's top-level modules, which every layer may import.
-_STUDENT_SIDE = ("model/", "values/", "notebooks/", "runner/", "checks/", "diagnosis/", "student/")
+_STUDENT_SIDE = (
+    "model/",
+    "values/",
+    "notebooks/",
+    "runner/",
+    "checks/",
+    "diagnosis/",
+    "suspects/",
+    "student/",
+)
 _GRADER_SIDE = (*_STUDENT_SIDE, "grading/", "course/", "platforms/")
 _GRADER_NEEDS = (
     "ipython",

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from gradelab.authoring.clue_file import clues_text
 from gradelab.authoring.forbidding import forbid_errors
 from gradelab.authoring.public_fixtures import public_fixtures
 from gradelab.authoring.recorder import recording_text
+from gradelab.checks.clues import CLUES_FILE
 from gradelab.checks.plugin import PUBLIC_FILE
 from gradelab.checks.recording import RECORDING_FILE
 from gradelab.checks.suite import Suite
@@ -39,7 +41,9 @@ console_output_style = classic
 
 @dataclass(frozen=True)
 class MakeSelfCheck:
-    existing_recording: bytes | None
+    existing: dict[str, bytes]
+    """The files of the last release."""
+    line_hints: bool
 
     def run(self, grader: SubmissionGrader) -> dict[str, bytes]:
         spec, key = grader.spec, grader.rules.key
@@ -50,7 +54,8 @@ class MakeSelfCheck:
             "conftest.py": (_CONFTEST + public_fixtures(key.code)).encode(),
             "pytest.ini": _PYTEST_INI,
             PUBLIC_FILE: (key.code.folder / PUBLIC_FILE).read_bytes(),
-            RECORDING_FILE: recording_text(spec, key, self.existing_recording),
+            RECORDING_FILE: recording_text(spec, key, self.existing.get(RECORDING_FILE)),
+            CLUES_FILE: clues_text(grader.rules, self.line_hints, self.existing.get(CLUES_FILE)),
         }
         errors = [*forbid_errors(forbidden, modules), *_at_home(spec.support | files, key)]
         if errors:

@@ -1,7 +1,7 @@
 """Judge a student's exercises. Grading, `pytest`, the `check` cell and `verify` all come here."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gradelab.checks.answer_key import AnswerKey
 from gradelab.checks.student_code import StudentCode
@@ -36,7 +36,7 @@ class Policy:
 
     def examine(self, examination: Examination) -> Verdict:
         with examination.code.calling(examination.terms, {}) as caller:
-            return examination.judge(caller)
+            return replace(examination.judge(caller), terms=examination.terms)
 
     def note(self, verdict: Verdict) -> None:
         """Told of every verdict, in order."""

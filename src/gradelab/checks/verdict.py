@@ -10,7 +10,8 @@ from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.student_code import StudentCode
 from gradelab.model.feedback import Feedback, Place, Wording
 from gradelab.model.states import Outcome
-from gradelab.runner.messages import UsedForbidden
+from gradelab.runner.callers import Lenders
+from gradelab.runner.messages import BeginExercise, UsedForbidden
 from gradelab.runner.replies import Cause
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
@@ -34,6 +35,9 @@ class Verdict:
     """Set where the reason is plain. Otherwise it is for a diagnosis to find."""
     remarks: list[Feedback] = field(default_factory=list)
     """On how the mark came about."""
+    terms: BeginExercise | None = None
+    lenders: Lenders = field(default_factory=dict)
+    """With `terms`, what it takes to call the code again in the same way."""
 
     @property
     def passed(self) -> bool:

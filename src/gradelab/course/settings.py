@@ -18,6 +18,7 @@ _OWN_SETTINGS: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(_LIMITS, (Annotated[float, msgspec.Meta(gt=0, lt=1e9)], "a number above 0")),
     "sandbox": (Any, ""),
     "readable": (list[Any], "a list of folders"),
+    "line_hints": (bool | dict[str, bool], 'False, or a dict such as {"exam": False}'),
     "order": (list[str], 'a list of assignments, such as ["hw1", "hw2"]'),
 }
 _STEPS = ("source", "release", "submitted", "autograded", "feedback", "solution")
@@ -59,6 +60,7 @@ class Settings:
     """Only those that the course sets."""
     sandbox: bool
     readable: tuple[str, ...]
+    line_hints: bool | Mapping[str, bool]
     order: tuple[str, ...]
     """The assignments, in the order in which they are released."""
 
@@ -87,6 +89,10 @@ class Settings:
     configured_preprocessors: Any
     generation: Mapping[str, Mapping[str, Any]]
     """The sections that shape the generated notebooks."""
+
+    def has_line_hints(self, assignment: str) -> bool:
+        hints = self.line_hints
+        return hints if isinstance(hints, bool) else hints.get(assignment, True)
 
     @classmethod
     def from_config(cls, config: Config) -> Self:
@@ -117,6 +123,7 @@ class Settings:
             limits={name: value for name, value in config.Gradelab.items() if name in _LIMITS},
             sandbox=read("Gradelab", "sandbox", True) is not False,
             readable=tuple(map(str, read("Gradelab", "readable", []))),
+            line_hints=read("Gradelab", "line_hints", True),
             order=tuple(read("Gradelab", "order", [])),
             course_id=str(directory("course_id", "")).strip(),
             directory_structure=str(directory("directory_structure", _STRUCTURE)),

@@ -1,6 +1,7 @@
 """Name what went wrong, or admit that nothing known fits."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,22 +11,26 @@ from gradelab.diagnosis.finding import Diagnosis, Evidence
 from gradelab.diagnosis.known import known_mistake
 from gradelab.model.feedback import Wording
 
-DIAGNOSES: tuple[Callable[[Evidence], Diagnosis | None], ...] = (
+_Find = Callable[[Evidence], Diagnosis | None]
+# The first that finds something wins.
+CAUSES: tuple[_Find, ...] = (
     general.wrong_quiz_answer,
     known_mistake,
     general.wrong_signature,
     general.undefined_name,
+)
+SYMPTOMS: tuple[_Find, ...] = (
     general.no_return,
     general.pair_swapped,
     general.constant_result,
     general.transposed,
     general.wrong_form,
-    general.argument_changed,
     general.scaled_or_shifted,
+    general.argument_changed,
     general.argument_ignored,
     general.below_target,
 )
-"""The first that finds something wins."""
+"""These are not named for an answer that crashes: the crash comes first."""
 
 
 def diagnose(verdict: Verdict) -> Diagnosis | None:
@@ -36,10 +41,18 @@ def diagnose(verdict: Verdict) -> Diagnosis | None:
     if verdict.passed or not verdict.run:
         return None
     evidence = Evidence(verdict.run, verdict.code.program)
+    errors = verdict.run.errors
+    crash = None
+    if errors:
+        crash = Wording.RAISED.filled(error=verdict.code.explain(errors[0], with_message=False))
     with np.errstate(all="ignore"):
-        if found := next(filter(None, (diagnosis(evidence) for diagnosis in DIAGNOSES)), None):
-            return found
-    if errors := verdict.run.errors:
-        error = verdict.code.explain(errors[0], with_message=False)
-        return Diagnosis(None, Wording.RAISED.filled(error=error))
-    return Diagnosis(None, Wording.UNEXPLAINED.filled())
+        finds = (find(evidence) for find in (CAUSES if crash else (*CAUSES, *SYMPTOMS)))
+        found = next(filter(None, finds), None)
+    if found:
+        return replace(found, crash=crash if errors and errors[0].line else None)
+    return Diagnosis(None, crash or Wording.UNEXPLAINED.filled())
+
+
+def is_catalogued(verdict: Verdict) -> bool:
+    diagnosis = diagnose(verdict)
+    return diagnosis is not None and diagnosis.feedback.wording is Wording.KNOWN_MISTAKE

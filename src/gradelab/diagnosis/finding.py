@@ -31,6 +31,12 @@ class Diagnosis:
     mistake: str | None
     """The name under which reports count it."""
     feedback: Feedback
+    crash: Feedback | None = None
+    """The error and its line, where `feedback` says something else of an answer that crashed."""
+
+    @property
+    def all_feedback(self) -> list[Feedback]:
+        return [self.feedback, self.crash] if self.crash else [self.feedback]
 
     @classmethod
     def named_after(cls, feedback: Feedback) -> "Diagnosis":

@@ -1,5 +1,7 @@
 """Diagnoses that hold in any exercise. Each returns None unless it is sure."""
 
+import ast
+import difflib
 from collections.abc import Callable
 from typing import Any
 
@@ -62,8 +64,28 @@ def undefined_name(evidence: Evidence) -> Diagnosis | None:
             if path := evidence.program.module_at(error.file):
                 feedback = Wording.UNDEFINED_IN_MODULE.filled(name=error.name, file=path)
                 return Diagnosis("undefined_name", feedback)
+            if meant := _meant(error.name, evidence):
+                return Diagnosis.named_after(Wording.TYPO.filled(name=error.name, meant=meant))
             return Diagnosis.named_after(Wording.UNDEFINED_NAME.filled(name=error.name))
     return None
+
+
+def _meant(typed: str, evidence: Evidence) -> str:
+    """The name at hand that differs from this one in case, or by a slip of the fingers."""
+    program = evidence.program
+    nodes = (
+        node for n in program.reach(evidence.run.exercise) for node in ast.walk(program.bindings[n])
+    )
+    local = [
+        node.arg if isinstance(node, ast.arg) else node.id
+        for node in nodes
+        if isinstance(node, ast.arg)
+        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    ]
+    known = {name.lower(): name for name in (*program.bindings, *local) if name != typed}
+    # `X_train` for `X` is a leftover global, and no typo.
+    close = difflib.get_close_matches(typed.lower(), known, n=1, cutoff=0.8)
+    return known[close[0]] if close and typed not in local else ""
 
 
 def no_return(evidence: Evidence) -> Diagnosis | None:

@@ -12,20 +12,20 @@ from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.model.results import CellScore
 from gradelab.model.states import Outcome
-from gradelab.notebooks.cells import TemplateCell
+from gradelab.notebooks.cells import Template, TemplateCell
 from gradelab.notebooks.questions import Question
 from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.session import Session
 from gradelab.values.compare import show
 
 
-def score_exercises(
+def judge_exercises(
     session: Session,
     executed: ExecutedNotebook,
     rules: MarkingRules,
     quiz_answers: dict[str, Verdict],
     earlier: Sequence[CellScore],
-) -> list[CellScore]:
+) -> dict[str, Verdict]:
     """`earlier` are the scores of the notebooks before it, whose modules it shares."""
     template, key = executed.notebook.template, rules.key
     in_modules = (each for each in earlier if each.name in executed.notebook.modules.paths)
@@ -42,6 +42,10 @@ def score_exercises(
         pictures = (call.reply.picture for run in verdict.checks for call in run.calls)
         if picture := next(filter(None, pictures), None):
             executed.pictures[name] = picture
+    return verdicts
+
+
+def score_exercises(template: Template, verdicts: dict[str, Verdict]) -> list[CellScore]:
     cells = (cell for cell in template.cells if cell.exercise)
     return [_score(template.name, cell, verdicts[cell.exercise]) for cell in cells]
 
@@ -67,7 +71,7 @@ def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
         score=min(points, round(points * verdict.credit, 4)),
         outcome=verdict.outcome,
         mistake=diagnosis.mistake if diagnosis else None,
-        feedback=[*([diagnosis.feedback] if diagnosis else []), *_remarks(verdict)],
+        feedback=[*(diagnosis.all_feedback if diagnosis else []), *_remarks(verdict)],
         measurements={m.name: m.value for m in verdict.measurements if math.isfinite(m.value)},
         failed_checks={run.check.id: run.check.description for run in verdict.failed},
         checks_run=len(verdict.checks),

@@ -136,7 +136,7 @@ class GradingPolicy(Policy):
                 yield partial(_swapped, caller, examination.exercise) if swapping else caller
 
         with calling() as caller:
-            verdict = examination.judge(caller)
+            verdict = replace(examination.judge(caller), terms=terms, lenders=lenders)
         _refuse_if_not_the_students(verdict)
         run, unseen = verdict.run, self._rules.unseen
         if verdict.passed or not verdict.credit or not run or not unseen.applies_to(run):

@@ -8,7 +8,14 @@ from gradelab.model.limits import Limits
 from gradelab.notebooks.cells import Template
 
 # Released for self-checks, the last in bundles. They come back with the notebook.
-_SELF_CHECK = {"conftest.py", "test_public.py", "checks.json", "pytest.ini", "gradelab"}
+_SELF_CHECK = {
+    "conftest.py",
+    "test_public.py",
+    "checks.json",
+    "clues.json",
+    "pytest.ini",
+    "gradelab",
+}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.folders import write_files
 from gradelab.grading.assert_cells import score_assert_cells
 from gradelab.grading.autograded import autograded_notebook
-from gradelab.grading.handed_in import find_work
+from gradelab.grading.handed_in import HandedIn, find_work
 from gradelab.grading.manual_cells import score_manual_cells
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Note
@@ -44,6 +44,7 @@ class NotebookRun:
 
     executed: ExecutedNotebook
     cell_scores: list[CellScore]
+    verdicts: "dict[str, Verdict]"
     scratch: Path | None
     """The files that it left."""
 
@@ -106,27 +107,38 @@ class SubmissionGrader:
             for name in self.spec.students_own
             if name not in work.files
         ]
+        graded.result.modules = dict(Modules.of(self.spec.templates, work.files).texts)
+        graded.result.notes += [*work.modules.review_flags, *work.modules.notes]
+        graded.result.review_flags += work.modules.review_flags
+        for choice, run in self._runs(work):
+            self._record(choice, run, graded)
+        return graded
+
+    def verdicts(self, files: Mapping[str, bytes]) -> "dict[str, Verdict]":
+        """Those that `grade` would score. Their code can be run again until the next submission."""
+        runs = self._runs(find_work(self.spec, files))
+        return {name: verdict for _, run in runs for name, verdict in run.verdicts.items()}
+
+    def _runs(self, work: HandedIn) -> Iterator[tuple[Choice, NotebookRun]]:
         if sys.platform == "linux":
             self._server.drop_scratches()
         modules = Modules.of(self.spec.templates, work.files)
-        graded.result.modules = dict(modules.texts)
-        graded.result.notes += [*work.modules.review_flags, *work.modules.notes]
-        graded.result.review_flags += work.modules.review_flags
         # With stubs for modules that cannot be imported, the rest of the notebook still runs.
         stubs = {path: stub.encode() for path, stub in modules.stand_ins.items()}
         folder, run = self.spec.given_files | work.files | stubs, None
+        scores: list[CellScore] = []
         for choice in work.choices:
             choice.notebook.modules = modules
             run_one = partial(
                 self._run,
                 files=folder,
                 earlier=run,
-                scores_so_far=graded.result.cell_scores,
+                scores_so_far=scores,
                 quiz_answers={},
             )
             run = better_arrangement(choice, run_one)
-            self._record(choice, run, graded)
-        return graded
+            scores += run.cell_scores
+            yield choice, run
 
     def _run(
         self,
@@ -143,16 +155,17 @@ class SubmissionGrader:
             if notebook.is_handed_in:
                 executed = run_notebook(session, notebook)
             cell_scores = score_assert_cells(executed) + score_manual_cells(notebook)
+            verdicts = {}
             if notebook.template.exercises:
-                from gradelab.grading.exercises import score_exercises
+                from gradelab.grading.exercises import judge_exercises, score_exercises
 
-                cell_scores += score_exercises(
-                    session, executed, self.rules, quiz_answers, scores_so_far
-                )
+                rules = self.rules
+                verdicts = judge_exercises(session, executed, rules, quiz_answers, scores_so_far)
+                cell_scores += score_exercises(notebook.template, verdicts)
                 if notebook.template is not self.spec.templates[-1]:
                     session.stand_after(len(executed.runs))  # The next one needs all its files.
         scratch = self._server.keep_scratch() if sys.platform == "linux" else None
-        return NotebookRun(executed, cell_scores, scratch)
+        return NotebookRun(executed, cell_scores, verdicts, scratch)
 
     def _record(self, choice: Choice, run: NotebookRun, graded: Graded) -> None:
         executed, cell_scores, result = run.executed, run.cell_scores, graded.result

@@ -141,7 +141,8 @@ class Program:
         if name not in order or ("*" in order and order.index("*") > order.index(name)):
             return False
         own = self.bindings[name]
-        given = Program([stub]).bindings.get(name) if isinstance(own, ast.ClassDef) else None
+        may_be_stub = "NotImplementedError" in self.source_of(name) if stub else False
+        given = Program([stub]).bindings.get(name) if may_be_stub else None
         return is_stub(own) or (given is not None and ast.dump(own) == ast.dump(given))
 
     def module_at(self, file: str) -> str:

@@ -42,14 +42,18 @@ class LocalCode:
     def __init__(self, namespace: dict[str, Any], terms: BeginExercise, lenders: Lenders) -> None:
         self._invoker = Invoker(namespace, terms, self._answer, Exception)
         self._lenders = lenders
-        self._link: GraderLink
+        self._links: list[GraderLink] = []
+        """Of the requests under way, the innermost last."""
 
     def _answer(self, request: Borrow | UseObject) -> Message:
-        return answer_callback(request, self._link, self._lenders)
+        return answer_callback(request, self._links[-1], self._lenders)
 
     def send(self, request: Request, link: GraderLink) -> Message:
-        self._link = link
-        answer = self._invoker.call(request)
+        self._links.append(link)
+        try:
+            answer = self._invoker.call(request)
+        finally:
+            self._links.pop()
         if isinstance(answer, LimitReached):
             return Failed(asdict(Raised("MemoryError", "the function asked for too much")))
         return answer

@@ -15,6 +15,7 @@ from gradelab.runner.messages import (
     Borrow,
     CallFunction,
     Failed,
+    FindSuspects,
     LimitReached,
     Message,
     ReadVariable,
@@ -102,6 +103,10 @@ class Invoker:
             error = error_defining(request.name, namespace)
             raise error or _Absent(f"name {request.name!r} is not defined")
         found = namespace[request.name]
+        if isinstance(request, FindSuspects):
+            from gradelab.suspects.search import search
+
+            return lambda arguments, keywords: search(namespace, request.name, *arguments)
         if isinstance(request, ReadVariable):
             return lambda arguments, keywords: found
         is_own = isinstance(request, CallFunction) and self._is_exercises_own(request)

@@ -79,6 +79,16 @@ class CallFunction:
 
 
 @dataclass(frozen=True)
+class FindSuspects:
+    """Search the function of this name for its faulty line. The arguments are those of a Search."""
+
+    name: str
+    arguments: list[Any]
+    keywords: list[str] = field(default_factory=list)
+    objects: bool = False
+
+
+@dataclass(frozen=True)
 class ReadVariable:
     name: str
     objects: bool = True
@@ -137,7 +147,7 @@ class LimitReached:
     limit: str
 
 
-Request = CallFunction | ReadVariable | UseObject
+Request = CallFunction | FindSuspects | ReadVariable | UseObject
 Message = (
     Ready
     | RunCell

@@ -1,10 +1,13 @@
 """What came of a call, or of a statement, as the grader holds it."""
 
 import errno
+import linecache
+import re
 import traceback
 from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
+from types import FrameType
 from typing import Any, Self
 
 from gradelab.model.feedback import Fault, Feedback
@@ -15,6 +18,7 @@ from gradelab.values.packing import Packer, pack, unpack
 from gradelab.values.pictures import unpack_picture
 
 _MESSAGE_CHARACTERS = 500
+_NAME_AND_SHAPE = re.compile(r"\w{1,40} \([\d, ]{1,30}\)")
 
 
 class Cause(StrEnum):
@@ -41,6 +45,8 @@ class Raised:
     refusal: Refusal | None = None
     builtin: str | None = None
     """The nearest of Python's own classes that the error's class comes from."""
+    shapes: tuple[tuple[str, str], ...] = ()
+    """Of the arrays that the line names."""
 
     def as_feedback(
         self, place: Feedback | None, *, with_message: bool, with_kind: bool = True
@@ -65,9 +71,8 @@ class Raised:
                 name = str(data.get("name", ""))[:80]
                 builtin = str(data.get("builtin") or kind)[:80]
                 refusal = next((r for r in Refusal if r == data.get("refusal")), None)
-                return cls(
-                    kind[:80], text[:_MESSAGE_CHARACTERS], file, line, cause, name, refusal, builtin
-                )
+                text, shapes = text[:_MESSAGE_CHARACTERS], _well_formed(data.get("shapes"))
+                return cls(kind[:80], text, file, line, cause, name, refusal, builtin, shapes)
         raise Garbage("not an error")
 
 
@@ -108,7 +113,9 @@ class Reply:
         """All that is needed to know the reply again, and nothing of the code behind it."""
         if self.error:
             known = asdict(Raised(self.error.kind, self.error.message))
-            return {"error": {name: value for name, value in known.items() if value is not None}}
+            return {
+                "error": {name: value for name, value in known.items() if value not in (None, ())}
+            }
         return {"value": pack(self.value), "changed": list(self.changed)}
 
 
@@ -134,14 +141,34 @@ def describe(
     error: BaseException, namespace: dict[str, Any], modules: Collection[str] = ()
 ) -> dict[str, Any]:
     """`modules` are those that count as the student's own code, besides the notebook."""
-    file, line = "", 0
+    file, line, innermost = "", 0, None
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace or frame.f_globals.get("__name__") in modules:
-            file, line = frame.f_code.co_filename, number or 0
+            file, line, innermost = frame.f_code.co_filename, number or 0, frame
     message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
     name = str(error.name or "") if type(error) is NameError else ""
     cause = Cause.UNDEFINED_NAME if name else Cause.OTHER
     refusal = refusal_behind(error)
-    return asdict(
-        Raised(type(error).__name__, message, file, line, cause, name, refusal, _builtin(error))
+    raised = Raised(
+        type(error).__name__, message, file, line, cause, name, refusal, _builtin(error)
+    )
+    return asdict(replace(raised, shapes=_shapes(innermost, line) if innermost else ()))
+
+
+def _shapes(frame: FrameType, line: int) -> tuple[tuple[str, str], ...]:
+    words = re.findall(r"(?<![.\w])[^\W\d]\w*", linecache.getline(frame.f_code.co_filename, line))
+    values = {word: frame.f_locals.get(word) for word in words}
+    shapes = {word: getattr(v, "shape", None) for word, v in values.items() if hasattr(v, "ndim")}
+    return tuple(
+        (w, str(tuple(shape))) for w, shape in shapes.items() if isinstance(shape, tuple) and shape
+    )
+
+
+def _well_formed(shapes: Any) -> tuple[tuple[str, str], ...]:
+    pairs = shapes[:6] if isinstance(shapes, list | tuple) else ()
+    return tuple(
+        (pair[0], pair[1])
+        for pair in pairs
+        if isinstance(pair, list | tuple) and list(map(type, pair)) == [str, str]
+        if _NAME_AND_SHAPE.fullmatch(" ".join(pair))
     )

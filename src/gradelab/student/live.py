@@ -18,12 +18,13 @@ from gradelab.checks.recording import RECORDING_FILE, Recording
 from gradelab.checks.suite import Suite
 from gradelab.errors import GradelabError, Unreadable, did_you_mean
 from gradelab.notebooks.read import read_notebook
+from gradelab.student.display import as_html, as_text, hidden_footer
 from gradelab.student.folder import open_folder, with_public_checks
 from gradelab.student.history import cells_run
 from gradelab.student.kernel import KernelCode
 from gradelab.student.policy import HomePolicy, with_their_helpers
 from gradelab.student.saved import SavedWork, notebooks_in
-from gradelab.student.standing import Standing, as_html, as_text, hidden_footer, standing_of
+from gradelab.student.standing import Standing, explained, looked_into, standing_of
 
 
 class NotYet(Exception):
@@ -56,7 +57,7 @@ def run_when_done(exercises: list[str], cell: str) -> None:
     if "NBGRADER_EXECUTION" in os.environ:
         return
     with _in_one_sentence():
-        standings = _standings(exercises, open_folder(_folder()))
+        standings = _standings(exercises, open_folder(_folder()), with_details=False)
     if waiting := [standing.exercise for standing in standings if not standing.done]:
         print(f"This cell will run once you have finished {' and '.join(waiting)}.")
     else:
@@ -87,7 +88,9 @@ def _folder() -> Path:
     return release if is_source else here
 
 
-def _standings(wanted: list[str], recording: Recording, as_saved: bool = False) -> list[Standing]:
+def _standings(
+    wanted: list[str], recording: Recording, *, as_saved: bool = False, with_details: bool = True
+) -> list[Standing]:
     for name in wanted:
         if name not in recording.exercises:
             known = recording.exercises
@@ -102,7 +105,9 @@ def _standings(wanted: list[str], recording: Recording, as_saved: bool = False) 
             exercises = with_their_helpers(wanted, recording.exercises, code.program)
             judged = [evaluate(exercises, [lambda _: code], suite, recording, HomePolicy())]
         worst = min(judged, key=lambda verdicts: sum(verdicts[name].passed for name in wanted))
-        return [standing_of(name, worst) for name in wanted]
+        standings = [standing_of(name, worst) for name in wanted]
+        shown = explained(standings, every_problem=False) if with_details else []
+        return [looked_into(s, worst, suite, _folder()) if s in shown else s for s in standings]
 
     paths = _files_being_run() if as_saved else []
     with (

@@ -14,9 +14,10 @@ from gradelab.checks.recording import missing
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
 from gradelab.errors import GradelabError
+from gradelab.student.display import as_text, hidden_footer
 from gradelab.student.folder import open_folder, require_all
 from gradelab.student.saved import SavedWork, notebooks_in
-from gradelab.student.standing import Progress, as_text, hidden_footer, standing_of
+from gradelab.student.standing import Progress, Standing, explained, looked_into, standing_of
 
 _NOTES_SHOWN = 4
 
@@ -53,6 +54,7 @@ class SelfCheck(ChecksPlugin):
         self._collected: dict[str, str] = {}
         """The exercise of each check, whether it was selected or not."""
         self._verdicts: dict[str, Verdict] = {}
+        self._standings: dict[str, Standing] = {}
         self._reported: list[pytest.Item] = []
         self._is_narrowed = bool(config.option.keyword)
         self._verbose = config.option.verbose > 0
@@ -89,6 +91,10 @@ class SelfCheck(ChecksPlugin):
                 require_all(self._work.recording, self._collected)
             suite = Suite(self, session.items)
             self._verdicts = self._work.judge(suite.exercises, suite)
+            self._standings = {name: standing_of(name, self._verdicts) for name in suite.exercises}
+            for each in explained(list(self._standings.values()), self._verbose):
+                closer = looked_into(each, self._verdicts, suite, config.rootpath)
+                self._standings[each.exercise] = closer
         except GradelabError as error:
             _give_up(error)
         for item in session.items:
@@ -121,7 +127,7 @@ class SelfCheck(ChecksPlugin):
         if not names:
             terminalreporter.write_line(f"The exercises are: {', '.join(recording.exercises)}")
             return
-        standings = [standing_of(name, self._verdicts) for name in names]
+        standings = [self._standings[name] for name in names]
         footer = hidden_footer(standings, sum(map(recording.hidden_checks, names)))
         wanted = [name for name in self._collected.values() if name in names]
         if len(self._reported) < (len(wanted) if self._is_narrowed else len(recording.check_ids)):

@@ -1,16 +1,18 @@
-"""Where an exercise stands, in the same words for the terminal and for the notebook."""
+"""Where an exercise stands, and what to say of it."""
 
-import re
-import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from html import escape
+from pathlib import Path
 
+from gradelab.checks.clues import read_clues
+from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
-from gradelab.diagnosis.diagnose import diagnose
+from gradelab.diagnosis.diagnose import diagnose, is_catalogued
+from gradelab.diagnosis.investigate import investigate
 from gradelab.diagnosis.problem import describe_problem
 from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.insight import Insight
 from gradelab.model.states import Outcome
 from gradelab.notebooks.questions import Question
 
@@ -23,16 +25,6 @@ class Progress(StrEnum):
     NOT_STARTED = "not started"
 
 
-_WIDTH = 80
-# JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
-_COLOURS = {
-    Progress.DONE: "var(--jp-success-color1, #388e3c)",
-    Progress.RECORDED: "var(--jp-info-color1, #1976d2)",
-    Progress.NOT_YET: "var(--jp-warn-color1, #f57c00)",
-    Progress.NOT_STARTED: "var(--jp-border-color0, #9e9e9e)",
-}
-
-
 @dataclass(frozen=True)
 class Standing:
     exercise: str
@@ -40,6 +32,7 @@ class Standing:
     count: str = ""
     lines: list[tuple[str, str]] = field(default_factory=list)
     hint: str = ""
+    insight: Insight = field(default_factory=Insight)
 
     @property
     def done(self) -> bool:
@@ -82,57 +75,23 @@ def _hint(verdict: Verdict, verdicts: Mapping[str, Verdict]) -> Feedback | None:
     return diagnosis.feedback
 
 
-def as_text(standings: Sequence[Standing], footer: str = "", *, every_problem: bool = False) -> str:
-    width = max((len(standing.exercise) for standing in standings), default=0)
-    explained = _explained(standings, every_problem)
-    rows = []
-    for standing in standings:
-        rows.append(f"{standing.exercise:{width}}   {standing.state} {standing.count}".rstrip())
-        if standing in explained:
-            for label, text in standing.lines:
-                rows += _wrapped(text, f"  {label:13}")
-            rows += [row for line in standing.hint.splitlines() for row in _wrapped(line, "  ")]
-    return "\n".join([*rows, "", *_wrapped(footer, "")] if footer else rows)
-
-
-def as_html(standings: Sequence[Standing], footer: str = "") -> str:
-    explained = _explained(standings, every_problem=False)
-    panels = []
-    for standing in standings:
-        body = f"<code>{escape(standing.exercise)}</code> &ensp;<b>{standing.state}</b> "
-        body += standing.count
-        if standing in explained:
-            body += "".join(
-                '<div style="display:flex;margin-top:2px">'
-                f'<span style="flex:0 0 7em;opacity:.7">{label}</span>'
-                f"<span>{_with_code(text)}</span></div>"
-                for label, text in standing.lines
-            )
-            if standing.hint:
-                body += f'<div style="margin-top:6px">{_with_code(standing.hint)}</div>'
-        style = f"border-left:4px solid {_COLOURS[standing.state]};padding:5px 12px;margin:3px 0"
-        panels.append(f'<div style="{style}">{body}</div>')
-    return "".join(panels) + f'<div style="opacity:.7;margin:4px 16px">{_with_code(footer)}</div>'
-
-
-def hidden_footer(standings: Sequence[Standing], hidden_checks: int) -> str:
-    noun = "check" if hidden_checks == 1 else "checks"
-    remaining = f"{hidden_checks} hidden {noun} will run in grading."
-    if len(standings) == 1:
-        return remaining
-    return f"{sum(s.done for s in standings)} of {len(standings)} exercises done. {remaining}"
-
-
-def _explained(standings: Sequence[Standing], every_problem: bool) -> list[Standing]:
+def explained(standings: Sequence[Standing], every_problem: bool) -> list[Standing]:
+    """Those that are shown with their details."""
     problems = [standing for standing in standings if standing.state is Progress.NOT_YET]
     return problems if every_problem else problems[:1]
 
 
-def _wrapped(text: str, lead: str) -> list[str]:
-    return textwrap.wrap(text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))
-
-
-def _with_code(text: str) -> str:
-    # JupyterLab would typeset what stands between dollar signs.
-    safe = escape(text).replace("$", "<span>$</span>").replace("\n", "<br>")
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", safe)
+def looked_into(
+    standing: Standing, verdicts: Mapping[str, Verdict], suite: Suite, folder: Path
+) -> Standing:
+    """With what a closer look finds, unless the cause is known or lies elsewhere."""
+    verdict = verdicts[standing.exercise]
+    hint = _hint(verdict, verdicts)
+    if verdict.cause or (hint and hint.wording is Wording.WAITS_FOR):
+        return standing
+    clues = read_clues(folder, standing.exercise)
+    insight = investigate(verdict, suite, clues, with_lines=not is_catalogued(verdict))
+    is_outdone = (
+        hint and hint.wording is Wording.UNEXPLAINED and (insight.suspects or insight.clues)
+    )
+    return replace(standing, insight=insight, hint="" if is_outdone else standing.hint)

@@ -52,6 +52,7 @@ class Wording(WordingTable):
         "`{name}` does not exist in {file}. A module cannot see the notebook's names: use the "
         "arguments, and import what you need at the top of the file."
     )
+    TYPO = "`{name}` looks like a typo for `{meant}`. Capital letters count."
     NO_RETURN = "Your function returns nothing. Does every path through it end in `return`?"
     PAIR_SWAPPED = "Your two results are right, but in the other order."
     CONSTANT_RESULT = "Your function gives the same result for every input."
@@ -74,7 +75,7 @@ class Wording(WordingTable):
     METHOD_RETURNS_NOTHING = "`{name}` returns nothing. Does it end in `return`, or `return self`?"
     WRONG_ANSWER = "That is not the right answer."
     BELOW_TARGET = "Your result works, but falls short of full marks."
-    UNEXPLAINED = "This matches no mistake that we know. Try the lesson's worked example by hand."
+    UNEXPLAINED = "This matches no mistake that we know."
 
     # How the mark came about.
     MEASURED = "Its {name} is {value}; marks rise from {zero_at} and are full at {full_at}."

@@ -1,0 +1,88 @@
+"""Standings in the same words for the terminal and for the notebook."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from html import escape
+
+from gradelab.model.insight import Insight
+from gradelab.student.standing import Progress, Standing, explained
+
+_SUSPECT = "background:var(--jp-warn-color3, #ffe0b2);color:#000;white-space:pre-wrap"
+_WIDTH = 80
+# JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
+_COLOURS = {
+    Progress.DONE: "var(--jp-success-color1, #388e3c)",
+    Progress.RECORDED: "var(--jp-info-color1, #1976d2)",
+    Progress.NOT_YET: "var(--jp-warn-color1, #f57c00)",
+    Progress.NOT_STARTED: "var(--jp-border-color0, #9e9e9e)",
+}
+
+
+def as_text(standings: Sequence[Standing], footer: str = "", *, every_problem: bool = False) -> str:
+    width = max((len(standing.exercise) for standing in standings), default=0)
+    detailed = explained(standings, every_problem)
+    rows = []
+    for standing in standings:
+        rows.append(f"{standing.exercise:{width}}   {standing.state} {standing.count}".rstrip())
+        if standing in detailed:
+            for label, text in standing.lines:
+                rows += _wrapped(text, f"  {label:13}")
+            rows += [row for line in standing.hint.splitlines() for row in _wrapped(line, "  ")]
+            rows += [
+                f"  Look at line {s.line}:  {s.text.strip()}" for s in standing.insight.suspects
+            ]
+            # Wrapped, a call could not be pasted.
+            rows += [f"  {clue}" for clue in standing.insight.clues]
+    return "\n".join([*rows, "", *_wrapped(footer, "")] if footer else rows)
+
+
+def as_html(standings: Sequence[Standing], footer: str = "") -> str:
+    detailed = explained(standings, every_problem=False)
+    panels = []
+    for standing in standings:
+        body = f"<code>{escape(standing.exercise)}</code> &ensp;<b>{standing.state}</b> "
+        body += standing.count
+        if standing in detailed:
+            body += "".join(
+                '<div style="display:flex;margin-top:2px">'
+                f'<span style="flex:0 0 7em;opacity:.7">{label}</span>'
+                f"<span>{_with_code(text)}</span></div>"
+                for label, text in standing.lines
+            )
+            if standing.hint:
+                body += f'<div style="margin-top:6px">{_with_code(standing.hint)}</div>'
+            body += _insight_html(standing.insight)
+        style = f"border-left:4px solid {_COLOURS[standing.state]};padding:5px 12px;margin:3px 0"
+        panels.append(f'<div style="{style}">{body}</div>')
+    return "".join(panels) + f'<div style="opacity:.7;margin:4px 16px">{_with_code(footer)}</div>'
+
+
+def _insight_html(insight: Insight) -> str:
+    lines = [
+        f"Look at line {each.line}: <code style='{_SUSPECT}'>{_plain(each.text.strip())}</code>"
+        for each in insight.suspects
+    ]
+    lines += [_with_code(str(clue)) for clue in insight.clues]
+    return "".join(f'<div style="margin-top:6px">{line}</div>' for line in lines)
+
+
+def hidden_footer(standings: Sequence[Standing], hidden_checks: int) -> str:
+    noun = "check" if hidden_checks == 1 else "checks"
+    remaining = f"{hidden_checks} hidden {noun} will run in grading."
+    if len(standings) == 1:
+        return remaining
+    return f"{sum(s.done for s in standings)} of {len(standings)} exercises done. {remaining}"
+
+
+def _wrapped(text: str, lead: str) -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))
+
+
+def _plain(text: str) -> str:
+    # JupyterLab would typeset what stands between dollar signs.
+    return escape(text).replace("$", "<span>$</span>").replace("\n", "<br>")
+
+
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _plain(text))

@@ -1,0 +1,50 @@
+"""Fingerprints of values, which tell that two programs reached the same one and nothing more."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from gradelab.values.numeric import as_numbers
+
+_LARGEST, _MOST_PARTS = 2000, 40
+# Decimal inputs often lie just where rounding flips. After this factor they do not.
+_OFF_THE_GRID = 1.0137035999
+
+
+def digest(value: Any) -> str:
+    """Empty for a value too plain to prove anything, such as a count or an array of zeros."""
+    is_sized = isinstance(value, list | tuple | dict | set | str)
+    if is_sized and not 1 < len(value) <= _LARGEST:
+        return ""
+    array = as_numbers(value)
+    if array is None:
+        return _short(_text(value).encode()) if is_sized else ""
+    flat = array.real.astype(float).ravel()
+    if not 0 < flat.size <= _LARGEST or not np.isfinite(flat).all():
+        return ""
+    if (flat == flat[0]).all() and float(flat[0] * 2).is_integer():
+        return ""
+    fraction, exponent = np.frexp(np.round(flat * _OFF_THE_GRID, 9) + 0.0)
+    return _short(np.round(fraction, 5).tobytes() + exponent.tobytes())
+
+
+def digests_within(value: Any) -> Iterator[str]:
+    """Also of its rows, columns and entries, which a loop meets one at a time."""
+    yield digest(value)
+    array = as_numbers(value) if isinstance(value, np.ndarray | list) else None
+    if array is not None and array.ndim and array.size <= _MOST_PARTS * _MOST_PARTS:
+        lines = [array.T, *array[:_MOST_PARTS], *array.T[:_MOST_PARTS]] if array.ndim > 1 else []
+        entries = array.ravel() if array.size <= _MOST_PARTS else ()
+        yield from map(digest, (*lines, *entries))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict | set):
+        return str(sorted(map(str, value.items() if isinstance(value, dict) else value)))
+    return str(list(map(str, value)))
+
+
+def _short(content: bytes) -> str:
+    return f"{zlib.crc32(content) & 0xFFFFFF:06x}"

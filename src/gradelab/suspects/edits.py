@@ -1,0 +1,99 @@
+"""A small change to a syntax tree, which can be made and taken back."""
+
+import ast
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a node, or a block of statements, hangs in its tree."""
+
+    parent: ast.AST
+    field: str
+    index: int | None = None
+
+    def get(self) -> Any:
+        held = getattr(self.parent, self.field)
+        return held if self.index is None else held[self.index]
+
+    def put(self, value: Any) -> None:
+        if self.index is None:
+            setattr(self.parent, self.field, value)
+        else:
+            getattr(self.parent, self.field)[self.index] = value
+
+
+@dataclass(frozen=True)
+class Edit:
+    line: int
+    changes: tuple[tuple[Place, Any], ...]
+
+    @contextlib.contextmanager
+    def made(self) -> Iterator[None]:
+        before = [(place, place.get()) for place, _ in self.changes]
+        for place, value in self.changes:
+            for node in value if isinstance(value, list) else [value]:
+                _give_positions(node)
+            place.put(value)
+        try:
+            yield
+        finally:
+            for place, value in before:
+                place.put(value)
+
+
+def _give_positions(node: ast.AST) -> None:
+    """Only new nodes lack one, and the compiler insists."""
+    if not hasattr(node, "lineno") and "lineno" in node._attributes:
+        vars(node).update(lineno=1, end_lineno=1, col_offset=0, end_col_offset=0)
+        for child in ast.iter_child_nodes(node):
+            _give_positions(child)
+
+
+def places(node: ast.AST) -> Iterator[Place]:
+    """Of every node below this one, the outer ones first, less what cannot change a result."""
+    for field, value in ast.iter_fields(node):
+        children = enumerate(value) if isinstance(value, list) else [(None, value)]
+        for index, child in children if field not in _INERT_FIELDS else ():
+            if isinstance(child, ast.AST) and not is_inert(child):
+                yield Place(node, field, index)
+                yield from places(child)
+
+
+_INERT_FIELDS = ("annotation", "returns", "decorator_list", "ctx", "op", "ops")
+
+
+def is_inert(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print" | "display" | "__step__"))):
+            return True
+    return isinstance(node, ast.Assert | ast.Raise | ast.Import | ast.ImportFrom | ast.JoinedStr)
+
+
+def changed(node: Any, **fields: Any) -> Any:
+    """A copy that shares the other fields."""
+    return type(node)(**(dict(ast.iter_fields(node)) | fields))
+
+
+def name(identifier: str) -> ast.Name:
+    return ast.Name(identifier, ast.Load())
+
+
+def filled(template: ast.AST, hole: ast.expr) -> Any:
+    """The template, with `hole` wherever it says `_`."""
+    if isinstance(template, ast.Name) and template.id == "_":
+        return hole
+    fields: dict[str, Any] = {}
+    for field, value in ast.iter_fields(template):
+        if isinstance(value, list):
+            fields[field] = [filled(item, hole) for item in value]
+        else:
+            fields[field] = filled(value, hole) if isinstance(value, ast.AST) else value
+    return type(template)(**fields)
+
+
+def templates(text: str) -> list[ast.expr]:
+    return [ast.parse(each.strip(), mode="eval").body for each in text.split(";")]

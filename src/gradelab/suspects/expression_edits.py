@@ -1,0 +1,181 @@
+"""What an expression might have been meant to be."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from gradelab.suspects.edits import changed, filled, name, templates
+
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub, ast.Mult],
+    ast.Sub: [ast.Add, ast.Div],
+    ast.Mult: [ast.Div, ast.MatMult, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv, ast.Sub],
+    ast.MatMult: [ast.Mult],
+    ast.Pow: [ast.Mult],
+    ast.FloorDiv: [ast.Div, ast.Mod],
+    ast.Mod: [ast.FloorDiv],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.BitXor: [ast.Pow],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+}
+_ORDERS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
+_COMPARISONS: dict[type, list[type]] = {
+    **{kind: [other for other in _ORDERS if other is not kind] for kind in _ORDERS},
+    **{ast.In: [ast.NotIn], ast.NotIn: [ast.In], ast.Is: [ast.Eq, ast.IsNot], ast.IsNot: [ast.Is]},
+}
+_FAMILIES = """
+    sum mean cumsum len count_nonzero; mean median std var; min max argmin argmax; sum max prod;
+    max maximum; min minimum; minimum maximum; log log2 log10 exp; sqrt square abs sign; all any;
+    sort argsort sorted; dot outer multiply; zeros ones eye; zeros_like ones_like; append extend;
+    inv pinv; eig eigh; hstack vstack column_stack concatenate; floor ceil round int float;
+    list set sorted; lower upper; keys values items; size shape; split array_split; remove pop;
+    asarray array; index count; det trace; strip split
+"""
+_SIBLINGS = [family.split() for family in _FAMILIES.split(";")]
+_KEYWORDS = [
+    [ast.keyword(word, ast.parse(value, mode="eval").body) for word, value in group]
+    for group in (
+        *([("axis", axis)] for axis in "01"),
+        [("axis", "1"), ("keepdims", "True")],
+        *([pair] for pair in [("keepdims", "True"), ("dtype", "float"), ("reverse", "True")]),
+        *([pair] for pair in [("rowvar", "False"), ("ddof", "0"), ("kind", "'stable'")]),
+    )
+]
+_SHAPING = templates("_.T; -_; len(_); _.copy(); _[:, None]; _[::-1]; _[0]; range(len(_))")
+_WRAPPING = templates(
+    """abs(_); _ ** 2; _ ** 0.5; 1 - _; 1 / _; _ + 1; _ - 1; _ * 2; _ / 2; not _; sorted(_);
+    __np__.exp(_); __np__.log(_); __np__.sum(_); __np__.mean(_); __np__.sum(_, axis=0);
+    __np__.sum(_, axis=1); __np__.mean(_, axis=0); __np__.maximum(0, _); __np__.sign(_); _ > 0;
+    __np__.array(_, dtype=float); __np__.linalg.inv(_); __np__.ravel(_); __np__.argmax(_); int(_);
+    _ - __np__.mean(_, axis=0); _ / __np__.sum(_); _ / len(_); list(_); set(_); [_]; _[-1];
+    _[1:]; _[:-1]; _.lower(); _[:, ::-1]; _ - __np__.max(_, axis=-1, keepdims=True)"""
+)
+
+
+def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
+    """One thing written for another. `names` are those that the function can read."""
+    match node:
+        case ast.BinOp(left, op, right):
+            yield from (changed(node, op=other()) for other in other_operators(op))
+            if isinstance(op, ast.Mult) and isinstance(right, ast.Constant):
+                yield changed(node, op=ast.Pow())
+            if not isinstance(op, ast.Add | ast.Mult | ast.Pow):
+                yield changed(node, left=right, right=left)
+            yield from (left, right, *_bracketed_otherwise(node))
+        case ast.BoolOp(op, values):
+            yield from (changed(node, op=other()) for other in other_operators(op))
+            yield from values
+        case ast.Compare(_, [first, *rest]):
+            yield from (changed(node, ops=[op(), *rest]) for op in _COMPARISONS[type(first)])
+        case ast.UnaryOp(_, operand):
+            yield operand
+        case ast.IfExp(_, body, orelse):
+            yield changed(node, body=orelse, orelse=body)
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value) | float(value)):
+            others = [value + 1, value - 1, 0, 1, -1, -value, float("inf"), float("-inf")]
+            yield from map(ast.Constant, dict.fromkeys(n for n in others if n != value))
+            yield from (ast.Constant(float(value)), *map(name, names))
+        case ast.Name(identifier):
+            yield from (name(other) for other in [*names, *_kin(identifier)] if other != identifier)
+        case ast.Attribute(value, attribute):
+            yield from (changed(node, attr=other) for other in _kin(attribute))
+            yield value
+        case ast.Subscript(value):
+            yield value
+            yield from _other_subscripts(node)
+        case ast.Slice(lower, upper):
+            yield from (changed(node, **{part: None}) for part in node._fields if vars(node)[part])
+            yield changed(node, lower=upper, upper=lower)
+        case ast.Tuple(items) | ast.List(items):
+            yield from (changed(node, elts=each) for each in _swaps(items))
+        case ast.Call():
+            yield from _other_calls(node)
+
+
+def reshapings(node: ast.expr) -> Iterator[ast.expr]:
+    return (filled(template, node) for template in _SHAPING)
+
+
+def omissions(
+    node: ast.expr, terms: Sequence[ast.expr], functions: Sequence[str]
+) -> Iterator[ast.expr]:
+    """A step, a factor or a term that was left out."""
+    yield from (filled(template, node) for template in _WRAPPING)
+    yield from (ast.Call(name(function), [node], []) for function in functions)
+    for term in terms:
+        yield from (ast.BinOp(node, op(), term) for op in (ast.Div, ast.Mult, ast.Add, ast.Sub))
+        yield ast.Subscript(term, node, ast.Load())
+        yield ast.Subscript(node, term, ast.Load())
+        if not isinstance(node, ast.Name):
+            yield term
+
+
+def other_operators(op: ast.AST) -> list[type]:
+    return _OPERATORS.get(type(op), [])
+
+
+def _kin(word: str) -> list[str]:
+    families = (family for family in _SIBLINGS if word in family)
+    return list(dict.fromkeys(other for family in families for other in family if other != word))
+
+
+def _swaps(items: list[ast.expr]) -> Iterator[list[ast.expr]]:
+    for i, j in combinations(range(len(items)), 2) if len(items) <= 6 else ():
+        swapped = list(items)
+        swapped[i], swapped[j] = items[j], items[i]
+        yield swapped
+
+
+def _bracketed_otherwise(node: ast.BinOp) -> Iterator[ast.expr]:
+    left, op, right = node.left, node.op, node.right
+    if isinstance(left, ast.BinOp):
+        yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
+    if isinstance(right, ast.BinOp):
+        yield ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
+    if isinstance(left, ast.UnaryOp):
+        yield ast.UnaryOp(left.op, ast.BinOp(left.operand, op, right))
+    if isinstance(left, ast.Call) and left.args:
+        yield changed(left, args=[ast.BinOp(left.args[0], op, right), *left.args[1:]])
+    if isinstance(right, ast.Call) and right.args:
+        yield changed(right, args=[ast.BinOp(left, op, right.args[0]), *right.args[1:]])
+
+
+def _other_subscripts(node: ast.Subscript) -> Iterator[ast.expr]:
+    index, whole = node.slice, ast.Slice(None, None, None)
+    match node.value, index:
+        case _, ast.Tuple(parts):
+            yield from (changed(node, slice=part) for part in parts)
+        case ast.Subscript(inner, first), _:
+            yield changed(node, value=ast.Subscript(inner, index, ast.Load()), slice=first)
+        case _:
+            yield changed(node, slice=ast.Tuple([whole, index], ast.Load()))
+            if not isinstance(index, ast.Slice):
+                yield changed(node, slice=ast.Slice(None, index, None))
+
+
+def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
+    arguments, keywords = node.args, node.keywords
+    yield from arguments[:2]
+    if isinstance(node.func, ast.Attribute) and not arguments:
+        yield node.func.value
+    yield from (changed(node, args=each) for each in _swaps(arguments))
+    for position in range(len(arguments)) if len(arguments) > 1 else ():
+        yield changed(node, args=arguments[:position] + arguments[position + 1 :])
+    yield from (changed(node, keywords=[k for k in keywords if k is not one]) for one in keywords)
+    given = {keyword.arg for keyword in keywords}
+    for added in _KEYWORDS if isinstance(node.func, ast.Attribute | ast.Name) else ():
+        if given.isdisjoint(keyword.arg for keyword in added):
+            yield changed(node, keywords=[*keywords, *(changed(keyword) for keyword in added)])
+    match arguments:
+        case [ast.BinOp(left, op, right), *rest]:
+            yield ast.BinOp(changed(node, args=[left, *rest]), op, right)
+            yield ast.BinOp(left, op, changed(node, args=[right, *rest]))
+    if len(arguments) > 1:
+        yield changed(node, args=[ast.Tuple(arguments, ast.Load())])
+    if isinstance(node.func, ast.Name) and node.func.id == "range" and len(arguments) == 1:
+        yield changed(node, args=[ast.Constant(1), *arguments])

@@ -1,0 +1,102 @@
+"""What a block of statements might have been meant to be."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gradelab.suspects.edits import Edit, Place, changed, is_inert, name
+from gradelab.suspects.expression_edits import other_operators
+
+_BLOCKS = (ast.For, ast.While, ast.If, ast.With)
+
+
+def slips(place: Place) -> Iterator[Edit]:
+    """For the statement at `place`: another form of it, or another position."""
+    statement, block = place.get(), Place(place.parent, place.field)
+    body, index = block.get(), place.index or 0
+    before, after = body[:index], body[index + 1 :]
+
+    def edit(line: int, *changes: tuple[Place, Any]) -> Edit:
+        return Edit(line, changes)
+
+    line = statement.lineno
+    yield from (edit(line, (place, other)) for other in (*_other_forms(statement), ast.Pass()))
+    if after and not is_inert(after[0]):
+        yield edit(line, (block, [*before, after[0], statement, *after[1:]]))
+    for inner, holder in _last_blocks(before[-1]) if before else ():
+        yield edit(line, (block, before + after), (holder, [*inner, statement]))
+    if isinstance(statement, _BLOCKS):
+        for field in ("body", "orelse"):
+            inner, holder = getattr(statement, field, []), Place(statement, field)
+            own = [each for each in inner if not is_inert(each)]
+            for moved in own[-1:]:
+                rest = [each for each in inner if each is not moved] or [ast.Pass()]
+                yield edit(
+                    moved.lineno, (holder, rest), (block, [*before, statement, moved, *after])
+                )
+            for moved in (each for each in own if isinstance(each, ast.Assign)):
+                rest = [each for each in inner if each is not moved] or [ast.Pass()]
+                yield edit(
+                    moved.lineno, (holder, rest), (block, [*before, moved, statement, *after])
+                )
+        if isinstance(statement, ast.If) and statement.orelse:
+            yield edit(
+                line, (block, [*before, changed(statement, orelse=[]), *statement.orelse, *after])
+            )
+            for last in (each for each in statement.orelse[-1:] if isinstance(each, ast.Return)):
+                yield edit(last.lineno, (Place(statement, "orelse"), []))
+    if isinstance(statement, ast.Assign):
+        for loop in [each for each in after if isinstance(each, ast.For | ast.While)][:1]:
+            yield edit(line, (Place(loop, "body"), [statement, *loop.body]))
+
+
+def omissions(place: Place, names: Sequence[str]) -> Iterator[Edit]:
+    """An update that is missing from a branch or a loop, or an argument that a call lacks."""
+    statement = place.get()
+    if isinstance(statement, _BLOCKS):
+        body, line = Place(statement, "body"), statement.body[-1].lineno
+        near = dict.fromkeys(
+            node.id
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Name) and node.id in names
+        )
+        for target in near:
+            stored = ast.Name(target, ast.Store())
+            updates: list[ast.stmt] = [ast.AugAssign(stored, ast.Add(), ast.Constant(1))]
+            updates += [ast.Assign([stored], name(other)) for other in near if other != target]
+            yield from (Edit(line, ((body, [*statement.body, new]),)) for new in updates)
+        yield Edit(line, ((body, [*statement.body, ast.Break()]),))
+
+
+def _last_blocks(statement: ast.stmt) -> Iterator[tuple[list[ast.stmt], Place]]:
+    """Those that the statement below would join, if it were indented further."""
+    while isinstance(statement, _BLOCKS):
+        field = "orelse" if getattr(statement, "orelse", None) else "body"
+        yield getattr(statement, field), Place(statement, field)
+        statement = getattr(statement, field)[-1]
+
+
+def _other_forms(statement: ast.stmt) -> Iterator[ast.stmt]:
+    match statement:
+        case ast.AugAssign(target, op, value):
+            yield from (changed(statement, op=other()) for other in other_operators(op))
+            yield ast.Assign([target], value)
+            yield ast.Assign([target], ast.BinOp(changed(target, ctx=ast.Load()), op, value))
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
+            yield ast.AugAssign(target, ast.Add(), value)
+            if isinstance(value, ast.Call):
+                yield ast.Expr(value)
+        case ast.Assign([ast.Tuple(targets) as target]):
+            yield changed(statement, targets=[changed(target, elts=targets[::-1])])
+        case ast.For(ast.Tuple(targets) as target):
+            yield changed(statement, target=changed(target, elts=targets[::-1]))
+        case ast.Expr(value):
+            yield ast.Return(value)
+            for used in (node for node in ast.walk(value) if isinstance(node, ast.Name)):
+                yield ast.Assign([ast.Name(used.id, ast.Store())], value)
+        case ast.If(test, body, []):
+            yield ast.While(test, [ast.Expr(ast.Call(name("__step__"), [], [])), *body], [])
+        case ast.Break():
+            yield ast.Continue()
+        case ast.Continue():
+            yield ast.Break()
