@@ -38,7 +38,7 @@ class NotebookCode:
 
     def calling(self, terms: BeginExercise, lenders: Lenders) -> AbstractContextManager[Caller]:
         cells = sum(position < self.stop for position in self.executed.runs)
-        terms = replace(terms, picture=True, modules=self._modules.import_names)
+        terms = replace(terms, picture=True, printed=True, modules=self._modules.import_names)
         return self.session.calling(terms, lenders, after_cells=cells)
 
     def forget(self) -> None:

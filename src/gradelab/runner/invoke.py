@@ -4,7 +4,7 @@ import ast
 import contextlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -26,6 +26,7 @@ from gradelab.runner.messages import (
 from gradelab.runner.module_loader import error_defining
 from gradelab.runner.namespaces import Namespaces
 from gradelab.runner.objects import Action, Link, Remote, builtin_error, split_keywords
+from gradelab.runner.printed import Printed
 from gradelab.runner.replies import Cause, Raised, describe, limit_behind
 from gradelab.runner.signatures import WrongSignature, call_fitting
 from gradelab.runner.substitute import put_item
@@ -63,6 +64,15 @@ class Invoker:
         self._undo.close()
 
     def call(self, request: Request) -> Message:
+        if not self._terms.printed:
+            return self._answer(request)
+        with Printed() as printed:
+            answer = self._answer(request)
+        if printed.text and isinstance(answer, Returned | Failed):
+            return replace(answer, printed=printed.text)
+        return answer
+
+    def _answer(self, request: Request) -> Message:
         packer = self._link.packer
         values = packer.unpack(request.arguments)
         try:

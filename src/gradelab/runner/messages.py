@@ -62,6 +62,8 @@ class BeginExercise:
     """In place of the course's time limit."""
     picture: bool = False
     """Whether the first plot that is returned is also drawn."""
+    printed: bool = False
+    """Whether what each call prints is sent back. Never for a reference: its replies travel on."""
     modules: dict[str, str] = field(default_factory=dict)
     """What to import for each exercise that is not in the notebook."""
 
@@ -116,11 +118,13 @@ class Returned:
     after: list[Any] = field(default_factory=list)
     """What those are now, where that is allowed."""
     picture: Any = None
+    printed: str = ""
 
 
 @dataclass(frozen=True)
 class Failed:
     error: dict[str, Any]
+    printed: str = ""
 
 
 @dataclass(frozen=True)

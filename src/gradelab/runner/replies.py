@@ -8,16 +8,18 @@ from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum, auto
 from types import FrameType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from gradelab.model.feedback import Fault, Feedback
 from gradelab.runner.messages import Failed, Message, Request, Returned, UsedForbidden
+from gradelab.runner.printed import MOST_CHARACTERS
 from gradelab.runner.refusals import Refusal, refusal_behind
 from gradelab.values.kind import Garbage
 from gradelab.values.packing import Packer, pack, unpack
 from gradelab.values.pictures import unpack_picture
 
 _MESSAGE_CHARACTERS = 500
+_MOST_FRAMES = 10
 _NAME_AND_SHAPE = re.compile(r"\w{1,40} \([\d, ]{1,30}\)")
 
 
@@ -30,6 +32,12 @@ class Cause(StrEnum):
     SIGNATURE = auto()
     """The function cannot take the check's arguments."""
     UNDEFINED_NAME = auto()
+
+
+class Frame(NamedTuple):
+    file: str
+    line: int
+    function: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,8 @@ class Raised:
     """The nearest of Python's own classes that the error's class comes from."""
     shapes: tuple[tuple[str, str], ...] = ()
     """Of the arrays that the line names."""
+    traceback: tuple[Frame, ...] = ()
+    """Within the student's own code, the innermost last. A recursion's lines come once."""
 
     def as_feedback(
         self, place: Feedback | None, *, with_message: bool, with_kind: bool = True
@@ -72,7 +82,8 @@ class Raised:
                 builtin = str(data.get("builtin") or kind)[:80]
                 refusal = next((r for r in Refusal if r == data.get("refusal")), None)
                 text, shapes = text[:_MESSAGE_CHARACTERS], _well_formed(data.get("shapes"))
-                return cls(kind[:80], text, file, line, cause, name, refusal, builtin, shapes)
+                error = cls(kind[:80], text, file, line, cause, name, refusal, builtin, shapes)
+                return replace(error, traceback=_frames(data.get("traceback")))
         raise Garbage("not an error")
 
 
@@ -86,11 +97,17 @@ class Reply:
     after: dict[int, Any] = field(default_factory=dict)
     """What the arguments at those positions are now, where changing them is allowed."""
     picture: bytes | None = None
+    printed: str = ""
+    """During the call. It may quote any input so far, so not for students after a hidden one."""
 
     @classmethod
     def of(cls, answer: Message, request: Request, packer: Packer) -> Self:
         """An object stays opaque unless one was asked for: it could pose as the wanted data."""
-        return cls._from_message(answer, packer.unpack if request.objects else unpack)
+        reply = cls._from_message(answer, packer.unpack if request.objects else unpack)
+        if isinstance(answer, Returned | Failed) and answer.printed:
+            text = answer.printed[:MOST_CHARACTERS].encode(errors="replace").decode()
+            return replace(reply, printed=text)
+        return reply
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
@@ -142,9 +159,12 @@ def describe(
 ) -> dict[str, Any]:
     """`modules` are those that count as the student's own code, besides the notebook."""
     file, line, innermost = "", 0, None
+    frames: list[Frame] = []
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace or frame.f_globals.get("__name__") in modules:
             file, line, innermost = frame.f_code.co_filename, number or 0, frame
+            place = Frame(file, line, frame.f_code.co_qualname)
+            frames = [*(other for other in frames if other != place), place]
     message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
     name = str(error.name or "") if type(error) is NameError else ""
     cause = Cause.UNDEFINED_NAME if name else Cause.OTHER
@@ -152,7 +172,17 @@ def describe(
     raised = Raised(
         type(error).__name__, message, file, line, cause, name, refusal, _builtin(error)
     )
-    return asdict(replace(raised, shapes=_shapes(innermost, line) if innermost else ()))
+    shapes = _shapes(innermost, line) if innermost else ()
+    return asdict(replace(raised, shapes=shapes, traceback=tuple(frames[-_MOST_FRAMES:])))
+
+
+def _frames(data: Any) -> tuple[Frame, ...]:
+    frames = data[-_MOST_FRAMES:] if isinstance(data, list | tuple) else ()
+    return tuple(
+        Frame(frame[0][:_MESSAGE_CHARACTERS], frame[1], frame[2][:80])
+        for frame in frames
+        if isinstance(frame, list | tuple) and list(map(type, frame)) == [str, int, str]
+    )
 
 
 def _shapes(frame: FrameType, line: int) -> tuple[tuple[str, str], ...]:

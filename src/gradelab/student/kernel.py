@@ -50,7 +50,7 @@ class KernelCode:
             with refusing_as_in_grading(self._namespace, self._recording.readable):
                 return call(request, link)
 
-        terms = replace(terms, modules=self._modules.import_names)
+        terms = replace(terms, printed=True, modules=self._modules.import_names)
         with in_this_process(self._namespace, terms, lenders) as call:
             yield call_as_in_grading
 
