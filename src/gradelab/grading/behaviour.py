@@ -1,0 +1,61 @@
+"""A digest that is the same for wrong answers that behave alike."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from gradelab.checks.calls import CheckRun
+from gradelab.values.compare import show
+from gradelab.values.numeric import as_numbers
+from gradelab.values.registry import owner
+
+_MOST_PIECES = 2000
+# Round results often lie just where rounding flips. After this factor they do not.
+_OFF_THE_GRID = 1.0137035999
+
+
+def signature(failed: Sequence[CheckRun]) -> str:
+    """Of which checks failed, and of the call at which each ended. Empty if none did."""
+    digest = hashlib.sha256()
+    for run in failed:
+        digest.update(ascii([run.check.id, len(run.calls)]).encode())
+        for call in run.calls[-1:]:
+            if error := call.reply.error:
+                result: Any = [error.kind, error.message]
+            else:
+                result = [call.compared if call.is_comparison else call.reply.value]
+            pieces = _pieces({"changed": call.reply.changed, "result": result})
+            for piece in islice(pieces, _MOST_PIECES):
+                digest.update(piece if isinstance(piece, bytes) else ascii(piece).encode())
+    return digest.hexdigest()[:12] if failed else ""
+
+
+def _pieces(value: Any) -> Iterator[object]:
+    """A list counts as the array of its numbers, and the last digits do not count."""
+    if hasattr(type(value), "to_numpy"):
+        yield from map(str, getattr(value, "axes", ()))
+    if (numbers := as_numbers(value)) is not None:
+        yield numbers.shape
+        yield _rounded(numbers)
+    elif isinstance(value, str | bytes):
+        yield value
+    elif isinstance(value, set | frozenset):
+        yield sorted(map(str, value))
+    elif hasattr(type(value), "__array__"):
+        yield from _pieces(np.asarray(value).ravel()[:_MOST_PIECES].astype(str).tolist())
+    elif parts := owner(value).parts(value):
+        for key in sorted(parts, key=str) if isinstance(value, dict) else parts:
+            yield str(key)
+            yield from _pieces(parts[key])
+    else:
+        yield show(value)
+
+
+def _rounded(numbers: np.ndarray) -> bytes:
+    with np.errstate(all="ignore"):
+        flat = np.nan_to_num(numbers.real.astype(float).ravel() * _OFF_THE_GRID, nan=-1e300)
+        fraction, exponent = np.frexp(np.where(abs(flat) < 1e-10, 0.0, flat))
+        return np.round(fraction, 5).tobytes() + exponent.tobytes()
