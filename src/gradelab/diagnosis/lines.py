@@ -24,7 +24,7 @@ def find_suspects(
 ) -> None:
     run, exercise = verdict.run, verdict.exercise
     assert run
-    source = verdict.code.program.source_of(exercise)
+    source = verdict.code.program.text_around(exercise)
     pairs = _calls_to_try(run)
     mistakes = run.key.mistakes(exercise)
     extras = [call for probe in clues.probes if (call := as_call(probe, run))] if pairs else []
@@ -36,23 +36,42 @@ def find_suspects(
         suite.run(again, lambda check: check == run.failed[0].check)
         return not again.failed and not suite.run(again, until_failure=True).failed
 
+    def show(lines: list[Any]) -> None:
+        texts = dict(enumerate(source.split("\n"), start=1))
+        known = dict.fromkeys(line for line in lines if type(line) is int and line in texts)
+        insight.suspects = [Suspect(line, texts[line]) for line in sorted([*known][:_MOST_SHOWN])]
+
+    crash = _crashing(verdict, source)
+    show(crash)  # It stands even if the search is stopped.
     results = [[_result_of(mistake.failures, *pair) for pair in pairs] for mistake in mistakes]
     link = GraderLink(_no_objects)
-    arguments = [source, cases, passes_checks, clues.right_values.split(), results]
-    reply = caller(FindSuspects(exercise, list(map(link.packer.pack, arguments))), link)
-    found = reply.value
-    match found:
-        case {"repairs": list(repairs), "known": list(known), "doubted": list(doubted)}:
+    brief = {
+        "source": source,
+        "cases": cases,
+        "passes_checks": passes_checks,
+        "right_values": clues.right_values.split(),
+        "mistakes": results,
+        "crash": crash[0] if crash else 0,
+        "exercises": suite.exercises,
+    }
+    packed = list(map(link.packer.pack, brief.values()))
+    match caller(FindSuspects(exercise, packed, list(brief)), link).value:
+        case {
+            "repairs": list(repairs),
+            "known": list(known),
+            "improving": list(improving),
+            "doubted": list(doubted),
+        }:
             hidden = [(line, mistakes[n]) for line, n in _pairs(known) if 0 <= n < len(mistakes)]
             lines = _mending(_pairs(repairs), doubted)
-            if not lines and hidden and len({mistake.name for _, mistake in hidden}) == 1:
-                insight.mistake, lines = hidden[0][1].name, [line for line, _ in hidden]
+            if not lines and len({mistake.name for _, mistake in hidden}) == 1:
+                insight.mistake = hidden[0][1].name
                 hint = Wording.KNOWN_MISTAKE.filled(hint=hidden[0][1].hint)
                 insight.clues.insert(0, Clue.HIDDEN_MISTAKE.filled(hint=hint))
-            lines = lines or _crashing(verdict, source) or (doubted if clues.right_values else [])
-            texts = dict(enumerate(source.split("\n"), start=1))
-            shown = [line for line in lines if type(line) is int and line in texts][:_MOST_SHOWN]
-            insight.suspects = [Suspect(line, texts[line]) for line in sorted(shown)]
+            # With no edit to go by, speak only if the right values clear all the other lines.
+            is_narrow = clues.right_values and len(doubted) <= _MOST_SHOWN
+            guesses = doubted if crash or is_narrow else []
+            show(lines or [line for line, _ in hidden] or [*crash, *(improving or guesses)])
 
 
 def _calls_to_try(run: ExerciseRun) -> list[tuple[CheckRun, Call]]:

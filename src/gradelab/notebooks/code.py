@@ -153,6 +153,10 @@ class Program:
         """The last cell that binds the name."""
         return next((text for text in reversed(self.sources) if name in defined_names(text)), "")
 
+    def text_around(self, name: str) -> str:
+        """The cell or the module within which the lines of its definition are counted."""
+        return self.source_of(name)
+
     def parameters(self, name: str) -> list[str]:
         function = self.bindings.get(name)
         if not isinstance(function, ast.FunctionDef):

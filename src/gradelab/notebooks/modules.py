@@ -153,6 +153,9 @@ class ProgramWithModules(Program):
     def module_at(self, file: str) -> str:
         return path_among(self._texts, file)
 
+    def text_around(self, name: str) -> str:
+        return self._texts[self._paths[name]] if name in self._paths else self.source_of(name)
+
     def source_of(self, name: str) -> str:
         """In a module, only the statements that work out a variable: it has no cells."""
         if name not in self._paths:

@@ -114,9 +114,11 @@ class Invoker:
             raise error or _Absent(f"name {request.name!r} is not defined")
         found = namespace[request.name]
         if isinstance(request, FindSuspects):
-            from gradelab.suspects.search import search
+            from gradelab.suspects.search import Brief, Search
 
-            return lambda arguments, keywords: search(namespace, request.name, *arguments)
+            return lambda arguments, keywords: Search(
+                namespace, request.name, Brief(**keywords)
+            ).run()
         if isinstance(request, ReadVariable):
             return lambda arguments, keywords: found
         is_own = isinstance(request, CallFunction) and self._is_exercises_own(request)

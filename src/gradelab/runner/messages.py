@@ -82,7 +82,7 @@ class CallFunction:
 
 @dataclass(frozen=True)
 class FindSuspects:
-    """Search the function of this name for its faulty line. The arguments are those of a Search."""
+    """Search the function of this name for its faulty line. The keywords are those of a Brief."""
 
     name: str
     arguments: list[Any]

@@ -1,12 +1,23 @@
 """Tell the student's code, in the notebook or in a module beside it, from libraries."""
 
+import os
 import sys
 import sysconfig
 from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+# Worked out before any student's folder joins the path.
+LIBRARY_FOLDERS = (
+    sysconfig.get_path("stdlib"),
+    *(
+        os.path.join(entry, "")
+        for entry in sys.path
+        if entry.endswith("-packages") or (entry and any(Path(entry).glob("*.dist-info")))
+    ),
+)
+"""With those that `pip install --target` or a cluster's `module load` puts on the path."""
 
 
 def is_students(namespace: Mapping[str, Any]) -> bool:
@@ -26,4 +37,4 @@ def is_students_module(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def _is_installed(name: str, file: str) -> bool:
     is_ours = name.partition(".")[0] == "gradelab"
-    return is_ours or "-packages" in file or file.startswith(_STANDARD_LIBRARY)
+    return is_ours or "-packages" in file or file.startswith(LIBRARY_FOLDERS)

@@ -16,7 +16,7 @@ from types import FrameType
 from typing import Any
 
 from gradelab.model.feedback import Fault, Feedback
-from gradelab.runner.ownership import is_students
+from gradelab.runner.ownership import LIBRARY_FOLDERS, is_students
 
 
 class Refusal(StrEnum):
@@ -96,7 +96,7 @@ class _Watcher:
         # The cell that asks for a check is not what is being checked.
         self._callers = {frame for frame, _ in traceback.walk_stack(sys._getframe(1))}
         libraries = [sys.prefix, sys.base_prefix, os.path.dirname(os.path.dirname(__file__))]
-        libraries += [entry for entry in sys.path if entry.endswith("-packages")]
+        libraries += LIBRARY_FOLDERS
         system = [*_SYSTEM, os.environ.get("SYSTEMROOT", "/usr")]
         self._open = [Path(path).resolve() for path in (temporary, *readable, *libraries, *system)]
 

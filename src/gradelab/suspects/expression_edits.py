@@ -84,7 +84,7 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
             yield from (name(other) for other in [*names, *_kin(identifier)] if other != identifier)
         case ast.Attribute(value, attribute):
             yield from (changed(node, attr=other) for other in _kin(attribute))
-            yield value
+            yield from (value, ast.Call(node, [], []))
         case ast.Subscript(value):
             yield value
             yield from _other_subscripts(node)

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,7 +72,20 @@ class Flow:
         cleared, reaching = self._cleared(), _ancestors(self.results or self.events[-1:])
         doubted = [e for e in self.events if e in reaching and e not in cleared]
         doubted.sort(key=lambda event: not (event.is_telling and event.site.computes))
-        return list(dict.fromkeys(event.site.line for event in doubted))
+        return self.without_plain_returns(event.site.line for event in doubted)
+
+    def without_plain_returns(self, lines: Iterable[int]) -> list[int]:
+        """`return total` passes on a fault that was made above it."""
+        plain = {s.line for s in self.sites if s.writes == ("return",) and not s.computes}
+        return [line for line in dict.fromkeys(lines) if line not in plain]
+
+    def lines_feeding(self, line: int) -> list[int]:
+        """Those that last set what this line reads, unless they set it right. The latest leads."""
+        names = {each for site in self.sites if site.line == line for each in site.reads}
+        latest = {each: e for e in self.events for each in e.site.writes if each in names}
+        cleared = self._cleared()
+        doubted = (e for e in reversed(self.events) if e in latest.values() and e not in cleared)
+        return [e.site.line for e in doubted if e.site.computes and e.site.line != line]
 
     def _cleared(self) -> set[_Event]:
         return _ancestors([e for e in self.events if e.is_right and e not in self.results])

@@ -7,63 +7,69 @@ import io
 import warnings
 from collections.abc import Callable, Iterator
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gradelab.notebooks.code import Program
 from gradelab.suspects.candidates import Candidates
+from gradelab.suspects.digests import digest
 from gradelab.suspects.edits import Edit
 from gradelab.suspects.flow import Flow
-from gradelab.suspects.steps import Steps, count_steps
+from gradelab.suspects.harmless import CANDIDATE_FILE, keep_candidates_harmless
+from gradelab.suspects.steps import Steps, count_steps, lines_run
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
 
 # The whole search has this much work, counted in steps of the student's code.
 _WORK = 170_000
 _WORK_OF_A_CANDIDATE, _WORK_OF_ALL_CHECKS = 40, 600
-_MOST_STEPS = 200_000
+_MOST_STEPS, _LINES_A_STEP = 200_000, 40
 _FAILED = object()
 
 Case = dict[str, Any]
 """A call's `arguments` and `keywords`. To compare, also `expected`, `rtol`, `atol`, `up_to`."""
 
 
-def search(
-    namespace: dict[str, Any],
-    exercise: str,
-    source: str,
-    cases: list[Case],
-    passes_checks: Callable[[], bool],
-    right: list[str],
-    mistakes: list[list[Any]],
-) -> dict[str, Any]:
-    return Search(namespace, exercise, source, cases, passes_checks).run(right, mistakes)
+@dataclass(frozen=True)
+class Brief:
+    """What the side that holds the checks tells the search."""
+
+    source: str
+    cases: list[Case]
+    """The first is one that fails."""
+    passes_checks: Callable[[], bool]
+    """Judges what is defined just then."""
+    right_values: list[str]
+    mistakes: list[list[Any]]
+    """What each known one returns in the cases."""
+    crash: int
+    """The line, or 0."""
+    exercises: list[str]
+    """The functions that the student may have meant to call."""
 
 
 class Search:
-    def __init__(
-        self,
-        namespace: dict[str, Any],
-        exercise: str,
-        source: str,
-        cases: list[Case],
-        passes_checks: Callable[[], bool],
-    ) -> None:
-        """The first case is one that fails. `passes_checks` judges what is defined just then."""
-        self._exercise, self._cases, self._passes_checks = exercise, cases, passes_checks
+    def __init__(self, namespace: dict[str, Any], exercise: str, brief: Brief) -> None:
+        self._exercise, self._brief = exercise, brief
+        self._cases, self._passes_checks = brief.cases, brief.passes_checks
         self._namespace = getattr(namespace[exercise], "__globals__", namespace)
-        program = Program([source])
+        program = Program([brief.source])
         needed = (program.bindings[each] for each in program.reach(exercise))
         own = [node for node in needed if isinstance(node, ast.FunctionDef | ast.ClassDef)]
         self._names = [node.name for node in own]
         self._tree = ast.Module(deepcopy(list(own)), [])
         self._steps, self._work_left = Steps(), _WORK
         self._usual_steps = _MOST_STEPS
+        self._work_of_a_call = 0
+        """Mostly in libraries and other cells, whose steps are not counted."""
+        self._improving: dict[int, None] = {}
+        """The lines where an edit puts one more part of the result right."""
 
-    def run(self, right: list[str], mistakes: list[list[Any]]) -> dict[str, Any]:
-        """`mistakes` are what each known one returns in the cases, as far as that is known."""
-        flow = Flow(set(right))
+    def run(self) -> dict[str, Any]:
+        flow, crash = Flow(set(self._brief.right_values)), self._brief.crash
+        keep_candidates_harmless()
         with self._quietly(flow):
             count_steps(self._tree)
             watched = deepcopy(self._tree)
@@ -73,15 +79,23 @@ class Search:
             first = self._result(self._cases[0]) if self._cases else self._passes_checks()
             self._usual_steps = min(self._steps.taken, _MOST_STEPS)
             self._define(self._tree.body)
-            repairs, known = self._search(first, flow, mistakes)
-        return {"repairs": repairs, "known": known, "doubted": flow.doubted_lines()}
+            if self._cases:
+                self._work_of_a_call = (
+                    lines_run(lambda: self._result(self._cases[0])) // _LINES_A_STEP
+                )
+            repairs, known = self._search(first, flow)
+        return {
+            "repairs": repairs,
+            "known": known,
+            "improving": flow.without_plain_returns(self._improving),
+            "doubted": flow.lines_feeding(crash) if crash else flow.doubted_lines(),
+        }
 
-    def _search(
-        self, first: Any, flow: Flow, mistakes: list[list[Any]]
-    ) -> tuple[list[list[int]], list[list[int]]]:
+    def _search(self, first: Any, flow: Flow) -> tuple[list[list[int]], list[list[int]]]:
         """The lines that mend, with how many cases; those that lead to a known mistake."""
         repairs: dict[int, int] = {}
         known: dict[int, int] = {}
+        right_at_first = self._right_parts(first)
         for tier, edits in enumerate(self._tiers(flow)):
             for definition, edit in edits:
                 if self._work_left <= 0 or repairs.get(edit.line) == len(self._cases):
@@ -94,19 +108,18 @@ class Search:
                     continue
                 if (mended := self._mended(result)) is not None:
                     repairs[edit.line] = max(mended, repairs.get(edit.line, 0))
-                elif not tier and (mistake := self._known(result, mistakes)) is not None:
+                elif not tier and (mistake := self._known(result)) is not None:
                     known.setdefault(edit.line, mistake)
+                elif self._right_parts(result) > right_at_first:
+                    self._improving[edit.line] = None
             self._define(self._tree.body)
             if len(self._cases) in repairs.values():
                 break
         return [*map(list, repairs.items())], [*map(list, known.items())]
 
     def _tiers(self, flow: Flow) -> Iterator[Iterator[tuple[ast.stmt, Edit]]]:
-        functions = [
-            each
-            for each, value in self._namespace.items()
-            if inspect.isfunction(value) and value.__globals__ is self._namespace
-        ]
+        at_hand = dict.fromkeys([*self._brief.exercises, *self._names])
+        functions = [each for each in at_hand if inspect.isfunction(self._namespace.get(each))]
         modules = [each for each, value in self._namespace.items() if inspect.ismodule(value)]
         each = [(node, Candidates(node, functions, modules)) for node in self._tree.body]
         cleared = flow.cleared_lines()
@@ -138,8 +151,16 @@ class Search:
         self._work_left -= self._steps.taken
         return right if passes else None
 
-    def _known(self, result: Any, mistakes: list[list[Any]]) -> int | None:
-        for number, results in enumerate(mistakes):
+    def _right_parts(self, result: Any) -> set[int]:
+        """Of a tuple, or else the whole. A part as plain as 0 could be right by chance."""
+        expected = self._cases[0].get("expected") if self._cases else None
+        pairs = [(result, expected)]
+        if isinstance(result, tuple) and isinstance(expected, tuple):
+            pairs = list(zip(result, expected, strict=False))
+        return {i for i, (own, due) in enumerate(pairs) if self._is_same(own, due) and digest(due)}
+
+    def _known(self, result: Any) -> int | None:
+        for number, results in enumerate(self._brief.mistakes):
             if results and results[0] is not None and self._is_same(result, results[0]):
                 pairs = list(zip(self._cases, results, strict=False))[1:]
                 if all(r is None or self._is_same(self._result(case), r) for case, r in pairs):
@@ -171,12 +192,12 @@ class Search:
         except (Exception, SystemExit):
             return _FAILED
         finally:
-            self._work_left -= self._steps.taken
+            self._work_left -= max(self._steps.taken, self._work_of_a_call)
 
     def _define(self, definitions: list[ast.stmt]) -> bool:
         self._work_left -= _WORK_OF_A_CANDIDATE
         try:
-            exec(compile(ast.Module(definitions, []), "<candidate>", "exec"), self._namespace)
+            exec(compile(ast.Module(definitions, []), CANDIDATE_FILE, "exec"), self._namespace)
         except Exception:
             return False
         return True

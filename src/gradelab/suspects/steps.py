@@ -2,8 +2,13 @@
 
 import ast
 import sys
+from collections.abc import Callable
+from itertools import count, islice
+from typing import Any
 
-_LARGEST_LOCAL_BYTES = 1 << 19
+_LARGEST_BYTES, _LARGEST_INTEGER_BYTES = 1 << 19, 1 << 11
+_CONTAINERS = (list, tuple, dict)
+_EARLY, _DEEPEST = 32, 1000
 
 
 class OutOfSteps(Exception):
@@ -18,11 +23,37 @@ class Steps:
         self.taken += 1
         if self.taken > self.allowed:
             raise OutOfSteps
-        # An edit can make a value double in each round.
-        if self.taken % 4 == 0:
+        if self.taken <= _EARLY or self.taken % 4 == 0:
             values = sys._getframe(1).f_locals.values()
-            if max(map(sys.getsizeof, values), default=0) > _LARGEST_LOCAL_BYTES:
+            if any(map(_runs_away, values)) or _is_too_deep():
                 raise OutOfSteps
+
+
+def _is_too_deep() -> bool:
+    """A RecursionError could strike in the middle of a message to the grader."""
+    try:
+        sys._getframe(min(sys.getrecursionlimit(), _DEEPEST) - 200)
+    except ValueError:
+        return False
+    return True
+
+
+def _runs_away(value: object) -> bool:
+    """An edit can double a value in each round, or put a list inside itself.
+
+    One call of a library on such a value may never return.
+    """
+    if type(value) in _CONTAINERS:
+        inner = _last_containers(value)
+        inner += [each for container in inner for each in _last_containers(container)]
+        if any(each is value for each in inner):
+            return True
+    return sys.getsizeof(value) > (_LARGEST_INTEGER_BYTES if type(value) is int else _LARGEST_BYTES)
+
+
+def _last_containers(value: Any) -> list[Any]:
+    items = reversed(value.values() if type(value) is dict else value)
+    return [each for each in islice(items, 3) if type(each) in _CONTAINERS]
 
 
 def count_steps(tree: ast.AST) -> None:
@@ -31,3 +62,19 @@ def count_steps(tree: ast.AST) -> None:
         if isinstance(node, ast.For | ast.While | ast.FunctionDef):
             step = ast.Expr(ast.Call(ast.Name("__step__", ast.Load()), [], []))
             node.body.insert(0, ast.fix_missing_locations(ast.copy_location(step, node)))
+
+
+def lines_run(call: Callable[[], object]) -> int:
+    """In any Python code at all."""
+    counter, earlier = count(), sys.gettrace()
+
+    def trace(*_: object) -> Any:
+        next(counter)
+        return trace
+
+    sys.settrace(trace)
+    try:
+        call()
+    finally:
+        sys.settrace(earlier)
+    return next(counter)
