@@ -1,11 +1,12 @@
 """The measurements. Each part yields rows of a Markdown table."""
 
 import shutil
+import statistics
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import courses, tables
+from benchmarks import check_cell, courses, tables
 from benchmarks.courses import ORDINARY, PS04, REPOSITORY
 from benchmarks.timing import timed
 from gradelab.course.layout import Course
@@ -39,9 +40,9 @@ def against_nbgrader(scratch: Path, sample: int) -> Iterator[Row]:
     scaled = f", scaled from {sample}"
     note = scaled * (sample != _CLASS)
     seconds = timed(ours, "gradelab", "grade", ORDINARY).seconds
-    yield _ratio("an ordinary course, 200 submissions", seconds, each * _CLASS, 40, note)
+    yield _ratio("an ordinary course, 200 submissions", seconds, each * _CLASS, 70, note)
     first = timed(mooc, "gradelab", "grade", ORDINARY).seconds
-    yield _ratio("the same, 2,000", first, each * _MOOC, 80, scaled)
+    yield _ratio("the same, 2,000", first, each * _MOOC, 120, scaled)
     expected = courses.scores(stock)
     if any(courses.scores(root)[: len(expected)] != expected for root in (ours, mooc)):
         raise RuntimeError("The two graders gave different scores.")
@@ -148,6 +149,22 @@ def commands(scratch: Path, sample: int) -> Iterator[Row]:
     yield row("`nbgrader autograde` on gradelab's engine: 20, 200", *times)
 
 
+def check_cells(scratch: Path, sample: int) -> Iterator[Row]:
+    failed, passed = check_cell.seconds(scratch)
+    for work, seconds, most in (
+        (f"a failed `check`, median of {len(failed)}", statistics.median(failed), 1),
+        ("the slowest of them", max(failed), 3),
+    ):
+        yield work, f"{seconds:.2f} s", "", "met" if seconds < most else "**missed**", f"{most} s"
+    yield (
+        f"a passing one, median of {len(passed)}",
+        f"{statistics.median(passed):.3f} s",
+        "",
+        "",
+        "",
+    )
+
+
 def large_tables(scratch: Path, sample: int) -> Iterator[Row]:
     for name, table in tables.samples().items():
         ours, theirs = tables.seconds(table)
@@ -166,5 +183,6 @@ PARTS = {
     "lessons": lessons,
     "scale": scale,
     "commands": commands,
+    "check": check_cells,
     "tables": large_tables,
 }

@@ -1,7 +1,8 @@
-"""Run a notebook several times, each in a fresh kernel, and print the mean seconds."""
+"""Run a notebook several times, each in a fresh kernel, and print the median seconds."""
 
+import statistics
 import sys
-import time
+import timeit
 
 import nbformat
 from nbclient import NotebookClient
@@ -15,7 +16,5 @@ if __name__ == "__main__":
         for cell in notebook.cells
         if "demo" not in cell.metadata.get("tags", ()) and not cell.source.startswith("check(")
     ]
-    started = time.perf_counter()
-    for _ in range(runs):
-        NotebookClient(notebook).execute()
-    print((time.perf_counter() - started) / runs)
+    seconds = timeit.repeat(lambda: NotebookClient(notebook).execute(), repeat=runs, number=1)
+    print(statistics.median(seconds))

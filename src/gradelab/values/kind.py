@@ -114,3 +114,8 @@ def listing(brackets: str, texts: list[str], length: int) -> str:
 
 
 ITEMS_SHOWN = 6
+
+
+def as_key(value: Any) -> Any:
+    """A `range` can be a key, but arrives as a list."""
+    return tuple(map(as_key, value)) if type(value) in (list, tuple) else value

@@ -73,3 +73,7 @@ def after_crossing(got, expected):
 )
 def test_what_cannot_be_compared_does_not_even_match_itself(value):
     assert after_crossing(value, value) is not None
+
+
+def test_a_range_can_be_a_key_or_a_member():
+    assert unpack(pack([{range(2): 1}, {range(2)}])) == [{(0, 1): 1}, {(0, 1)}]

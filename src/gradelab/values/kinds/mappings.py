@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from gradelab.values.kind import ITEMS_SHOWN, Compare, Convert, Kind, Mismatch, Tolerance, listing
+from gradelab.values.kind import (
+    ITEMS_SHOWN,
+    Compare,
+    Convert,
+    Kind,
+    Mismatch,
+    Tolerance,
+    as_key,
+    listing,
+)
 
 
 class Mappings(Kind):
@@ -20,7 +29,7 @@ class Mappings(Kind):
     def decode(self, tag: str, body: Any, unpack: Convert) -> dict[Any, Any]:
         if not isinstance(body, list):
             raise ValueError("not a dict")
-        return {unpack(key): unpack(item) for key, item in body}
+        return {as_key(unpack(key)): unpack(item) for key, item in body}
 
     def compare(
         self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from gradelab.values.kind import ITEMS_SHOWN, Convert, Kind, listing
+from gradelab.values.kind import ITEMS_SHOWN, Convert, Kind, as_key, listing
 
 
 class Sets(Kind):
@@ -20,7 +20,7 @@ class Sets(Kind):
     def decode(self, tag: str, body: Any, unpack: Convert) -> set[Any] | frozenset[Any]:
         if not isinstance(body, list):
             raise ValueError("not a set")
-        return (set if tag == "set" else frozenset)(map(unpack, body))
+        return (set if tag == "set" else frozenset)(as_key(unpack(item)) for item in body)
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
         return listing("{}", [show(item) for item in islice(value, ITEMS_SHOWN)], len(value))
