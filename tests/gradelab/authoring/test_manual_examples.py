@@ -25,6 +25,8 @@ def examples():
 
 def test_every_example_builds_and_verifies(tmp_path):
     files = examples()
+    module = f"source/{LAB}/layers.py"
+    files[module] = "import numpy as np\n" + files[module]
     solutions, public, hidden = (
         IMPORTS + files.pop(name)
         for name in (f"solutions/{LAB}.py", "test_public.py", "test_hidden.py")
@@ -42,7 +44,7 @@ def test_every_example_builds_and_verifies(tmp_path):
     nbformat.write(notebook, source)
     lab.build()
     assert "lab: verified" in command(tmp_path, "verify").stdout
-    work = {FILE: lab.notebook(), "layers.py": files[f"source/{LAB}/layers.py"]}
+    work = {FILE: lab.notebook(), "layers.py": files[module]}
     assert f"{len(exercises)} of {len(exercises)} exercises done" in lab.pytest(
         tmp_path / "home", work, status=0
     )
