@@ -61,7 +61,7 @@ def _self_check_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
         refuse_newer(paths[0], json.loads(paths[0].read_bytes())["format"], FORMAT)
     existing = {path.name: path.read_bytes() for path in paths if path.is_file()}
     with contextlib.closing(Worker(spec)) as worker:
-        return worker.run(MakeSelfCheck(existing, course.settings.has_line_hints(spec.assignment)))
+        return worker.run(MakeSelfCheck(existing, course.has_line_hints(spec.assignment)))
 
 
 def _errors_in_cells(spec: GradingSpec) -> Iterator[str]:

@@ -103,6 +103,17 @@ class Course:
         found = self._find(self.path("submitted", assignment, "\0"))
         return [student for student in found if student not in self.settings.excluded_students]
 
+    def has_line_hints(self, assignment: str) -> bool:
+        if isinstance(hints := self.settings.line_hints, bool):
+            return hints
+        # A misspelt name would leave the hints on in an exam.
+        if unknown := hints.keys() - (known := self.assignment_folders()):
+            raise GradelabError(
+                f"c.Gradelab.line_hints in {CONFIG_FILE} names {min(unknown)}, which is no "
+                f"assignment.{did_you_mean(min(unknown), known)}"
+            )
+        return hints.get(assignment, True)
+
     def checks(self, assignment: str) -> Path:
         return self.root / "tests" / "assignments" / assignment
 

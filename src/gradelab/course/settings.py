@@ -90,10 +90,6 @@ class Settings:
     generation: Mapping[str, Mapping[str, Any]]
     """The sections that shape the generated notebooks."""
 
-    def has_line_hints(self, assignment: str) -> bool:
-        hints = self.line_hints
-        return hints if isinstance(hints, bool) else hints.get(assignment, True)
-
     @classmethod
     def from_config(cls, config: Config) -> Self:
         def read(section: str, name: str, default: Any) -> Any:

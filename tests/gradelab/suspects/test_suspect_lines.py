@@ -211,3 +211,9 @@ def test_a_known_mistake_is_named_behind_a_second_slip(tmp_path):
     shown = lab.pytest(tmp_path / "home", lab.notebook(cost=both), status=1)
     assert "two slips. One of them: The penalty is missing." in shown
     assert lines_in(shown) == [2]
+
+
+def test_a_misspelt_exam_stops_the_build(tmp_path):
+    setting = 'c.Gradelab.line_hints = {"labb": False}\n'
+    exam = make_lab(tmp_path, SOLUTIONS, PUBLIC, HIDDEN, settings=setting)
+    assert "names labb, which is no assignment. Did you mean lab?" in exam.build(status=1)
