@@ -1,3 +1,6 @@
+import pytest
+
+
 @pytest.mark.exercise("longest_streak")
 def test_streak_at_the_end(matches_reference):
     """The last run counts too."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gradelab import __version__
-from gradelab.course import first_release
+from gradelab.course import from_0_1
 from gradelab.course.files import read_folder
 from gradelab.course.fingerprint import notebooks_digest
 from gradelab.course.layout import Course
@@ -46,7 +46,7 @@ def spec_for_reading(course: Course, assignment: str) -> GradingSpec:
     kept = read_cache(_cache(course, assignment), _Generated)
     if kept and kept.substance == notebooks_digest(course, assignment):
         return make_spec(course, assignment, kept.templates)
-    if templates := first_release.unchanged_templates(course, assignment):
+    if templates := from_0_1.unchanged_templates(course, assignment):
         return make_spec(course, assignment, templates)
     return load_spec(course, assignment, remember=False)
 

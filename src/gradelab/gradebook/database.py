@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from gradelab.course.layout import Course, sqlite_url
 from gradelab.course.nbgrader_app import db_url
-from gradelab.gradebook import first_release
+from gradelab.gradebook import from_0_1
 from gradelab.gradebook.copies import Copies, unusable
 from gradelab.notices import notices
 
@@ -45,7 +45,7 @@ def open_gradebook(course: Course) -> Iterator[Any]:
 
 def _warn_if_lost(course: Course) -> None:
     """With a copy to go back to, the command has stopped before this."""
-    if any(first_release.was_graded(course, name) for name in course.assignments()):
+    if any(from_0_1.was_graded(course, name) for name in course.assignments()):
         notices.warning(
             f"{course.db_file} is missing, and gradelab has no copy of it. A new one is made: "
             "marks and comments given by hand are not in it. If you have a backup, restore that."

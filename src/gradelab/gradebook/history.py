@@ -19,7 +19,7 @@ from gradelab.course.layout import Course
 from gradelab.course.stored import Damaged, read_record, records_folder, write_stored
 from gradelab.course.submissions import TIMESTAMP_FILE, timestamp_in
 from gradelab.course.timestamps import Clock
-from gradelab.gradebook import first_release
+from gradelab.gradebook import from_0_1
 from gradelab.gradebook.attempts import Attempt, Origin, latest, now
 from gradelab.gradebook.deadlines import Deadline
 
@@ -53,8 +53,8 @@ class History:
         return clock_of(self._course, Deadline.load(self._course, self.assignment))
 
     @cached_property
-    def _first_release(self) -> dict[str, Attempt]:
-        return first_release.handins(self._course, self.assignment)
+    def _handins_of_0_1(self) -> dict[str, Attempt]:
+        return from_0_1.handins(self._course, self.assignment)
 
     def students(self) -> list[str]:
         kept = [path.name for path in self.folder.glob("[!.]*/")]
@@ -79,15 +79,15 @@ class History:
         """What is known of the work in submitted/, without reading that work."""
         if placed := self.standing(student).placed:
             return self._attempt(student, placed)
-        if student in self._first_release:
-            return self._first_release[student]
+        if student in self._handins_of_0_1:
+            return self._handins_of_0_1[student]
         attempts = self.attempts(student)
         return latest(attempts) if attempts else None
 
     def counting_for(self, students: Iterable[str]) -> dict[str, Attempt | None]:
         """`counting` for a class, without looking for records that are not there."""
         kept = set(os.listdir(self.folder)) if self.folder.exists() else set()
-        return {s: self.counting(s) if s in kept else self._first_release.get(s) for s in students}
+        return {s: self.counting(s) if s in kept else self._handins_of_0_1.get(s) for s in students}
 
     def add(
         self,
@@ -205,7 +205,7 @@ class History:
 
     def _origin_of(self, student: str, found: Attempt, attempts: list[Attempt]) -> Attempt | None:
         """For work that was collected before records were kept, and may have been repaired."""
-        if handin := self._first_release.get(student):
+        if handin := self._handins_of_0_1.get(student):
             return next((a for a in attempts if a.identity == handin.identity), handin)
         alike = (a for a in attempts if found.time and not a.platform and a.time == found.time)
         return next(alike, None)

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from gradelab.course.layout import Course
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import Columns, Marking, row_name
-from gradelab.gradebook.markings import markings_of
+from gradelab.gradebook.marked_attempts import markings_of
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.notices import notices
 

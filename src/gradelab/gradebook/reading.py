@@ -9,7 +9,7 @@ from gradelab.course.layout import Course
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.facts import Marking, RemovedSubmission, row_name
 from gradelab.gradebook.history import History
-from gradelab.gradebook.markings import markings_of
+from gradelab.gradebook.marked_attempts import markings_of
 from gradelab.gradebook.penalties import LateRules
 from gradelab.gradebook.snapshot import Entered, Mark, Snapshot
 from gradelab.gradebook.updates import GradebookUpdate, add_handins, judge_dates

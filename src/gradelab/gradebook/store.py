@@ -13,7 +13,7 @@ from gradelab.course.layout import Course
 from gradelab.course.stored import make_private, read_cache, records_folder, write_stored
 from gradelab.course.submissions import Submission
 from gradelab.errors import GradelabError, Unreadable
-from gradelab.gradebook import first_release
+from gradelab.gradebook import from_0_1
 from gradelab.gradebook.history import History
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded, Result
@@ -44,7 +44,7 @@ class Store:
                 self.cache("holder", f"{psutil.Process().username()}, in process {os.getpid()},")
                 make_private(self._folder.parent)
                 make_private(records_folder(self._course))
-                first_release.move_to_records(self._course)
+                from_0_1.move_to_records(self._course)
                 self.history.finish_interrupted()
                 yield
         except Timeout as error:
@@ -86,7 +86,7 @@ class Store:
         return (
             self._graded.exists()
             or self.has_results
-            or first_release.was_graded(self._course, self._assignment)
+            or from_0_1.was_graded(self._course, self._assignment)
         )
 
     def note_graded(self) -> None:
@@ -95,7 +95,7 @@ class Store:
 
     def result(self, student: str) -> Result | None:
         path = self._folder / f"results/{student}.json"
-        result = read_cache(path, Result, first_release.upgraded_result)
+        result = read_cache(path, Result, from_0_1.upgraded_result)
         is_sound = result and result.student == student and result.inputs.get("submission")
         return result if is_sound else None
 

@@ -19,16 +19,16 @@ def is_attempt(cell: Cell, template_cell: TemplateCell) -> bool:
 def match_cells(template: Template, cells: list[Cell]) -> list[int | None]:
     """For each cell its index in the template, or None for one that the student added.
 
-    Evidence counts in order of strength: marks, text, the names defined, position.
+    Evidence counts in order of strength: ids, text, the names defined, position.
     """
-    places = _by_marks(template.cells, cells)
+    places = _by_id(template.cells, cells)
     _by_text(template.cells, cells, places)
     _by_name(template.cells, cells, places)
     _by_position(template.cells, cells, places)
     return places
 
 
-def _by_marks(template_cells: tuple[TemplateCell, ...], cells: list[Cell]) -> list[int | None]:
+def _by_id(template_cells: tuple[TemplateCell, ...], cells: list[Cell]) -> list[int | None]:
     by_grade_id = {
         template_cell.grade_id: i
         for i, template_cell in enumerate(template_cells)

@@ -5,11 +5,11 @@ from typing import Self
 
 from gradelab import __version__
 from gradelab.course.fingerprint import fingerprint
-from gradelab.course.first_release import VERSION as FIRST_VERSION
+from gradelab.course.from_0_1 import VERSION as FIRST_VERSION
 from gradelab.course.layout import Course
 from gradelab.course.specs import load_spec, spec_for_reading
 from gradelab.course.submissions import Submission
-from gradelab.gradebook import first_release
+from gradelab.gradebook import from_0_1
 from gradelab.gradebook.store import Store
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Result
@@ -39,7 +39,7 @@ class LoadedAssignment:
         """The stored one, whether or not it holds."""
         result = self.store.result(student)
         if result and result.version == FIRST_VERSION:
-            known, inputs = self._first_releases_digests, result.inputs.items()
+            known, inputs = self._digests_of_0_1, result.inputs.items()
             result.inputs = {part: known.get(f"{part} {old}", old) for part, old in inputs}
         return result
 
@@ -68,6 +68,6 @@ class LoadedAssignment:
         return {"submission": submission.digest} | self._fingerprint.inputs
 
     @cached_property
-    def _first_releases_digests(self) -> dict[str, str]:
+    def _digests_of_0_1(self) -> dict[str, str]:
         today = self._fingerprint.inputs
-        return first_release.translations(self.course, self.spec, today, keep=not self._dry_run)
+        return from_0_1.translations(self.course, self.spec, today, keep=not self._dry_run)

@@ -60,7 +60,7 @@ class Kind:
         raise NotImplementedError
 
     def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
-        """`body` may be a forgery: raise ValueError unless `encode` could have made it.
+        """`body` may be a forgery: raise unless `encode` could have made it.
 
         Whatever takes more time or memory than its bytes suggest must `spend` that first.
         """

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from gradelab.gradebook import first_release
+from gradelab.gradebook import from_0_1
 from gradelab.gradebook.attempts import Origin
 from gradelab.gradebook.facts import Marking
 from gradelab.gradebook.history import History
@@ -20,7 +20,7 @@ def markings_of(
     """`known` are those in the gradebook's table of facts."""
     history, markings = History(course, assignment), dict(known)
     if unknown := [update for update in updates if update.result.student not in known]:
-        first = first_release.markings(course, assignment)
+        first = from_0_1.markings(course, assignment)
         for update in unknown:
             student = update.result.student
             markings[student] = first.get(student) or _under_plain_nbgrader(history, update)

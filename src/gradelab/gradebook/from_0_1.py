@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from gradelab.course.first_release import VERSION, inputs
+from gradelab.course.from_0_1 import VERSION, inputs
 from gradelab.course.layout import Course
 from gradelab.course.stored import (
     can_keep_records,
