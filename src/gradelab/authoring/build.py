@@ -18,10 +18,12 @@ from gradelab.course.quizzes import has_pytest_checks
 from gradelab.course.specs import make_spec, remember_templates
 from gradelab.errors import AuthoringErrors, GradelabError, refuse_newer
 from gradelab.gradebook.cells import record_cells
+from gradelab.gradebook.copies import GradebookLost
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.scores import record_deadline
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
+from gradelab.notices import notices
 
 
 @dataclass(frozen=True)
@@ -91,10 +93,14 @@ def is_fresh(course: Course, release: Release) -> bool:
 
 def register(course: Course, spec: GradingSpec) -> None:
     """Tell the gradebook about the assignment's cells, as nbgrader's own commands expect."""
-    with open_gradebook(course) as gradebook:
-        record_cells(gradebook, spec.assignment, spec.templates)
+    try:
+        with open_gradebook(course) as gradebook:
+            record_cells(gradebook, spec.assignment, spec.templates)
+        record_deadline(course, spec.assignment)
+    except GradebookLost as error:
+        # A new, empty one would hide the loss. `grade` enters the cells once it is back.
+        notices.warning(f"{spec.assignment} is not entered in the gradebook. {error}")
     remember_templates(course, spec.assignment, spec.templates)
-    record_deadline(course, spec.assignment)
     course.make_own_exchange()
 
 

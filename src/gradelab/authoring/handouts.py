@@ -36,7 +36,8 @@ def support_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
     }
     files |= {path: stub.encode() for path, stub in spec.module_stubs.items()}
     editable |= spec.module_stubs.keys()
-    for name, secret in _secrets(course, files):
+    if found := _first_secret(course, files):
+        name, secret = found
         step = (
             "Pair its markers, each on a line of its own, and save it as UTF-8"
             if name in editable
@@ -57,22 +58,25 @@ def check_release_folder(course: Course, assignment: str) -> None:
         folders[:] = [name for name in folders if name not in ignored]
         for path in (Path(parent, name) for name in names if name not in ignored):
             files[path.relative_to(folder).as_posix()] = path.read_bytes()
-    for name, secret in _secrets(course, files):
+    if found := _first_secret(course, files):
+        name, secret = found
         raise GradelabError(
             f"{assignment} was not released: {folder / name} holds {secret}. "
             f"Run: gradelab build {assignment}"
         )
 
 
-def _secrets(course: Course, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+def _first_secret(course: Course, files: Mapping[str, bytes]) -> tuple[str, str] | None:
+    """The name of a file that must not be handed out, and what it holds."""
     regions = course.settings.regions
     for file in files.items():
         for name, content in (file, *_unzipped(*file)):
             # A course's stub may repeat its own markers.
             if marker := marker_in(content, STOCK_REGIONS if name.endswith(".ipynb") else regions):
-                yield name, f'the marker "{marker}"'
-            elif _is_source_notebook(name, content):
-                yield name, "a source notebook's answers"
+                return name, f'the marker "{marker}"'
+            if _is_source_notebook(name, content):
+                return name, "a source notebook's answers"
+    return None
 
 
 def _unzipped(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:

@@ -11,7 +11,7 @@ from gradelab.course.layout import Course
 from gradelab.errors import Unreadable
 from gradelab.folders import digest
 from gradelab.grading.spec import GradingSpec
-from gradelab.model.feedback import Feedback, Note, Wording
+from gradelab.model.feedback import Damage, Feedback, Note
 
 TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"
 RECEIPTS = (TIMESTAMP_FILE, SECRET_FILE)
@@ -58,8 +58,8 @@ def read_submission(course: Course, spec: GradingSpec, student: str) -> Submissi
     except Unreadable as error:
         return _refused(student, folder, error.cause)
     except OSError as error:
-        text = f"{error.filename} cannot be read: {error.strerror}"
-        return _refused(student, folder, Wording.VERBATIM.filled(text=text))
+        cause = Damage.NOT_READ.filled(file=error.filename, cause=error.strerror)
+        return _refused(student, folder, cause)
     receipts = {name: files.pop(name) for name in RECEIPTS if name in files}
     return Submission(student, files, receipts)
 

@@ -24,6 +24,10 @@ _BY_HAND = """
 _SIDE_FILES = ("-journal", "-wal", "-shm")
 
 
+class GradebookLost(GradelabError):
+    """The gradebook is missing, damaged or replaced, and a person has to say how to go on."""
+
+
 def unusable(error: BaseException) -> GradelabError:
     cause = getattr(error, "orig", error)
     is_held = getattr(cause, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
@@ -55,7 +59,7 @@ class Copies:
     def check(self) -> None:
         """Before the gradebook is used, since a mishap may have changed it."""
         if not self._is_copied() and (trouble := self.trouble()):
-            raise GradelabError(f"{self._gradebook} {trouble}. {self._way_back()}")
+            raise GradebookLost(f"{self._gradebook} {trouble}. {self._way_back()}")
 
     def trouble(self) -> str:
         copies = self.all()

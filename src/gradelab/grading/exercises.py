@@ -1,6 +1,5 @@
 """Score the exercises that pytest checks stand behind."""
 
-import hashlib
 import math
 from collections.abc import Sequence
 
@@ -8,6 +7,7 @@ from gradelab.checks.evaluate import evaluate
 from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.verdict import Verdict
 from gradelab.diagnosis.diagnose import diagnose
+from gradelab.grading.behaviour import signature
 from gradelab.grading.policy import GradingPolicy, MarkingRules
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.model.results import CellScore
@@ -16,7 +16,6 @@ from gradelab.notebooks.cells import Template, TemplateCell
 from gradelab.notebooks.questions import Question
 from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.session import Session
-from gradelab.values.compare import show
 
 
 def judge_exercises(
@@ -60,8 +59,6 @@ def _remarks(verdict: Verdict) -> list[Feedback]:
 
 
 def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
-    replies = [call.reply for run in verdict.failed for call in run.calls[-1:]]
-    results = [reply.error.kind if reply.error else show(reply.value) for reply in replies]
     points, diagnosis = cell.points, diagnose(verdict)
     return CellScore(
         notebook=notebook,
@@ -75,5 +72,5 @@ def _score(notebook: str, cell: TemplateCell, verdict: Verdict) -> CellScore:
         measurements={m.name: m.value for m in verdict.measurements if math.isfinite(m.value)},
         failed_checks={run.check.id: run.check.description for run in verdict.failed},
         checks_run=len(verdict.checks),
-        signature=hashlib.sha256(ascii(results).encode()).hexdigest()[:12] if results else "",
+        signature=signature(verdict.failed),
     )

@@ -12,6 +12,7 @@ class Damage(WordingTable):
     # A submission.
     NO_FILES = "no files"
     NO_NOTEBOOK = "expected {expected} but found {found}"
+    NOT_READ = "{file} cannot be read: {cause}"
     TOO_MANY_FILES = "more than {most} files were handed in (the limit files)"
     TOO_LARGE = "more than {most} MB was handed in (the limit submission_mb)"
     TOO_DEEP = "folders are nested more than {most} deep (the limit folder_depth)"
