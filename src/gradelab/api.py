@@ -1,4 +1,4 @@
-"""Build, grade and read grades from a script. docs/api.md is the manual."""
+"""Build, grade, explain and read grades from a script. docs/api.md is the manual."""
 
 import contextlib
 import os
@@ -7,17 +7,23 @@ from pathlib import Path
 
 from gradelab.course.layout import Course
 from gradelab.errors import AuthoringErrors, GradelabError, WrongCall
+from gradelab.model.explanation import Explanation, Failure
 from gradelab.model.grades import StudentGrade
+from gradelab.model.insight import Suspect
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState, Lateness, MarkingState, Outcome
 from gradelab.teaching import grades
 from gradelab.teaching.assignment import LoadedAssignment
+from gradelab.teaching.explain import Explained, explain_assignment
 from gradelab.teaching.grade import grade_assignment
 from gradelab.teaching.grading_run import GradingRun, Move
 
 __all__ = [
     "AuthoringErrors",
     "CellScore",
+    "Explained",
+    "Explanation",
+    "Failure",
     "GradelabError",
     "GradingRun",
     "GradingState",
@@ -27,8 +33,10 @@ __all__ = [
     "Outcome",
     "Result",
     "StudentGrade",
+    "Suspect",
     "WrongCall",
     "build",
+    "explain",
     "grade",
     "read_grades",
 ]
@@ -69,6 +77,18 @@ def grade(
             force=force,
             dry_run=dry_run,
             scheduler=scheduler,
+        )
+
+
+def explain(
+    assignment: str, *, course: _Folder = ".", students: Sequence[str] = (), sandbox: bool = True
+) -> Explained:
+    """As `gradelab explain`. It holds hidden inputs, so it is not for students' eyes."""
+    with _opened(course) as opened:
+        return explain_assignment(
+            opened if sandbox else opened.without_sandbox(),
+            opened.assignment(assignment),
+            [students] if isinstance(students, str) else students,
         )
 
 

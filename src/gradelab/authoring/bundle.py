@@ -77,12 +77,12 @@ def student_bundle(release: Release) -> bytes:
     return _zipped({f"{release.spec.assignment}/{name}": text for name, text in files.items()})
 
 
-def gradescope_bundle(spec: GradingSpec) -> bytes:
+def gradescope_bundle(spec: GradingSpec, line_hints: bool) -> bytes:
     """Holds the references and the hidden checks: it is for the instructor alone."""
     needs = sorted({*_GRADER_NEEDS, *_lesson_libraries(spec)})
     files = {"setup.sh": _SETUP.encode(), "run_autograder": _RUN.encode()}
     files["requirements.txt"] = _lines(f"{name}=={version(name)}" for name in needs)
-    files[KIT_FILE] = kit(spec)
+    files[KIT_FILE] = kit(spec, line_hints)
     for folder, content in (
         ("lib", _package(_GRADER_SIDE)),
         ("secrets", spec.secrets),

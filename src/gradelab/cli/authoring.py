@@ -115,7 +115,10 @@ def bundle(
     release = prepare(course, name)
     file = f"{name}-gradescope.zip" if gradescope else f"{name}.zip"
     output = output or course.root / "bundles" / file
-    write_file(output, gradescope_bundle(release.spec) if gradescope else student_bundle(release))
+    if gradescope:
+        write_file(output, gradescope_bundle(release.spec, course.has_line_hints(name)))
+    else:
+        write_file(output, student_bundle(release))
     advice = (
         "It holds the answers: upload it only as the autograder."
         if gradescope

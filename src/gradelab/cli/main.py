@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from gradelab import __version__
-from gradelab.cli import attempts, authoring, returning, setup, teaching
+from gradelab.cli import attempts, authoring, explain, returning, setup, teaching
 from gradelab.errors import GradelabError
 from gradelab.notices import debugging
 
@@ -25,7 +25,7 @@ app = typer.Typer(
 )
 for command in (
     *(setup.init, authoring.new, authoring.build, authoring.verify, teaching.release),
-    *(authoring.bundle, teaching.collect, attempts.attempts, teaching.grade),
+    *(authoring.bundle, teaching.collect, attempts.attempts, teaching.grade, explain.explain),
     *(returning.feedback, returning.report, returning.export, setup.doctor, setup.demo),
 ):
     app.command()(command)

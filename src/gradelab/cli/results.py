@@ -20,6 +20,10 @@ def _updates(run: GradingRun) -> list[GradebookUpdate]:
 
 
 def as_json(run: GradingRun) -> str:
+    return json.dumps(as_data(run))
+
+
+def as_data(run: GradingRun) -> list[dict[str, Any]]:
     def exercise(cell: CellScore) -> dict[str, Any]:
         data = {name: getattr(cell, name) for name in ("outcome", "score", "max_score", "mistake")}
         if cell.measurements:
@@ -28,22 +32,19 @@ def as_json(run: GradingRun) -> str:
             data["measurements"] = {n: v if math.isfinite(v) else None for n, v in values}
         return data
 
-    return json.dumps(
-        [
-            {
-                "student": update.result.student,
-                "status": update.result.status,
-                "score": update.result.score,
-                "max_score": run.spec.automatic_points,
-                "notes": list(filter(None, [*map(str, update.result.notes), update.date_problem])),
-                "exercises": {
-                    run.spec.titles[m.notebook, m.cell]: exercise(m)
-                    for m in update.result.automatic
-                },
-            }
-            for update in _updates(run)
-        ]
-    )
+    return [
+        {
+            "student": update.result.student,
+            "status": update.result.status,
+            "score": update.result.score,
+            "max_score": run.spec.automatic_points,
+            "notes": list(filter(None, [*map(str, update.result.notes), update.date_problem])),
+            "exercises": {
+                run.spec.titles[m.notebook, m.cell]: exercise(m) for m in update.result.automatic
+            },
+        }
+        for update in _updates(run)
+    ]
 
 
 def as_table(run: GradingRun) -> str:

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, Output, counted, finish, near, open_course, printable
+from gradelab.cli.common import (
+    Assignment,
+    NoSandbox,
+    Output,
+    counted,
+    finish,
+    near,
+    open_course,
+    printable,
+)
 from gradelab.errors import WrongCall
 from gradelab.model.states import GradingState, MarkingState
 
@@ -17,9 +26,9 @@ if TYPE_CHECKING:
 
 
 def _read(
-    assignment: str, *, for_feedback: bool = False
+    assignment: str, *, for_feedback: bool = False, no_sandbox: bool = False
 ) -> tuple["LoadedAssignment", list["StudentGrade"]]:
-    course = open_course()
+    course = open_course(no_sandbox)
     name = course.assignment(assignment)
     from gradelab.teaching.assignment import LoadedAssignment
     from gradelab.teaching.grades import read_grades, refuse_if_ungraded, unknown_extensions
@@ -50,9 +59,10 @@ def feedback(
     release: Annotated[
         bool, typer.Option(help="Put the pages in the exchange, for students to fetch.")
     ] = True,
+    no_sandbox: NoSandbox = False,
 ) -> None:
     """Write each student's feedback page and return it to them."""
-    loaded, grades = _read(assignment, for_feedback=True)
+    loaded, grades = _read(assignment, for_feedback=True, no_sandbox=no_sandbox)
     from gradelab.course.files import write_file
     from gradelab.teaching import feedback as pages
 

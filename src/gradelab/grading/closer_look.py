@@ -21,11 +21,14 @@ class LookCloser:
     line_hints: bool
     also_catalogued: bool = False
     """Whether to look for the line of a known mistake too, which its hint makes needless."""
+    only: frozenset[str] | None = None
+    """The exercises to look at, if not all."""
 
     def run(self, grader: SubmissionGrader) -> dict[str, Insight]:
         """For each exercise that did not pass."""
         wrong = (v for v in grader.verdicts(self.files).values() if v.run and not v.passed)
-        return {verdict.exercise: self.insight(verdict, grader.rules) for verdict in wrong}
+        wanted = (v for v in wrong if self.only is None or v.exercise in self.only)
+        return {verdict.exercise: self.insight(verdict, grader.rules) for verdict in wanted}
 
     def insight(self, verdict: Verdict, rules: MarkingRules) -> Insight:
         clues = _clues(rules, verdict.exercise, self.line_hints)

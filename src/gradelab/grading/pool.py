@@ -6,7 +6,7 @@ import pickle
 import queue
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from gradelab.errors import GradelabError
@@ -101,10 +101,28 @@ class Pool:
     def submit(self, student: str, files: Mapping[str, bytes]) -> Future[Graded]:
         return self._threads.submit(self._grade, student, files)
 
+    def run(self, make_task: Callable[[], Task[Answer_co]]) -> Future[Answer_co]:
+        """The task is made when its turn comes, so that few submissions are in memory at once."""
+        return self._threads.submit(self._run, make_task)
+
     def _grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
+        with self._worker() as worker:
+            return worker.grade(student, files)
+
+    def _run(self, make_task: Callable[[], Task[Answer_co]]) -> Answer_co:
+        task = make_task()
+        with self._worker() as worker:
+            try:
+                return worker.run(task)
+            except GradelabError:
+                worker.close()  # Whatever went wrong must not reach the next task.
+                raise
+
+    @contextlib.contextmanager
+    def _worker(self) -> Iterator[Worker]:
         worker = self._idle.get()
         try:
-            return worker.grade(student, files)
+            yield worker
         finally:
             self._idle.put(worker)
 

@@ -116,8 +116,11 @@ class SubmissionGrader:
 
     def verdicts(self, files: Mapping[str, bytes]) -> "dict[str, Verdict]":
         """Those that `grade` would score. Their code can be run again until the next submission."""
-        runs = self._runs(find_work(self.spec, files))
-        return {name: verdict for _, run in runs for name, verdict in run.verdicts.items()}
+        return {name: verdict for run in self.runs(files) for name, verdict in run.verdicts.items()}
+
+    def runs(self, files: Mapping[str, bytes]) -> list[NotebookRun]:
+        """One for each notebook, as in `grade`."""
+        return [run for _, run in self._runs(find_work(self.spec, files))]
 
     def _runs(self, work: HandedIn) -> Iterator[tuple[Choice, NotebookRun]]:
         if sys.platform == "linux":

@@ -1,8 +1,9 @@
 """What a closer look at a wrong answer found. No mark depends on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gradelab.model.feedback import Feedback
+from gradelab.model.feedback import Feedback, Wording
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,10 @@ class Insight:
     """A known one that a second slip was hiding."""
     clues: list[Feedback] = field(default_factory=list)
     """Made from public inputs alone."""
+
+    def beside(self, diagnosis: Sequence[Feedback]) -> list[Feedback]:
+        """What is still worth saying of the diagnosis."""
+        has_news = self.suspects or self.clues
+        return [
+            said for said in diagnosis if not (has_news and said.wording is Wording.UNEXPLAINED)
+        ]

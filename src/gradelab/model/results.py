@@ -35,6 +35,11 @@ class CellScore:
     def hint(self) -> str:
         return in_words(self.feedback)
 
+    @property
+    def calls_for_a_closer_look(self) -> bool:
+        """An answer that was stopped would only be stopped again."""
+        return bool(self.failed_checks) and self.outcome in (Outcome.FAILED, Outcome.ERROR)
+
 
 @dataclass
 class Result:

@@ -14,6 +14,7 @@ from gradelab.errors import GradelabError, Unreadable, refuse_newer
 from gradelab.grading.pool import Worker
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Note, in_words
+from gradelab.model.insight import Insight
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
@@ -22,14 +23,15 @@ from gradelab.runner.confined.support import landlock_version
 KIT_FILE, _KIT_FORMAT = "kit.json", 2
 
 
-def kit(spec: GradingSpec) -> bytes:
+def kit(spec: GradingSpec, line_hints: bool) -> bytes:
     """The spec without its files, which lie beside it in the bundle."""
     settings = asdict(replace(spec, secrets={}, support={}, private=(), readable=()))
     settings["templates"] = list(map(Template.to_data, spec.templates))
-    return json.dumps({"format": _KIT_FORMAT, "kit": settings}).encode()
+    return json.dumps({"format": _KIT_FORMAT, "kit": settings, "line_hints": line_hints}).encode()
 
 
-def _spec(root: Path) -> GradingSpec:
+def _read_kit(root: Path) -> tuple[GradingSpec, bool]:
+    """The spec, and whether students may be shown suspect lines."""
     source = root / "source"
     try:
         stored = json.loads((source / KIT_FILE).read_bytes())
@@ -42,20 +44,32 @@ def _spec(root: Path) -> GradingSpec:
         read_folder(folder, []) if folder.exists() else {}
         for folder in (source / "secrets", source / "support")
     )
-    return replace(
+    spec = replace(
         spec, templates=templates, secrets=secrets, support=support, private=(str(root),)
     )
+    return spec, stored.get("line_hints", False)
 
 
-def _test(spec: GradingSpec, cell_score: CellScore) -> dict[str, Any]:
+def _look_closer(
+    worker: Worker, result: Result, files: dict[str, bytes], line_hints: bool
+) -> dict[str, Insight]:
+    if wrong := frozenset(c.name for c in result.cell_scores if c.calls_for_a_closer_look):
+        from gradelab.grading.closer_look import LookCloser  # It brings pytest and NumPy.
+
+        with contextlib.suppress(GradelabError):  # It costs only the hint.
+            return worker.run(LookCloser(files, line_hints, only=wrong))
+    return {}
+
+
+def _test(spec: GradingSpec, cell_score: CellScore, insight: Insight) -> dict[str, Any]:
+    hints = [in_words(insight.beside(cell_score.feedback)), *map(str, insight.clues)]
+    hints += [f"Look at line {each.line}: {each.text.strip()}" for each in insight.suspects]
     failed = [f"Failed: {text}" for text in dict.fromkeys(cell_score.failed_checks.values())]
     return {
         "name": spec.titles[cell_score.notebook, cell_score.cell],
         "score": cell_score.score,
         "max_score": cell_score.max_score,
-        "output": "\n".join(
-            filter(None, [cell_score.outcome.replace("_", " "), cell_score.hint, *failed])
-        ),
+        "output": "\n".join(filter(None, [cell_score.outcome.replace("_", " "), *hints, *failed])),
         "output_format": "text",
         # Shown at once, results would let students probe the hidden checks by resubmitting.
         "visibility": "after_published",
@@ -63,13 +77,15 @@ def _test(spec: GradingSpec, cell_score: CellScore) -> dict[str, Any]:
 
 
 def results(root: Path) -> dict[str, Any]:
-    spec = _spec(root)
+    spec, line_hints = _read_kit(root)
+    insights: dict[str, Insight] = {}
     if spec.sandbox:
         landlock_version()
     try:
         files = read_folder(root / "submission", [], spec.limits)
         with contextlib.closing(Worker(spec)) as worker:
             result = worker.grade("student", files).result
+            insights = _look_closer(worker, result, files, line_hints)
     except Unreadable as error:
         result = Result(
             "student", GradingState.UNREADABLE, [Note.UNREADABLE.filled(cause=error.cause)]
@@ -83,7 +99,9 @@ def results(root: Path) -> dict[str, Any]:
         "output": "\n".join([*opening, *map(str, result.notes)])
         or "Your notebook was read without problems.",
         "output_format": "text",
-        "tests": [_test(spec, cell_score) for cell_score in result.automatic],
+        "tests": [
+            _test(spec, cell, insights.get(cell.name, Insight())) for cell in result.automatic
+        ],
     }
 
 

@@ -3,15 +3,18 @@
 It shows no cell output: code that has seen hidden inputs could print them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gradelab.model.feedback import in_words
 from gradelab.model.grades import StudentGrade
+from gradelab.model.insight import Insight
 from gradelab.model.results import CellScore
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
-from gradelab.notebooks.modules import part_of
 from gradelab.notebooks.typed_text import typed_text
+from gradelab.reports.excerpt import Excerpt, excerpt
+from gradelab.reports.listings import Listings
 from gradelab.reports.markup import Prose, render
 from gradelab.reports.numbers import adding_up
 
@@ -22,6 +25,11 @@ class Scored:
     score: float | None
     test: str
     """An assert cell as students were given it."""
+    insight: Insight
+
+    @property
+    def hint(self) -> str:
+        return in_words(self.insight.beside(self.cell_score.feedback))
 
 
 @dataclass
@@ -29,7 +37,7 @@ class Section:
     """An answer and the cells that score it."""
 
     title: str
-    question: TemplateCell | None
+    question: Excerpt | None
     answer: Cell | None
     comment: str
     cell_scores: list[Scored] = field(default_factory=list)
@@ -43,10 +51,15 @@ class Section:
 
 
 def feedback_page(
-    template: Template, grade: StudentGrade, cells: Sequence[Cell], folder: Path | None = None
+    template: Template,
+    grade: StudentGrade,
+    cells: Sequence[Cell],
+    insights: Mapping[str, Insight],
+    folder: Path | None = None,
 ) -> bytes:
-    """`folder` holds the pictures that the notebook names by their paths."""
-    sections = _sections(template, grade, cells) if grade.has_scores else []
+    """`insights` are by exercise. `folder` holds the pictures that the notebook names by path."""
+    listings = Listings(template, cells, grade.result.modules if grade.result else {}, insights)
+    sections = _sections(template, grade, cells, listings) if grade.has_scores else []
     _add_up(sections)
     earned = sum(section.score for section in sections)
     penalty = min(grade.penalties.get(template.name, 0), max(earned, 0))
@@ -65,6 +78,7 @@ def feedback_page(
         penalty=penalty,
         prose=Prose(lesson, folder),
         typed_text=typed_text,
+        marks=listings.marks_in,
         score=max(0, earned - round(penalty, 4)),
         has_other_notebooks=any(notebook != template.name for notebook, _ in grade.scores),
         points=sum(section.points for section in sections),
@@ -84,7 +98,9 @@ def _add_up(sections: Sequence[Section]) -> None:
         section.score, section.points = score, most
 
 
-def _sections(template: Template, grade: StudentGrade, cells: Sequence[Cell]) -> list[Section]:
+def _sections(
+    template: Template, grade: StudentGrade, cells: Sequence[Cell], listings: Listings
+) -> list[Section]:
     assert grade.result
     answers = {cell.grade_id: cell for cell in cells if cell.is_answer}
     cell_scores = {
@@ -93,25 +109,30 @@ def _sections(template: Template, grade: StudentGrade, cells: Sequence[Cell]) ->
         if cell_score.notebook == template.name
     }
     sections: dict[str, Section] = {}
-    question: TemplateCell | None = None
+    question: int | None = None
     current = None
-    for template_cell in template.cells:
+
+    def quoted(position: int | None, answer: TemplateCell) -> Excerpt | None:
+        return None if position is None else excerpt(template, position, answer)
+
+    for position, template_cell in enumerate(template.cells):
         name, key = template_cell.grade_id, (template.name, template_cell.grade_id)
         if template_cell.module:
-            exercise, text = template_cell.exercise, grade.result.modules.get(template_cell.module)
-            code = Cell("code", part_of(text, exercise, template.exercises)) if text else None
-            sections[exercise] = Section(exercise, question, code, grade.comments.get(key, ""))
+            exercise, asked = template_cell.exercise, quoted(question, template_cell)
+            text = listings.module_parts.get(exercise)
+            code = Cell("code", text) if text else None
+            sections[exercise] = Section(exercise, asked, code, grade.comments.get(key, ""))
             current, question = sections[exercise], None
         elif (
             template_cell.is_answer
             or template_cell.is_task
             or (template_cell.is_test and not current)
         ):
-            asked = template_cell if template_cell.is_task else question
+            asked = quoted(position if template_cell.is_task else question, template_cell)
             current = Section(name, asked, answers.get(name), grade.comments.get(key, ""))
             sections[name], question = current, None
         elif template_cell.kind == "markdown":
-            question = template_cell
+            question = position
         if current and name in cell_scores:
             test = (
                 template_cell.released
@@ -119,5 +140,8 @@ def _sections(template: Template, grade: StudentGrade, cells: Sequence[Cell]) ->
                 else ""
             )
             owner = sections.get(template_cell.exercise, current)
-            owner.cell_scores.append(Scored(cell_scores[name], grade.scores.get(key), test))
+            insight = listings.insights.get(template_cell.exercise, Insight())
+            owner.cell_scores.append(
+                Scored(cell_scores[name], grade.scores.get(key), test, insight)
+            )
     return list(sections.values())

@@ -73,6 +73,21 @@ def code(text: str) -> Markup:
     return Markup(highlight(text, _LEXER, _FORMATTER))
 
 
+def marked_code(text: str, marks: Mapping[int, int]) -> Markup:
+    """`marks` gives, for each line of the text that is to stand out, the number to show."""
+    if not marks:
+        return code(text)
+    # The highlighter drops leading blank lines, and takes a carriage return for a line's end.
+    text = text.replace("\r", "")
+    first = len(text) - len(text.lstrip("\n")) + 1
+    lines = code(text.lstrip("\n")).split("\n")
+    mark = Markup('<mark data-line="{}">{}</mark>')
+    return Markup("\n").join(
+        mark.format(marks[place], line) if place in marks else line
+        for place, line in enumerate(lines, start=first)
+    )
+
+
 _PAGES = Environment(
     loader=PackageLoader("gradelab.reports"),
     autoescape=True,
@@ -81,7 +96,7 @@ _PAGES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_PAGES.filters.update(hint=hint, code=code, number=number)
+_PAGES.filters.update(hint=hint, code=code, marked_code=marked_code, number=number)
 _PAGES.globals.update(Outcome=Outcome)
 
 

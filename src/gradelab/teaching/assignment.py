@@ -9,6 +9,7 @@ from gradelab.course.from_0_1 import VERSION as FIRST_VERSION
 from gradelab.course.layout import Course
 from gradelab.course.specs import load_spec, spec_for_reading
 from gradelab.course.submissions import Submission
+from gradelab.folders import digest
 from gradelab.gradebook import from_0_1
 from gradelab.gradebook.store import Store
 from gradelab.grading.spec import GradingSpec
@@ -34,6 +35,11 @@ class LoadedAssignment:
     def for_feedback(cls, course: Course, name: str) -> Self:
         """With today's prose, since the pages quote it."""
         return cls(course, load_spec(course, name, remember=False))
+
+    @property
+    def digest(self) -> str:
+        """Of all in the course that can change a score or a hint."""
+        return digest({"": repr(self._fingerprint).encode()})
 
     def result(self, student: str) -> Result | None:
         """The stored one, whether or not it holds."""

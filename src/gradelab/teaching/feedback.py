@@ -15,6 +15,7 @@ from gradelab.notebooks.attachments import PICTURE_TYPES
 from gradelab.notebooks.cells import Cell
 from gradelab.platforms.uploads import feedback_zip
 from gradelab.reports.feedback import feedback_page
+from gradelab.teaching import closer_look
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.collect import people
 from gradelab.teaching.grades import with_todays_hints
@@ -41,10 +42,12 @@ def ready_for_pages(assignment: LoadedAssignment, grades: list[StudentGrade]) ->
 def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> None:
     """Each folder is laid out so that nbgrader's own Release Feedback delivers it."""
     route = FeedbackRoute(assignment.course, assignment.spec)
+    results = (grade.result for grade in grades if grade.has_scores and grade.result)
+    insights = closer_look.for_students(assignment, results)
     for grade in grades:
         folder = _folder(assignment, grade)
         if has_page(grade):
-            pages = _pages(assignment, grade)
+            pages = _pages(assignment, grade, insights.get(grade.student, {}))
             pages = _under_students_names(pages, grade, route.notebooks(grade.student)) | pages
             files = {f"{name}.html": page for name, page in pages.items()}
             replace_folder(folder, files | route.address(grade.student))
@@ -79,14 +82,18 @@ def _answers(assignment: LoadedAssignment, grade: StudentGrade) -> dict[str, lis
     return {}
 
 
-def _pages(assignment: LoadedAssignment, grade: StudentGrade) -> dict[str, bytes]:
+def _pages(
+    assignment: LoadedAssignment, grade: StudentGrade, insights: closer_look.Insights
+) -> dict[str, bytes]:
     spec, cells = assignment.spec, _answers(assignment, grade) or {}
     own = spec.own_files(read_submission(assignment.course, spec, grade.student).files)
     with tempfile.TemporaryDirectory() as name:
         folder, files = Path(name), spec.given_files | own
         write_files(folder, {n: c for n, c in files.items() if guess_type(n)[0] in PICTURE_TYPES})
         return {
-            template.name: feedback_page(template, grade, cells.get(template.name, []), folder)
+            template.name: feedback_page(
+                template, grade, cells.get(template.name, []), insights, folder
+            )
             for template in spec.templates
         }
 

@@ -86,8 +86,12 @@ def test_reading_needs_no_lock_and_no_nbgrader_and_writes_nothing(root):
             modules = imported_by(root, program, *arguments)
             assert "gradelab" in modules
             assert not {"nbgrader", "sqlalchemy"} & modules
-        run(root, "gradelab", "feedback", EXAMPLE, "--no-release")
         assert files_in(root, ".gradelab", "gradebook.db", "autograded", "submitted") == before
+        run(root, "gradelab", "feedback", EXAMPLE, "--no-release")
+        after = files_in(root, ".gradelab", "gradebook.db", "autograded", "submitted")
+        changed = {path for path in before | after if before.get(path) != after.get(path)}
+        cache = root / ".gradelab" / EXAMPLE / "closer_look.json"
+        assert changed == {cache, cache.parent}
     assert read_export(root / f"grades-{EXAMPLE}.csv") == STANDING
     assert nbgrader_exported(root) == {"ada": 3.375, "bo": 1.5}
 
