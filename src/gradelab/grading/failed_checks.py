@@ -65,12 +65,17 @@ def _with_call(failure: Failure, call: Call, right: list[Call], proof: ExerciseR
     labels = [*(f"{name}=" for name in names), *[""] * by_position][:by_position]
     labels += [f"{name}=" for name in call.request.keywords]
     pairs = zip(labels, call.arguments, strict=True)
-    arguments = ", ".join(label + _written(value) for label, value in pairs)
+    arguments = ", ".join(label + _as_argument(_written(value)) for label, value in pairs)
     # A check of a property expects no one value, so the reference's result stands for it.
     same = (each.reply for each in right if each.identity == call.identity)
     expected = [call.expected] if call.is_comparison else [r.value for r in same if not r.error]
     text = _written(expected[-1]) if expected else ""
     return replace(failure, function=call.function, arguments=arguments, expected=text)
+
+
+def _as_argument(text: str) -> str:
+    """A table's heading must stand above its rows."""
+    return f"\n{text}\n" if "\n" in text else text
 
 
 def _reason(run: CheckRun) -> str:

@@ -44,6 +44,8 @@ def excerpt(template: Template, position: int, answer: TemplateCell) -> Excerpt:
     # What stands between an output and the next heading comments on it, unless it is the question.
     if section and not (is_written and "?" in text and "?" not in section):
         text, draws = section, False
+    elif draws and not is_written and (rest := _after_first_paragraph(text)):
+        text, draws = rest, False
     if _OWN_PICTURE.search(text):
         return Excerpt(text, cell.attachments, follows_a_plot=False)
     if is_written:
@@ -53,14 +55,22 @@ def excerpt(template: Template, position: int, answer: TemplateCell) -> Excerpt:
     return Excerpt(_without_pointers(text), cell.attachments, draws)
 
 
-@lru_cache(maxsize=256)
 def _from_first_heading(text: str) -> str:
     """Empty unless there is a heading with something under it."""
-    blocks = [token for token in _MARKDOWN.parse(text) if token.level == 0 and token.map]
-    for block in blocks[:-1]:
-        if block.type == "heading_open" and block.map:
-            return "\n".join(text.split("\n")[block.map[0] :])
-    return ""
+    return next((rest for kind, rest in _blocks(text)[:-1] if kind == "heading_open"), "")
+
+
+def _after_first_paragraph(text: str) -> str:
+    """Empty unless the text starts with a paragraph and goes on."""
+    blocks = _blocks(text)
+    return blocks[1][1] if len(blocks) > 1 and blocks[0][0] == "paragraph_open" else ""
+
+
+@lru_cache(maxsize=256)
+def _blocks(text: str) -> list[tuple[str, str]]:
+    """The kind of each block, and the text from there on."""
+    lines, tokens = text.split("\n"), _MARKDOWN.parse(text)
+    return [(t.type, "\n".join(lines[t.map[0] :])) for t in tokens if t.level == 0 and t.map]
 
 
 @lru_cache(maxsize=256)

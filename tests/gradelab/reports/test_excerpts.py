@@ -13,7 +13,8 @@ CASES = [  # The code above the lesson's text, that text, and what the page quot
     (PLOT, "It bends.\n\n```\n# no heading\n```\n\nCost\n---\nWrite it.", "Cost Write it."),
     ("x = 1", "A mean is a sum.\n\n## Task\n\nWrite it.", "A mean is a sum. Task Write it."),
     (PLOT, "## Task\n\nThe plot\nabove is flat. Write it. See the two plots!", "Task Write it."),
-    (PLOT, "Write it.\n\n### Your code", f"{NOTE} Write it. Your code"),
+    (PLOT, "On the left it bends.\n\nWrite it.\n\n### Your code", "Write it. Your code"),
+    (PLOT, "Fit that line.", f"{NOTE} Fit that line."),
     ("x = 1", "Return a figure. The plot has a legend.", "Return a figure. The plot has a legend."),
     ("x = 1", "Keep the curve above the axis.", "Keep the curve above the axis."),
 ]
