@@ -80,6 +80,8 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
             }
             if failures:
                 mistakes.append({"name": known.name, "hint": known.hint, "failures": failures})
+            if assertions := {id_: a for id_, a in known.assertions.items() if id_ in failures}:
+                mistakes[-1]["assertions"] = assertions
         facts = live.facts(exercise)
         exercises[exercise] = {
             "hidden": len(proof.checks) - len(public),

@@ -20,6 +20,8 @@ class KnownMistake:
     hint: str
     failures: dict[str, list[Reply]]
     """For each check that catches it, what it returned there."""
+    assertions: dict[str, str] = field(default_factory=dict)
+    """For those of them that catch it with an assertion, which one."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,9 @@ class AnswerKey(Protocol):
 
     def quiz(self, exercise: str) -> Quiz | None:
         """Never at home, since it holds the answer."""
+
+    def loop_mistakes(self, exercise: str) -> list[KnownMistake]:
+        """Those that are made from right answers. They yield to the written ones."""
 
     def mistakes(self, exercise: str) -> list[KnownMistake]: ...
     def facts(self, exercise: str) -> ReferenceFacts: ...

@@ -21,6 +21,8 @@ class Answer:
     function: Callable[..., Any]
     hint: str = ""
     name: str = ""
+    loop_mistakes: bool = False
+    """Whether the usual slips in this right answer's loops count as known mistakes."""
 
     def definition(self, kind: Question) -> Any:
         """What stands under the exercise's name. For a variable, the function gives it."""
@@ -64,18 +66,23 @@ def mistake(exercise: str, hint: str, name: str = "") -> Callable[[_Function], _
 
     It is known by the function's name, unless `name` lets several exercises share one.
     """
+    return _declaration(exercise, " ".join(hint.split()), name)
 
+
+def _declaration(
+    exercise: str, hint: str = "", name: str = "", loop_mistakes: bool = False
+) -> Callable[[_Function], _Function]:
     def declare(function: _Function) -> _Function:
-        answer = Answer(exercise, function, " ".join(hint.split()), name or function.__name__)
+        answer = Answer(exercise, function, hint, name or function.__name__, loop_mistakes)
         setattr(function, _DECLARED, answer)
         return function
 
     return declare
 
 
-def right_answer(exercise: str) -> Callable[[_Function], _Function]:
+def right_answer(exercise: str, *, loop_mistakes: bool = False) -> Callable[[_Function], _Function]:
     """Mark an answer that is written differently from the reference and must earn everything."""
-    return mistake(exercise, hint="")
+    return _declaration(exercise, loop_mistakes=loop_mistakes)
 
 
 def answers_in(module: ModuleType | None) -> list[Answer]:

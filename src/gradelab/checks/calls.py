@@ -7,6 +7,7 @@ from typing import Any
 
 from gradelab.model.feedback import Feedback, Wording
 from gradelab.runner.messages import Request, UseObject
+from gradelab.runner.objects import Action
 from gradelab.runner.replies import Raised, Reply
 from gradelab.values.compare import alike
 from gradelab.values.kind import Mismatch, Tolerance
@@ -54,6 +55,10 @@ class Call:
     @property
     def is_on_object(self) -> bool:
         return isinstance(self.request, UseObject)
+
+    @property
+    def is_of_method(self) -> bool:
+        return isinstance(self.request, UseObject) and self.request.action == Action.CALL_METHOD
 
     @property
     def packed(self) -> list[Any]:
@@ -115,6 +120,10 @@ class CheckRun:
     lends_reference: bool = False
     """Whether a function that it passed to the student's code called the reference."""
     failure: BaseException | None = None
+    failed_at: tuple[str, int] | None = None
+    """The file and line, in the check's own function, from which the failure came."""
+    assertion: str = ""
+    """Tells the assertion that failed, if one did, from the check's others."""
     counts: bool = True
     """Not if pytest skipped the check, or expected it to fail."""
     changed_arguments: bool = False

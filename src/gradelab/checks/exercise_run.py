@@ -16,7 +16,7 @@ from gradelab.runner.callers import Caller
 from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import CallFunction, ReadVariable, Request, UsedForbidden
 from gradelab.runner.objects import Action, Remote, builtin_error
-from gradelab.runner.replies import Raised, Reply
+from gradelab.runner.replies import Cause, Raised, Reply
 from gradelab.values.compare import difference
 from gradelab.values.kind import Mismatch, Tolerance
 from gradelab.values.kinds.files import GivenPath
@@ -48,6 +48,15 @@ class ExerciseRun:
     @property
     def failed(self) -> list[CheckRun]:
         return [check for check in self.checks if not check.passed]
+
+    @property
+    def foremost(self) -> CheckRun:
+        """The failed check that is shown and diagnosed: the first crash, or else the first."""
+        # An attribute that the check does not find may only follow from an earlier failure.
+        crashes = (
+            c for c in self.failed if c.error and (c.error.line or c.error.cause != Cause.OTHER)
+        )
+        return next(crashes, self.failed[0])
 
     @property
     def calls(self) -> list[Call]:

@@ -1,13 +1,15 @@
 """The pytest plugin behind every check: its markers, its fixtures and its report."""
 
 import inspect
+import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import pytest
 
-from gradelab.checks.calls import Check
+from gradelab.checks.assertions import identity_of
+from gradelab.checks.calls import CallFailed, Check
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.rules import rule_error
 from gradelab.errors import GradelabError
@@ -56,7 +58,13 @@ class ChecksPlugin:
         """A bare report: pytest's own would spend most of grading on drawing tracebacks."""
         check = self.run.started[-1]
         if call.excinfo and check.failure is None:
-            check.failure = call.excinfo.value.with_traceback(None)
+            failure = call.excinfo.value
+            is_asserted = isinstance(failure, AssertionError | pytest.fail.Exception)
+            if is_asserted and not isinstance(failure, CallFailed):
+                check.assertion = identity_of(failure)
+            places = ((f.f_code.co_filename, n) for f, n in traceback.walk_tb(call.excinfo.tb))
+            check.failed_at = next((p for p in places if p[0] == str(item.path)), None)
+            check.failure = failure.with_traceback(None)
         if call.excinfo and call.excinfo.errisinstance(pytest.skip.Exception):
             return report_on(item, "skipped", call.when)
         failed = call.excinfo is not None or (call.when == "call" and not check.passed)

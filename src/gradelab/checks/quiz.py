@@ -38,5 +38,7 @@ def assert_answered(given: Any, form: str, choices: Collection[str]) -> None:
         assert is_number, "the answer should be a number, with no quotes."
         return
     chosen, known = labels(given), labels(list(choices)) or set()
-    assert chosen is not None and chosen <= known, f"the labels are {', '.join(choices)}."  # noqa: PT018
-    assert form == "several_choices" or len(chosen) == 1, "give exactly one label."
+    how = 'List yours, as in ["x", "y"]' if form == "several_choices" else 'Give one, as in "x"'
+    is_known = chosen is not None and chosen <= known
+    assert is_known, f"the labels are {', '.join(choices)}. {how}."
+    assert form == "several_choices" or len(chosen or ()) == 1, "give exactly one label."

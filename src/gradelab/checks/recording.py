@@ -99,13 +99,20 @@ class Recording:
                 return Returned(value)
 
     def mistakes(self, exercise: str) -> list[KnownMistake]:
+        return self._known(exercise, "mistakes")
+
+    def loop_mistakes(self, exercise: str) -> list[KnownMistake]:
+        return self._known(exercise, "loop_mistakes")
+
+    def _known(self, exercise: str, kind: str) -> list[KnownMistake]:
         return [
             KnownMistake(
                 known["name"],
                 known["hint"],
                 {id_: list(map(Reply.from_data, data)) for id_, data in known["failures"].items()},
+                known.get("assertions", {}),
             )
-            for known in self._exercises[exercise]["mistakes"]
+            for known in self._exercises[exercise].get(kind, [])
         ]
 
 

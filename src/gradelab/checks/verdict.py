@@ -10,9 +10,11 @@ from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.student_code import StudentCode
 from gradelab.model.feedback import Feedback, Place, Wording
 from gradelab.model.states import Outcome
+from gradelab.notebooks.code import Program, is_stub
+from gradelab.notebooks.functions import function_named
 from gradelab.runner.callers import Lenders
 from gradelab.runner.messages import BeginExercise, UsedForbidden
-from gradelab.runner.replies import Cause
+from gradelab.runner.replies import Cause, Raised
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
 from gradelab.values.kinds.opaque import Opaque
@@ -86,10 +88,21 @@ def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
             outcome = Outcome.ERROR if cause.wording is Wording.RAISED else Outcome.NOT_ATTEMPTED
             return Verdict(exercise, code, outcome, cause=cause)
         if all(error.kind == "NotImplementedError" for error in errors):
-            cause = Wording.RAISE_LEFT_IN.filled(error=code.explain(errors[0], with_message=False))
+            left_in = Wording.RAISE_LEFT_IN.filled(
+                error=code.explain(errors[0], with_message=False)
+            )
+            cause = left_unwritten(errors[0], code.program) or left_in
             return Verdict(exercise, code, Outcome.NOT_ATTEMPTED, cause=cause)
     outcome = Outcome.ERROR if errors else Outcome.FAILED
     return Verdict(exercise, code, outcome, credit(run, run.checks), run)
+
+
+def left_unwritten(error: Raised, program: Program) -> Feedback | None:
+    """If the error comes from a function or a method that is still a stub."""
+    function = function_named(program, error.traceback[-1].function) if error.traceback else None
+    if function and is_stub(function) and error.kind == "NotImplementedError":
+        return Wording.NOT_WRITTEN.filled(name=function.name)
+    return None
 
 
 def credit(run: ExerciseRun, earning: Sequence[CheckRun]) -> float:

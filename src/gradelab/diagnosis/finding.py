@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gradelab.checks.answer_key import ReferenceFacts
-from gradelab.checks.calls import Call
+from gradelab.checks.calls import Call, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.model.feedback import Feedback
 from gradelab.notebooks.code import Program
@@ -16,10 +16,20 @@ class Evidence:
     program: Program
     """The student's code, for reading."""
 
+    @property
+    def check(self) -> CheckRun:
+        """The one that the student is shown, so whatever is said must be true of it."""
+        return self.run.foremost
+
+    @cached_property
+    def shown(self) -> Call | None:
+        """That check's call which returned something other than it should."""
+        return next((call for call in self.check.calls if call.difference), None)
+
     @cached_property
     def wrong(self) -> list[Call]:
-        """The calls that returned something other than they should."""
-        return [call for call in self.run.calls if call.difference]
+        """All such calls, for finding a pattern; none if the check that is shown has none."""
+        return [call for call in self.run.calls if call.difference] if self.shown else []
 
     @property
     def reference(self) -> ReferenceFacts:

@@ -1,7 +1,6 @@
 """Diagnoses that hold in any exercise. Each returns None unless it is sure."""
 
 import ast
-import difflib
 from collections.abc import Callable
 from typing import Any
 
@@ -10,15 +9,18 @@ import numpy as np
 from gradelab.checks.answer_key import signature_of
 from gradelab.checks.calls import Call
 from gradelab.checks.verdict import is_constant
+from gradelab.diagnosis.classes import argument_names
 from gradelab.diagnosis.finding import Diagnosis, Evidence
-from gradelab.model.feedback import Wording
+from gradelab.model.feedback import Feedback, Wording
+from gradelab.notebooks.code import imports
+from gradelab.notebooks.functions import function_named
 from gradelab.notebooks.questions import Question
-from gradelab.runner.messages import UseObject
-from gradelab.runner.objects import Action
 from gradelab.runner.replies import Cause
-from gradelab.values.compare import alike
-from gradelab.values.kind import Mismatch, Tolerance, gravest
+from gradelab.values.compare import alike, counts, differing_part
+from gradelab.values.kind import Mismatch, Tolerance
+from gradelab.values.kinds.plots import Plots
 from gradelab.values.numeric import as_numbers, flat_numbers
+from gradelab.values.registry import owner
 
 _LOOSELY = Tolerance(1e-3, 1e-9)
 _FACTORS: dict[Wording, Callable[[int], float]] = {
@@ -43,9 +45,12 @@ def wrong_quiz_answer(evidence: Evidence) -> Diagnosis | None:
 
 
 def below_target(evidence: Evidence) -> Diagnosis | None:
-    if all(run.failure is None and run.measurements for run in evidence.run.failed):
-        return Diagnosis.named_after(Wording.BELOW_TARGET.filled())
-    return None
+    failed = evidence.run.failed
+    if not all(run.failure is None and run.measurements for run in failed):
+        return None
+    measured = (run for run in evidence.run.checks if run.measurements)
+    wording = Wording.BELOW_TARGET if any(r.share for r in measured) else Wording.BELOW_ANY_MARKS
+    return Diagnosis("below_target", wording.filled())
 
 
 def wrong_signature(evidence: Evidence) -> Diagnosis | None:
@@ -58,59 +63,33 @@ def wrong_signature(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis.named_after(Wording.WRONG_SIGNATURE.filled(expected=expected, own=own))
 
 
-def undefined_name(evidence: Evidence) -> Diagnosis | None:
-    for error in evidence.run.errors:
-        if error.cause is Cause.UNDEFINED_NAME and evidence.program.mentions(error.name):
-            if path := evidence.program.module_at(error.file):
-                feedback = Wording.UNDEFINED_IN_MODULE.filled(name=error.name, file=path)
-                return Diagnosis("undefined_name", feedback)
-            if meant := _meant(error.name, evidence):
-                return Diagnosis.named_after(Wording.TYPO.filled(name=error.name, meant=meant))
-            return Diagnosis.named_after(Wording.UNDEFINED_NAME.filled(name=error.name))
-    return None
-
-
-def _meant(typed: str, evidence: Evidence) -> str:
-    """The name at hand that differs from this one in case, or by a slip of the fingers."""
-    program = evidence.program
-    nodes = (
-        node for n in program.reach(evidence.run.exercise) for node in ast.walk(program.bindings[n])
-    )
-    local = [
-        node.arg if isinstance(node, ast.arg) else node.id
-        for node in nodes
-        if isinstance(node, ast.arg)
-        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
-    ]
-    known = {name.lower(): name for name in (*program.bindings, *local) if name != typed}
-    # `X_train` for `X` is a leftover global, and no typo.
-    close = difflib.get_close_matches(typed.lower(), known, n=1, cutoff=0.8)
-    return known[close[0]] if close and typed not in local else ""
-
-
 def no_return(evidence: Evidence) -> Diagnosis | None:
-    if any(call.difference is Mismatch.NO_RETURN for call in evidence.wrong):
+    if evidence.shown and evidence.shown.difference is Mismatch.NO_RETURN:
         return Diagnosis.named_after(Wording.NO_RETURN.filled())
-    for run in evidence.run.failed:
-        # The check went on to use what a method gave it.
-        last = (
-            run.calls[-1]
-            if run.calls and isinstance(run.failure, AttributeError | TypeError)
-            else None
-        )
-        if last and not last.reply.error and last.reply.value is None and _is_method(last):
-            return Diagnosis(
-                "no_return", Wording.METHOD_RETURNS_NOTHING.filled(name=last.request.name)
-            )
     return None
 
 
-def _is_method(call: Call) -> bool:
-    return isinstance(call.request, UseObject) and call.request.action == Action.CALL_METHOD
+def no_figure(evidence: Evidence) -> Diagnosis | None:
+    call = evidence.shown
+    if not call or call.difference not in (Mismatch.NO_RETURN, Mismatch.WRONG_TYPE):
+        return None
+    if not (isinstance(owner(call.expected), Plots) if call.is_comparison else _draws(evidence)):
+        return None
+    return Diagnosis(str(call.difference), Wording.NO_FIGURE.filled())
+
+
+def _draws(evidence: Evidence) -> bool:
+    """A check of a property does not say what it expects, so the code must tell."""
+    program, exercise = evidence.program, evidence.run.exercise
+    function = function_named(program, exercise)
+    if function and function.returns:
+        return any(word in ast.unparse(function.returns) for word in ("Figure", "Axes"))
+    used = (name for each in program.reach(exercise) for name in imports(program.bindings[each]))
+    return any(module.startswith("matplotlib") for _, module in used)
 
 
 def pair_swapped(evidence: Evidence) -> Diagnosis | None:
-    if any(call.is_swapped for call in evidence.wrong):
+    if evidence.shown and evidence.shown.is_swapped:
         return Diagnosis.named_after(Wording.PAIR_SWAPPED.filled())
     return None
 
@@ -134,18 +113,34 @@ def transposed(evidence: Evidence) -> Diagnosis | None:
 
 
 def wrong_form(evidence: Evidence) -> Diagnosis | None:
-    mismatch = gravest({call.difference for call in evidence.wrong})
-    if mismatch is None or mismatch is Mismatch.VALUES:
+    call = evidence.shown
+    if not call or not call.difference or call.difference is Mismatch.VALUES:
         return None
-    return Diagnosis.named_after(Wording[mismatch.name].filled())
+    size = _wrong_size(call) if call.difference is Mismatch.WRONG_SHAPE else None
+    return Diagnosis(str(call.difference), size or Wording[call.difference.name].filled())
+
+
+def _wrong_size(call: Call) -> Feedback | None:
+    """For lists and tables, whose users do not speak of a shape."""
+    path, got, expected = differing_part(call.compared, call.expected, call.tolerance)
+    own, wanted = counts(got), counts(expected)
+    if wanted and isinstance(got, int | float):
+        return Wording.WRONG_TYPE.filled()
+    whole = Wording.PART_OF_RESULT if path else Wording.RESULT
+    for things, count in wanted.items():
+        if own.get(things, count) != count:
+            wording = Wording.TOO_MANY if own[things] > count else Wording.TOO_FEW
+            return wording.filled(whole=whole.filled(), things=things)
+    return None
 
 
 def argument_changed(evidence: Evidence) -> Diagnosis | None:
-    changed = [position for call in evidence.run.calls for position in call.reply.changed]
-    if not changed or evidence.run.rules.in_place:
+    call = next((call for call in evidence.check.calls if call.reply.changed), None)
+    if not call or evidence.run.rules.in_place:
         return None
-    names, first = evidence.program.parameters(evidence.run.exercise), min(changed)
-    argument = f"`{names[first]}`" if 0 <= first < len(names) else "an argument"
+    names = dict(enumerate(argument_names(call, evidence.run.exercise, evidence.program)))
+    name = names.get(min(call.reply.changed))
+    argument = f"`{name}`" if name else "an argument"
     return Diagnosis.named_after(Wording.ARGUMENT_CHANGED.filled(argument=argument))
 
 

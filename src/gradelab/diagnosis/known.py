@@ -1,5 +1,6 @@
 """Recognise one of the assignment's known mistakes by its results."""
 
+import ast
 from typing import Any
 
 from gradelab.checks.answer_key import KnownMistake
@@ -19,11 +20,25 @@ def known_mistake(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(known[0].name, Wording.KNOWN_MISTAKE.filled(hint=known[0].hint))
 
 
+def loop_mistake(evidence: Evidence) -> Diagnosis | None:
+    """Its hint speaks of a loop, so the answer must have one."""
+    run, program = evidence.run, evidence.program
+    nodes = (node for n in program.reach(run.exercise) for node in ast.walk(program.bindings[n]))
+    if run.errors or not any(isinstance(node, ast.For | ast.While) for node in nodes):
+        return None
+    known = [m for m in run.key.loop_mistakes(run.exercise) if _matches(run.checks, m)]
+    if len({mistake.name for mistake in known}) != 1:
+        return None
+    return Diagnosis(known[0].name, Wording.LOOP_MISTAKE.filled(hint=known[0].hint))
+
+
 def _matches(checks: list[CheckRun], mistake: KnownMistake) -> bool:
-    """Whether the same checks catch both, with the same results."""
+    """Whether the same checks catch both, with the same results and at the same assertions."""
     for check in checks:
         replies = mistake.failures.get(check.check.id)
         if check.passed != (replies is None):
+            return False
+        if mistake.assertions.get(check.check.id, check.assertion) != check.assertion:
             return False
         if replies is not None and (
             len(replies) != len(check.calls) or not all(map(_same_reply, check.calls, replies))

@@ -1,23 +1,39 @@
-"""Lay out a failed public check: what was called, what came back and what was expected."""
+"""Lay out a failed check: what was called, what came back and what was expected."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import pytest
 
 from gradelab.checks.calls import Call, CheckRun
 from gradelab.checks.student_code import StudentCode
-from gradelab.runner.messages import CallFunction, UseObject
-from gradelab.runner.objects import Action
-from gradelab.values.compare import explain, outline, show
+from gradelab.diagnosis.classes import argument_names
+from gradelab.runner.messages import ReadVariable, UseObject
+from gradelab.runner.objects import number_of
+from gradelab.runner.printed import shortened
+from gradelab.values.compare import explain, laid_out, outline, show
+
+_PRINTED_LINES_AT_EACH_END = 6
+_EARLIER_METHODS = 2
+
+
+class Preformatted(str):
+    """Text whose lines and spaces must be shown as they are."""
 
 
 def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
-    """Labelled lines on a failed check. They hold inputs and results, so only for public ones."""
+    """Labelled lines on a failed check. Students may see them only for a public one, at home."""
     lines = [("check", run.check.description)]
     if run.calls:
-        call = run.calls[-1]
-        lines.append(_request(call, code))
+        calls = _leading_to_the_last(run.calls)
+        for call in calls:
+            lines += _request(call, argument_names(call, run.check.exercise, code.program))
+        printed = shortened("".join(c.reply.printed for c in calls), _PRINTED_LINES_AT_EACH_END)
+        if printed:
+            lines.append(("printed", Preformatted(printed)))
         if run.error:
             return [*lines, ("raised", str(code.explain(run.error, with_message=True)))]
-        lines += _results(call)
+        lines += _results(calls[-1])
     lines += [("measured", str(each.as_feedback())) for each in run.measurements]
     if isinstance(run.failure, AssertionError | pytest.fail.Exception):
         lines.append(("but", str(run.failure) or "that does not hold."))
@@ -26,36 +42,57 @@ def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
     return lines
 
 
+def _leading_to_the_last(calls: list[Call]) -> list[Call]:
+    """What an object gives depends on how it was made, and on what it has been through."""
+    *earlier, last = calls
+    if not isinstance(last.request, UseObject):
+        return [last]
+    number = last.request.number
+    made = [call for call in earlier if number_of(call.reply.value) == number][:1]
+    used = [c for c in earlier if c.is_of_method and getattr(c.request, "number", None) == number]
+    return [*made, *used[-_EARLIER_METHODS:], last]
+
+
 def _results(call: Call) -> list[tuple[str, str]]:
     got = call.compared
-    lines = [("returned", show(call.reply.value))]
+    lines = [("returned", _in_full(call.reply.value))]
     if show(got) != show(call.reply.value):
-        lines.append(("compared as", show(got)))
+        lines.append(("compared as", _in_full(got)))
     if not call.difference or not call.is_comparison:
         return lines
-    lines.append(("expected", show(call.expected)))
-    label = "but" if show(got) == show(call.expected) else "so"
+    lines.append(("expected", _in_full(call.expected)))
+    label = "but" if _in_full(got) == _in_full(call.expected) else "so"
     for text in explain(got, call.expected, call.tolerance):
         lines.append((label, text))
         label = "and"
     return lines
 
 
-def _request(call: Call, code: StudentCode) -> tuple[str, str]:
-    request = call.request
-    if isinstance(request, CallFunction):
-        return "called with", _arguments(call, code.program.parameters(request.name))
-    if isinstance(request, UseObject) and request.action == Action.CALL_METHOD:
-        return "called", f"{call.function} with {_arguments(call, [])}"
-    return "looked at", call.function
+def _in_full(value: Any) -> str:
+    text = laid_out(value)
+    return Preformatted(text) if text else show(value)
 
 
-def _arguments(call: Call, own_names: list[str]) -> str:
-    by_position = len(call.packed) - len(call.request.keywords)
-    names = [*own_names, *(f"argument {n + 1}" for n in range(len(own_names), by_position))]
-    parameters, texts = [*names[:by_position], *call.request.keywords], []
+def _request(call: Call, names: list[str]) -> Iterator[tuple[str, str]]:
+    if isinstance(call.request, ReadVariable) or (call.is_on_object and not call.is_of_method):
+        if call.arguments:
+            yield "set", f"{call.function} to {show(call.arguments[0])}"
+        else:
+            yield "looked at", call.function
+        return
+    texts, below = [], []
     for position, value in enumerate(call.arguments):
-        name = parameters[position]
-        brief = outline(value)
-        texts.append(f"{name} {brief}" if brief else f"{name}={show(value)}")
-    return ", ".join(texts) or "no arguments"
+        name = names[position] or f"argument {position + 1}"
+        if table := laid_out(value):
+            texts.append(f"{name} (below)")
+            below.append((name, Preformatted(table)))
+        else:
+            texts.append(
+                f"{name} {brief}" if (brief := outline(value)) else f"{name}={show(value)}"
+            )
+    arguments = ", ".join(texts) or "no arguments"
+    if call.is_of_method or number_of(call.reply.value) is not None:
+        yield "called", f"{call.function} with {arguments}"
+    else:
+        yield "called with", arguments
+    yield from below

@@ -65,7 +65,7 @@ class Lender:
             arguments, keywords = self._bound(request.names, packer.unpack(request.arguments))
             return Returned(packer.pack(self._reference(*arguments, **keywords)))
         except Exception:
-            return refusal_to_answer(ValueError(), request.function)
+            return refusal_to_answer(ValueError(), f"{request.function} cannot be used in this way")
 
     def _bound(self, names: Sequence[str], values: list[Any]) -> tuple[list[Any], dict[str, Any]]:
         """Students rename parameters and add their own: match by name, then by position."""

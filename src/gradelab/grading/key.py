@@ -118,8 +118,13 @@ class LiveKey:
                     exercise, {exercise: answer.definition(self.facts(exercise).kind)}
                 ).failed
                 failures = {run.check.id: [call.reply for call in run.calls] for run in failed}
-                self._mistakes[exercise].append(KnownMistake(answer.name, answer.hint, failures))
+                assertions = {run.check.id: run.assertion for run in failed if run.assertion}
+                known = KnownMistake(answer.name, answer.hint, failures, assertions)
+                self._mistakes[exercise].append(known)
         return self._mistakes[exercise]
+
+    def loop_mistakes(self, exercise: str) -> list[KnownMistake]:
+        return []
 
     def facts(self, exercise: str) -> ReferenceFacts:
         return self.code.facts.get(exercise) or ReferenceFacts()

@@ -141,7 +141,7 @@ class Program:
         if name not in order or ("*" in order and order.index("*") > order.index(name)):
             return False
         own = self.bindings[name]
-        may_be_stub = "NotImplementedError" in self.source_of(name) if stub else False
+        may_be_stub = "NotImplementedError" in self.text_around(name) if stub else False
         given = Program([stub]).bindings.get(name) if may_be_stub else None
         return is_stub(own) or (given is not None and ast.dump(own) == ast.dump(given))
 

@@ -7,6 +7,7 @@ from gradelab.runner.messages import Failed, Returned, UseObject
 from gradelab.runner.objects import Action, Link, Remote, split_keywords
 from gradelab.runner.ownership import is_students_module
 from gradelab.runner.replies import refusal_to_answer
+from gradelab.values.kinds.opaque import described, name_of
 
 # A library's object may have any power, so it offers only the methods of a model.
 _OF_A_MODEL = """
@@ -29,9 +30,23 @@ class GraderLink(Link):
             )
             return Returned(self.packer.pack(self.operation(request)(*arguments, **keywords)))
         except Exception as error:
-            return refusal_to_answer(error, "the function or object that the check passed")
+            return refusal_to_answer(error, self._misuse(request, error))
         finally:
             self.is_answering = was_answering
+
+    def _misuse(self, request: UseObject, error: Exception) -> str:
+        """It tells no more than the handle did. The error's text could quote the instructor."""
+        if not 0 <= request.number < len(self._objects):
+            return "the check passed no such object"
+        target = self._objects[request.number]
+        what, name = described(name_of(target)), request.name
+        if not isinstance(error, AttributeError) or error.obj is not target or error.name != name:
+            return f"the check passed {what}, which cannot be used in this way"
+        if isinstance(target, type) or inspect.isroutine(target):
+            return f"the check passed {what}, which has no `{name}`: call it, and use the result"
+        methods = [f"`{each}`" for each in self.methods_of(target) if not each.startswith("_")]
+        others = f"; it has {', '.join(methods)}" if methods else ""
+        return f"{what} from the check offers no `{name}`{others}"
 
     def methods_of(self, value: Any) -> list[str]:
         return [name for name in super().methods_of(value) if _offers(value, name)]

@@ -11,7 +11,7 @@ from typing import Any
 
 from gradelab.runner.messages import UseObject
 from gradelab.runner.ownership import is_students_module
-from gradelab.values.kinds.opaque import Opaque
+from gradelab.values.kinds.opaque import Opaque, name_of
 from gradelab.values.packing import Packer
 
 _LONGEST_ITERATION = 100_000
@@ -64,6 +64,11 @@ class Remote(Opaque):
         return iter(result) if name == "__iter__" else result
 
 
+def number_of(value: Any) -> int | None:
+    """Under which the other side knows the object, if this is a handle."""
+    return value._number if isinstance(value, Remote) else None
+
+
 @lru_cache
 def _remote_class(protocols: frozenset[str]) -> type[Remote]:
     """Python looks for these on the class, and NumPy takes whatever has a length for a list."""
@@ -94,8 +99,7 @@ class Link:
         if id(value) not in self._numbers:
             self._numbers[id(value)] = len(self._objects)
             self._objects.append(value)
-        name = value.type_name if isinstance(value, Remote) else type(value).__name__
-        return ["mine", self._numbers[id(value)], self.methods_of(value), name]
+        return ["mine", self._numbers[id(value)], self.methods_of(value), name_of(value)]
 
     def resolve(self, handle: Any) -> Any:
         match handle:
@@ -124,7 +128,7 @@ class Link:
         """What the other side asks for, as a function of the request's arguments."""
         target, name = self.resolve(["yours", request.number, [], ""]), request.name
         if not self.allows(target, Action(request.action), name):
-            raise AttributeError(f"{name} is not there to be used")
+            raise AttributeError(f"{name} is not there to be used", name=name, obj=target)
         if request.action == Action.GET:
             return partial(getattr, target, name)
         if request.action == Action.SET:

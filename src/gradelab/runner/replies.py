@@ -136,9 +136,9 @@ class Reply:
         return {"value": pack(self.value), "changed": list(self.changed)}
 
 
-def refusal_to_answer(error: Exception, what: str) -> Failed:
+def refusal_to_answer(error: Exception, message: str) -> Failed:
     """For student code. The error's own text could quote the instructor's."""
-    return Failed(asdict(Raised(_builtin(error), f"{what} cannot be used in this way")))
+    return Failed(asdict(Raised(_builtin(error), message)))
 
 
 def _builtin(error: BaseException) -> str:

@@ -5,10 +5,13 @@ import textwrap
 from collections.abc import Sequence
 from html import escape
 
+from gradelab.diagnosis.problem import Preformatted
 from gradelab.model.insight import Insight
 from gradelab.student.standing import Progress, Standing, explained
 
 _SUSPECT = "background:var(--jp-warn-color3, #ffe0b2);color:#000;white-space:pre-wrap"
+_PREFORMATTED = "margin:0;padding:0;min-width:0;white-space:pre;overflow-x:auto;background:none"
+_CONTROL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 _WIDTH = 80
 # JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
 _COLOURS = {
@@ -27,7 +30,7 @@ def as_text(standings: Sequence[Standing], footer: str = "", *, every_problem: b
         rows.append(f"{standing.exercise:{width}}   {standing.state} {standing.count}".rstrip())
         if standing in detailed:
             for label, text in standing.lines:
-                rows += _wrapped(text, f"  {label:13}")
+                rows += _labelled(label, text)
             rows += [row for line in standing.hint.splitlines() for row in _wrapped(line, "  ")]
             rows += [
                 f"  Look at line {s.line}:  {s.text.strip()}" for s in standing.insight.suspects
@@ -46,8 +49,8 @@ def as_html(standings: Sequence[Standing], footer: str = "") -> str:
         if standing in detailed:
             body += "".join(
                 '<div style="display:flex;margin-top:2px">'
-                f'<span style="flex:0 0 7em;opacity:.7">{label}</span>'
-                f"<span>{_with_code(text)}</span></div>"
+                f'<span style="flex:0 0 7em;opacity:.7">{_plain(label)}</span>'
+                f"{_value_html(text)}</div>"
                 for label, text in standing.lines
             )
             if standing.hint:
@@ -56,6 +59,25 @@ def as_html(standings: Sequence[Standing], footer: str = "") -> str:
         style = f"border-left:4px solid {_COLOURS[standing.state]};padding:5px 12px;margin:3px 0"
         panels.append(f'<div style="{style}">{body}</div>')
     return "".join(panels) + f'<div style="opacity:.7;margin:4px 16px">{_with_code(footer)}</div>'
+
+
+def _labelled(label: str, text: str) -> list[str]:
+    lead = f"  {label:12} "
+    if not isinstance(text, Preformatted):
+        return _wrapped(text, lead)
+    first, *rest = _printable(text).split("\n")
+    return [lead + first, *(" " * len(lead) + line for line in rest)]
+
+
+def _printable(text: str) -> str:
+    """Without the codes with which output could recolour or wipe the screen."""
+    return _CONTROL_CODES.sub("", text).expandtabs()
+
+
+def _value_html(text: str) -> str:
+    if isinstance(text, Preformatted):
+        return f'<pre style="{_PREFORMATTED}">{escape(_printable(text))}</pre>'
+    return f"<span>{_with_code(text)}</span>"
 
 
 def _insight_html(insight: Insight) -> str:
@@ -67,12 +89,11 @@ def _insight_html(insight: Insight) -> str:
     return "".join(f'<div style="margin-top:6px">{line}</div>' for line in lines)
 
 
-def hidden_footer(standings: Sequence[Standing], hidden_checks: int) -> str:
+def hidden_footer(standings: Sequence[Standing], hidden_checks: int, written: str = "") -> str:
     noun = "check" if hidden_checks == 1 else "checks"
     remaining = f"{hidden_checks} hidden {noun} will run in grading."
-    if len(standings) == 1:
-        return remaining
-    return f"{sum(s.done for s in standings)} of {len(standings)} exercises done. {remaining}"
+    done = f"{sum(s.done for s in standings)} of {len(standings)} exercises done."
+    return " ".join(filter(None, [done if len(standings) > 1 else "", written, remaining]))
 
 
 def _wrapped(text: str, lead: str) -> list[str]:

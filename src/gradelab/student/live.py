@@ -17,6 +17,8 @@ from gradelab.checks.evaluate import evaluate
 from gradelab.checks.recording import RECORDING_FILE, Recording
 from gradelab.checks.suite import Suite
 from gradelab.errors import GradelabError, Unreadable, did_you_mean
+from gradelab.notebooks.choose import choose
+from gradelab.notebooks.code import Program
 from gradelab.notebooks.read import read_notebook
 from gradelab.student.display import as_html, as_text, hidden_footer
 from gradelab.student.folder import open_folder, with_public_checks
@@ -25,6 +27,8 @@ from gradelab.student.kernel import KernelCode
 from gradelab.student.policy import HomePolicy, with_their_helpers
 from gradelab.student.saved import SavedWork, notebooks_in
 from gradelab.student.standing import Standing, explained, looked_into, standing_of
+from gradelab.student.waiting import hold_back, in_a_sentence, lacking
+from gradelab.student.written import unanswered_note
 
 
 class NotYet(Exception):
@@ -50,18 +54,39 @@ def progress() -> None:
     if "NBGRADER_EXECUTION" not in os.environ:
         with _in_one_sentence():
             recording = open_folder(_folder())
-            _show(_standings(recording.exercises, recording), recording, with_footer=True)
+            standings = _standings(recording.exercises, recording)
+            _show(standings, recording, with_footer=True, written=_written(recording))
 
 
 def run_when_done(exercises: list[str], cell: str) -> None:
     if "NBGRADER_EXECUTION" in os.environ:
         return
     with _in_one_sentence():
-        standings = _standings(exercises, open_folder(_folder()), with_details=False)
-    if waiting := [standing.exercise for standing in standings if not standing.done]:
-        print(f"This cell will run once you have finished {' and '.join(waiting)}.")
-    else:
+        lacked = lacking(cell, _shell().user_ns, Program(cells_run(_shell())))
+        wanted = list(dict.fromkeys([*exercises, *(e for each in lacked.values() for e in each)]))
+        standings = _standings(wanted, open_folder(_folder()), with_details=False)
+    waiting = [standing.exercise for standing in standings if not standing.done]
+    if not waiting and not lacked:
         _shell().run_cell(cell)
+        return
+    hold_back(cell, wanted)
+    if not set(waiting).isdisjoint(exercises):
+        print(f"This cell will run once you have finished {in_a_sentence(waiting)}.")
+        return
+    step = "has not run yet. Run that cell, and then this one"
+    if waiting:
+        step = f"will run once you have finished {in_a_sentence(waiting)}"
+    print(f"This cell needs {in_a_sentence(lacked)} from an earlier cell, which {step}.")
+
+
+def _written(recording: Recording) -> str:
+    if not any(c.is_answer and c.is_graded for t in recording.templates for c in t.cells):
+        return ""
+    with contextlib.suppress(Unreadable, OSError):
+        paths = notebooks_in(Path(_shell().starting_dir))
+        choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
+        return unanswered_note(choice.notebook for choice in choices)
+    return ""
 
 
 @contextlib.contextmanager
@@ -140,8 +165,10 @@ def _saved_work(path: Path) -> SavedWork:
     return work
 
 
-def _show(standings: list[Standing], recording: Recording, with_footer: bool) -> None:
+def _show(
+    standings: list[Standing], recording: Recording, with_footer: bool, written: str = ""
+) -> None:
     hidden = sum(recording.hidden_checks(standing.exercise) for standing in standings)
-    footer = hidden_footer(standings, hidden) if with_footer else ""
+    footer = hidden_footer(standings, hidden, written) if with_footer else ""
     bundle = {"text/plain": as_text(standings, footer), "text/html": as_html(standings, footer)}
     display(bundle, raw=True)

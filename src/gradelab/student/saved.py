@@ -43,6 +43,7 @@ class SavedWork:
         self.notes: list[Feedback] = []
         """From the last judgement."""
         choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
+        self.notebooks = [choice.notebook for choice in choices]
         self._choices = [choice for choice in choices if choice.notebook.template.exercises]
         self._modules = saved_modules(folder, recording.templates)
         for choice in self._choices:

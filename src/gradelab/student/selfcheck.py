@@ -18,6 +18,7 @@ from gradelab.student.display import as_text, hidden_footer
 from gradelab.student.folder import open_folder, require_all
 from gradelab.student.saved import SavedWork, notebooks_in
 from gradelab.student.standing import Progress, Standing, explained, looked_into, standing_of
+from gradelab.student.written import unanswered_note
 
 _NOTES_SHOWN = 4
 
@@ -128,7 +129,8 @@ class SelfCheck(ChecksPlugin):
             terminalreporter.write_line(f"The exercises are: {', '.join(recording.exercises)}")
             return
         standings = [self._standings[name] for name in names]
-        footer = hidden_footer(standings, sum(map(recording.hidden_checks, names)))
+        written = "" if self._is_narrowed else unanswered_note(self._work.notebooks)
+        footer = hidden_footer(standings, sum(map(recording.hidden_checks, names)), written)
         wanted = [name for name in self._collected.values() if name in names]
         if len(self._reported) < (len(wanted) if self._is_narrowed else len(recording.check_ids)):
             footer = "Only some checks ran. Plain `pytest` runs them all."

@@ -8,7 +8,7 @@ from pathlib import Path
 from gradelab.checks.clues import read_clues
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
-from gradelab.diagnosis.diagnose import diagnose, is_catalogued
+from gradelab.diagnosis.diagnose import diagnose, is_catalogued, own_fault
 from gradelab.diagnosis.investigate import investigate
 from gradelab.diagnosis.problem import describe_problem
 from gradelab.model.feedback import Feedback, Wording
@@ -53,10 +53,10 @@ def standing_of(exercise: str, verdicts: Mapping[str, Verdict]) -> Standing:
     if verdict.outcome is Outcome.NOT_ATTEMPTED and not verdict.cause:
         return Standing(exercise, Progress.NOT_STARTED)
     hint = str(_hint(verdict, verdicts) or "")
-    if not verdict.failed:
+    if not verdict.run or not verdict.failed:
         return Standing(exercise, Progress.NOT_YET, hint=hint)
     count = f"({len(verdict.checks) - len(verdict.failed)} of {len(verdict.checks)} checks)"
-    lines = describe_problem(verdict.failed[0], verdict.code)
+    lines = describe_problem(verdict.run.foremost, verdict.code)
     return Standing(exercise, Progress.NOT_YET, count, lines, hint)
 
 
@@ -67,9 +67,11 @@ def _hint(verdict: Verdict, verdicts: Mapping[str, Verdict]) -> Feedback | None:
     earlier = list(verdicts)[: list(verdicts).index(exercise)]
     for name in code.program.reach(exercise):
         if name in earlier and not verdicts[name].passed:
+            if own := own_fault(verdict):
+                return Wording.ALSO_WAITS_FOR.filled(hint=own, other=name)
             return Wording.WAITS_FOR.filled(other=name)
     diagnosis = diagnose(verdict)
-    is_shown_above = any(run.error for run in verdict.failed[:1])
+    is_shown_above = verdict.run and verdict.failed and verdict.run.foremost.error
     if not diagnosis or (diagnosis.feedback.wording is Wording.RAISED and is_shown_above):
         return None
     return diagnosis.feedback
@@ -87,7 +89,7 @@ def looked_into(
     """With what a closer look finds, unless the cause is known or lies elsewhere."""
     verdict = verdicts[standing.exercise]
     hint = _hint(verdict, verdicts)
-    if verdict.cause or (hint and hint.wording is Wording.WAITS_FOR):
+    if verdict.cause or (hint and hint.wording in (Wording.WAITS_FOR, Wording.ALSO_WAITS_FOR)):
         return standing
     clues = read_clues(folder, standing.exercise)
     insight = investigate(verdict, suite, clues, with_lines=not is_catalogued(verdict))

@@ -1,5 +1,6 @@
 """Compare a result with the expected one, and show either in a line."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from gradelab.values.kind import Comparer, Mismatch, Tolerance
@@ -42,6 +43,14 @@ def explain(got: Any, expected: Any, tolerance: Tolerance) -> list[str]:
 
 def outline(value: Any) -> str | None:
     return owner(value).outline(value)
+
+
+def laid_out(value: Any) -> str | None:
+    return owner(value).laid_out(value, show)
+
+
+def counts(value: Any) -> Mapping[str, int]:
+    return owner(value).counts(value)
 
 
 def differing_part(got: Any, expected: Any, tolerance: Tolerance) -> tuple[str, Any, Any]:

@@ -94,6 +94,14 @@ class Kind:
         """What to show of an argument in place of its contents."""
         return None
 
+    def laid_out(self, value: Any, show: Convert) -> str | None:
+        """All of a small value in several lines, where one line cannot show it."""
+        return None
+
+    def counts(self, value: Any) -> Mapping[str, int]:
+        """How many items, rows or the like it has, where people do not speak of its shape."""
+        return {}
+
     def picture(self, value: Any) -> bytes | None:
         """A PNG file for the marker, made on the side that holds the real value."""
         return None

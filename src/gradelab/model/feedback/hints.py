@@ -19,7 +19,8 @@ class Wording(WordingTable):
     # Why a function was not judged on its results.
     RAISED = "{error}"
     STOPPED = "Your function {reason}."
-    RAISE_LEFT_IN = "{error}\nThat line must go."
+    RAISE_LEFT_IN = "{error}\nPut your code in place of that line. If it is there, delete the line."
+    NOT_WRITTEN = "`{name}` is not written yet."
     NO_SUCH_FUNCTION = "Your notebook has nothing called {exercise}. Keep the stub's name."
     NOT_IN_MODULE = "Your {file} has nothing called {exercise}. Keep the stub's name."
     MODULE_MISSING = "There is no {file} beside your notebook. Put it back there."
@@ -40,9 +41,11 @@ class Wording(WordingTable):
     SOME_LIBRARY = "a forbidden library"
     WRONG_SIGNATURE = "The checks call `{expected}`, which does not fit your `{own}`."
     WAITS_FOR = "This uses `{other}`, which is not done yet. Finish that first."
+    ALSO_WAITS_FOR = "{hint}\nThis also uses `{other}`, which is not done yet."
 
     # Diagnoses.
     KNOWN_MISTAKE = "{hint}"
+    LOOP_MISTAKE = "Your results match those of {hint}"
     UNDEFINED_NAME = (
         "`{name}` does not exist when your saved notebook runs from the top without its demo "
         "cells, as in grading. If the function works for you, that name is a leftover global: use "
@@ -52,13 +55,27 @@ class Wording(WordingTable):
         "`{name}` does not exist in {file}. A module cannot see the notebook's names: use the "
         "arguments, and import what you need at the top of the file."
     )
-    TYPO = "`{name}` looks like a typo for `{meant}`. Capital letters count."
+    TYPO = "`{name}` looks like a typo for `{meant}`."
+    TYPO_OF_CASE = "`{name}` looks like a typo for `{meant}`. Capital letters count."
+    MISSING_SELF = "A method's first parameter is `self`, as in `{header}`."
+    MISSING_SELF_DOT = "`{name}` belongs to the object, so a method reaches it as `self.{name}`."
+    CLASS_FOR_OBJECT = (
+        "`{cls}` is a class, and `{name}` needs an object of it. Make one first: `{cls}(...)`."
+    )
+    NO_FIGURE = (
+        "Return the figure itself, as in `return fig` or `return plt.gcf()`. Neither `plt.show()` "
+        "nor `return plt` does that."
+    )
     NO_RETURN = "Your function returns nothing. Does every path through it end in `return`?"
     PAIR_SWAPPED = "Your two results are right, but in the other order."
     CONSTANT_RESULT = "Your function gives the same result for every input."
     TRANSPOSED = "Your result is the right one transposed."
     WRONG_TYPE = "Your result is not the kind of value that the docstring says to return."
     WRONG_SHAPE = "Your result has the wrong shape. Print the shape of each step to find where."
+    TOO_MANY = "{whole} has too many {things}."
+    TOO_FEW = "{whole} has too few {things}."
+    RESULT = "Your result"
+    PART_OF_RESULT = "A part of your result"
     WRONG_LABELS = "Your table has the wrong labels. Look at its index and its columns."
     NOT_FINITE = "Your result holds NaN or infinity. Look for a division by 0, or the log of 0."
     ARGUMENT_CHANGED = (
@@ -75,6 +92,7 @@ class Wording(WordingTable):
     METHOD_RETURNS_NOTHING = "`{name}` returns nothing. Does it end in `return`, or `return self`?"
     WRONG_ANSWER = "That is not the right answer."
     BELOW_TARGET = "Your result works, but falls short of full marks."
+    BELOW_ANY_MARKS = "Your code runs, but its result is not yet good enough to earn marks."
     UNEXPLAINED = "This matches no mistake that we know."
 
     # How the mark came about.

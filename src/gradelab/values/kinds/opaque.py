@@ -1,5 +1,6 @@
 """Any value that no other kind owns. Only its type's name crosses, so it matches nothing."""
 
+import inspect
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +41,22 @@ class Others(Kind):
         return Mismatch.WRONG_TYPE
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
-        return f"a {_type_name(value)} object"
+        return described(_type_name(value))
+
+
+def name_of(value: Any) -> str:
+    """What a handle calls its object: by its type, or as `class Tree` or `function score`."""
+    if isinstance(value, type):
+        return f"class {value.__name__}"
+    if inspect.isroutine(value) and getattr(value, "__name__", "").isidentifier():
+        return f"function {value.__name__}"
+    return _type_name(value)
+
+
+def described(name: str) -> str:
+    if name.startswith(("class ", "function ")):
+        return f"the {name}"
+    return f"a {name}" if name in ("function", "module") else f"a {name} object"
 
 
 def _type_name(value: Any) -> str:

@@ -55,7 +55,12 @@ class Sequences(Kind):
         return gravest({compare(*pair, tolerance) for pair in zip(got, expected, strict=True)})
 
     def explain(self, got: Any, expected: Any, comparer: Comparer) -> list[str]:
-        return explain_numbers(got, expected, comparer)
+        if isinstance(got, list | tuple) and len(got) != len(expected):
+            return [f" has length {len(got)}, not {len(expected)}"]
+        return [] if isinstance(got, int | float) else explain_numbers(got, expected, comparer)
+
+    def counts(self, value: Any) -> Mapping[str, int]:
+        return {"items": len(value)}
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
         items = [show(item) for item in list(value)[:ITEMS_SHOWN]]

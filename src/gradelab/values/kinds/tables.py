@@ -1,5 +1,6 @@
 """pandas' DataFrames, Series, indexes and arrays. Without pandas they arrive as arrays."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tolerance
@@ -37,3 +38,9 @@ class Tables(Kind):
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
         return showing.show_table(value, show)
+
+    def laid_out(self, value: Any, show: Convert) -> str | None:
+        return showing.lay_out_table(value, show)
+
+    def counts(self, value: Any) -> Mapping[str, int]:
+        return dict(zip(("rows", "columns"), value.shape, strict=False))

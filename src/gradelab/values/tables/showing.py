@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from gradelab.values.kind import ITEMS_SHOWN, Comparer, Convert, Mismatch, listing
+from gradelab.values.libraries import library
 from gradelab.values.tables.comparing import (
     FREEDOM,
     Freedom,
@@ -18,6 +19,7 @@ from gradelab.values.tables.comparing import (
 
 _CELLS_SHOWN = 4
 _LABELS_SEARCHED = 200_000
+_ROWS_LAID_OUT, _WIDTH_LAID_OUT = 8, 100
 
 
 def show_table(table: Any, show: Convert) -> str:
@@ -28,6 +30,17 @@ def show_table(table: Any, show: Convert) -> str:
     head = table.iloc[:ITEMS_SHOWN]
     items = [f"{show(label)}: {show(cell)}" for label, cell in head.items()]
     return f"a Series of {len(table)}: {listing('{}', items, len(table))}"
+
+
+def lay_out_table(table: Any, show: Convert) -> str | None:
+    """Text is in quotes, so that `"1"` and `" a"` can be told from `1` and `"a"`."""
+    if table.ndim != 2 or not table.size or max(table.shape) > _ROWS_LAID_OUT:
+        return None
+    columns = [["", *map(show, table.index)]]
+    columns += [[str(column.name), *map(show, column)] for column in columns_of(table)]
+    widths = [max(map(len, column)) for column in columns]
+    rows = ["  ".join(map(str.rjust, row, widths)) for row in zip(*columns, strict=True)]
+    return "\n".join(rows) if len(rows[0]) <= _WIDTH_LAID_OUT else None
 
 
 def _first(items: Any, show: Convert) -> str:
@@ -50,7 +63,8 @@ def explain_tables(got: Any, expected: Any, comparer: Comparer) -> list[str]:
     texts = list(islice(_wrong_cells(got, expected, comparer), _CELLS_SHOWN + 1))
     if len(texts) > _CELLS_SHOWN:
         texts[-1] = " differs in more cells"
-    return [f", once sorted,{text}" for text in texts] if is_sorted else texts
+    is_renumbered = is_sorted and isinstance(expected.index, library("pandas").RangeIndex)
+    return [f", once sorted,{text}" for text in texts] if is_renumbered else texts
 
 
 def _wrong_labels(name: str, got: Any, expected: Any, comparer: Comparer) -> list[str]:

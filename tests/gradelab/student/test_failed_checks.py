@@ -1,0 +1,354 @@
+"""What a failed check says, in a `check` cell, in `pytest` and in grading."""
+
+from textwrap import dedent
+
+import pytest
+
+from tests.helpers.kernel import Kernel
+from tests.helpers.lab import FILE, LAB, make_lab
+
+SOLUTIONS = """
+import pandas as pd
+
+def total(X, weights):
+    return float(np.sum(X * weights))
+
+def evens(numbers):
+    return [n for n in numbers if n % 2 == 0]
+
+def grouped(words):
+    return {"short": [w for w in words if len(w) < 3], "all": list(words)}
+
+def positive(table):
+    return table[table["size"] > 0]
+
+class Scaler:
+    def __init__(self, power=1):
+        self.power = power
+
+    def fit(self, X):
+        ### BEGIN SOLUTION
+        self.mean_ = X.mean() ** self.power
+        return self
+        ### END SOLUTION
+
+    def transform(self, X):
+        ### BEGIN SOLUTION
+        return X - self.mean_
+        ### END SOLUTION
+
+def centred(X):
+    return Scaler().fit(X).transform(X)
+
+def fitted_score(make_model, score, X):
+    return score(make_model().fit(X).predict(X))
+
+def draw(x):
+    import matplotlib.pyplot as plt
+    ### BEGIN SOLUTION
+    figure, axis = plt.subplots()
+    axis.plot(x, x, label="rising")
+    axis.plot(x, -x, label="falling")
+    axis.legend()
+    return figure
+    ### END SOLUTION
+
+def accuracy(X):
+    return 1.0
+"""
+EXERCISES = [
+    "total",
+    "evens",
+    "grouped",
+    "positive",
+    "Scaler",
+    "centred",
+    "fitted_score",
+    "draw",
+    "accuracy",
+]
+PUBLIC = '''
+import pandas as pd
+from gradelab.checks import any_row_order, assert_close
+
+X = np.array([1.0, 2.0, 6.0])
+
+class Echo:
+    def fit(self, X):
+        return self
+
+    def predict(self, X):
+        return X
+
+def largest(values):
+    return float(max(values))
+
+@pytest.mark.exercise("total")
+@pytest.mark.parametrize("scale", [1, 2])
+def test_total(matches_reference, scale):
+    """Weighted."""
+    matches_reference(X * scale, np.array([1.0, 3.0, 5.0]))
+
+@pytest.mark.exercise("evens")
+@pytest.mark.parametrize("numbers", [[2, 3, 4], [1, 3, 5, 6]])
+def test_evens(matches_reference, numbers):
+    """Even ones."""
+    matches_reference(numbers)
+
+@pytest.mark.exercise("grouped")
+def test_grouped(matches_reference):
+    """By length."""
+    matches_reference(["a", "to", "the"])
+
+@pytest.mark.exercise("positive")
+def test_positive(matches_reference):
+    """Rows with a size."""
+    table = pd.DataFrame({"size": [3, 0, 1], "name": [" ab", "c", "d"]}, index=["p", "q", "r"])
+    matches_reference(table, up_to=any_row_order)
+
+@pytest.mark.exercise("Scaler")
+def test_fit(student, reference):
+    """It learns the mean."""
+    assert_close(student(power=2).fit(X).mean_, reference(power=2).fit(X).mean_, "mean_ is off.")
+
+@pytest.mark.exercise("Scaler")
+def test_transform(student, reference):
+    """It subtracts the mean."""
+    assert_close(student().fit(X).transform(X), reference().fit(X).transform(X), "It is off.")
+
+@pytest.mark.exercise("centred")
+def test_centred(matches_reference):
+    """Around 0."""
+    matches_reference(X)
+
+@pytest.mark.exercise("fitted_score")
+def test_fitted_score(matches_reference):
+    """With a new model."""
+    matches_reference(Echo, largest, X)
+
+@pytest.mark.exercise("draw")
+def test_draw(student):
+    """Two lines, explained."""
+    plot = student(X)
+    for label in ("rising", "falling"):
+        assert label in [line.label for line in plot.lines], f"no line is called {label}."
+    assert plot.legend
+    assert not plot.xlabel
+
+@pytest.mark.exercise("accuracy")
+def test_accuracy(student, partial_credit):
+    """High enough."""
+    partial_credit("accuracy", student(X), zero_at=0.5, full_at=0.9)
+'''
+HIDDEN = '''
+@pytest.mark.exercise("total")
+def test_total(matches_reference):
+    """Other numbers."""
+    matches_reference(np.array([987654.0]), np.array([2.0]))
+'''
+MISTAKES = """
+from gradelab.checks import mistake
+
+def _draw(x, first, legend):
+    import matplotlib.pyplot as plt
+    figure, axis = plt.subplots()
+    axis.plot(x, x, label=first)
+    axis.plot(x, -x, label="falling")
+    if legend:
+        axis.legend()
+    return figure
+
+@mistake("draw", "Add the legend.")
+def no_legend(x):
+    return _draw(x, "rising", False)
+
+@mistake("draw", "Label the first line.")
+def no_first_label(x):
+    return _draw(x, None, True)
+"""
+TOTAL = "return float(np.sum(X * weights))"
+EVENS = "return [n for n in numbers if n % 2 == 0]"
+FIT = "self.mean_ = X.mean() ** self.power"
+CASE, TYPO = "Capital letters count", "looks like a typo"
+# An exercise, what is replaced in its right answer and by what, what is said and what is not.
+SLIPS = {
+    "x for X": ("total", "X * ", "x * ", ["`x` looks like a typo for `X`", CASE], []),
+    "a builtin's case": ("total", "float", "Float", ["typo for `float`", CASE], []),
+    "a misspelling": ("total", "* weights", "* wieghts", ["typo for `weights`."], [CASE]),
+    "another name": ("total", "X * ", "X_train * ", ["leftover global"], [TYPO]),
+    "a sibling name": ("total", TOTAL, "w_old = 1\n    return X_old", ["leftover"], [TYPO]),
+    "a numbered name": ("total", TOTAL, "part1 = 1\n    return part2", ["leftover"], [TYPO]),
+    "x in a comprehension too": ("total", TOTAL, "return [w for w in X] + W", [], ["for `X`"]),
+    "printed": ("total", TOTAL, "print('it has', X.shape)\n    return 1", ["it has (3,)"], []),
+    "printed, then raised": ("total", TOTAL, "print('so far')\n    1 / 0", ["so far raised"], []),
+    "printed at length": (
+        "total",
+        TOTAL,
+        "for i in range(9000):\n        print('step', i)",
+        ["printed step 0 step 1", "step 5 … step 8994", "step 8999 returned"],
+        ["step 6 "],
+    ),
+    "a long list": ("evens", " if n % 2 == 0", "", ["length 3, not 2", "many items"], ["shape"]),
+    "a short list": ("evens", EVENS, "return []", ["too few items"], ["shape"]),
+    "no list": ("evens", EVENS, "return 2", ["kind of value"], ["shape"]),
+    "a short part": ("grouped", "< 3", "< 2", ["A part of your result has too few"], ["shape"]),
+    "another check's length": (
+        "evens",
+        EVENS,
+        "return numbers[:2]",
+        ["returned [2, 3] expected [2, 4]"],
+        ["too many"],
+    ),
+    "another check's None": (
+        "evens",
+        EVENS,
+        "if len(numbers) == 3:\n        return [2, 3]",
+        ["returned [2, 3]"],
+        ["returns nothing"],
+    ),
+    "a later crash": ("evens", EVENS, "return [1 / (numbers[0] - 1)]", ["raised ZeroDiv"], []),
+    "too many rows": ("positive", "> 0", ">= 0", ["'p' 3 ' ab' 'q' 0 'c'", "too many rows"], []),
+    "a wrong cell": ("positive", "> 0]", "> 0].assign(size=3)", ["at row 'r'"], ["once sorted"]),
+    "no self": ("Scaler", "transform(self, X)", "transform(X)", ["def transform(self, X)"], []),
+    "no self in __init__": ("Scaler", "(self, power=1)", "(power=1)", ["first parameter"], []),
+    "no self dot": ("Scaler", "X - self.mean_", "X - mean_", ["as `self.mean_`"], ["leftover"]),
+    "a blank method": (
+        "Scaler",
+        "return X - self.mean_",
+        "raise NotImplementedError()",
+        ["`transform` is not written yet"],
+        [],
+    ),
+    "a blank first method": (
+        "Scaler",
+        f"{FIT}\n        return self",
+        "raise NotImplementedError()",
+        ["`fit` is not written yet"],
+        ["delete"],
+    ),
+    "an object's past": (
+        "Scaler",
+        FIT,
+        "print('fitting')\n        self.mean_ = 0",
+        ["called Scaler with power=2 called .fit with X (3,) looked at .mean_ printed fitting"],
+        [],
+    ),
+    "a method changes X": (
+        "Scaler",
+        "return X -",
+        "X -= 0.5\n        return X + 0.5 -",
+        ["`X` in"],
+        [],
+    ),
+    "a class for an object": ("centred", "Scaler()", "Scaler", ["Make one first"], []),
+    "a class not called": (
+        "fitted_score",
+        "make_model()",
+        "make_model",
+        ["make_model=the class Echo, score=the function largest", "no `fit`: call it"],
+        [],
+    ),
+    "no such method": ("fitted_score", ".predict", ".guess", ["it has `fit`, `predict`"], []),
+    "show": ("draw", "return figure", "plt.show()", ["Return the figure"], []),
+    "return plt": ("draw", "return figure", "return plt", ["Return the figure"], []),
+    "no legend": ("draw", "axis.legend()", "", ["Add the legend"], []),
+    "no first label": ("draw", '"rising"', '"up"', ["Label the first line"], []),
+    "no second label": ("draw", '"falling"', '"down"', [], ["Add the", "Label the first"]),
+    "another bare assert": ("draw", "axis.legend()", "axis.legend(); plt.xlabel('x')", [], ["Add"]),
+    "no marks": ("accuracy", "1.0", "0.2", ["not yet good enough"], ["works"]),
+    "some marks": ("accuracy", "1.0", "0.7", ["short of full marks"], []),
+}
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    files = {f"tests/assignments/{LAB}/mistakes.py": MISTAKES}
+    root = tmp_path_factory.mktemp("screen")
+    made = make_lab(root, SOLUTIONS, PUBLIC, HIDDEN, files=files, exercises=EXERCISES)
+    made.build()
+    return made
+
+
+@pytest.fixture(scope="module")
+def kernel(lab, tmp_path_factory):
+    started = Kernel(lab.home(tmp_path_factory.mktemp("home"), lab.notebook()))
+    started.run("import matplotlib\nmatplotlib.use('agg')")
+    yield started
+    started.close()
+
+
+def with_slip(lab, slip):
+    exercise, old, new, *_ = SLIPS[slip]
+    assert old in lab.right[exercise]
+    return {exercise: lab.right[exercise].replace(old, new)}
+
+
+def checked(kernel, lab, exercise, answers):
+    for name, answer in (lab.right | answers).items():
+        if name in (exercise, "Scaler"):
+            kernel.run(dedent(answer))
+    said = " ".join(kernel.run(f"check({exercise!r})").split())
+    assert said.startswith(f"{exercise} not yet")
+    return said
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_the_check_cell_says_what_is_true_of_a_slip(lab, kernel, slip):
+    exercise, _, _, wanted, unwanted = SLIPS[slip]
+    said = checked(kernel, lab, exercise, with_slip(lab, slip))
+    assert [words for words in wanted if words not in said] == [], said
+    assert [words for words in unwanted if words in said] == [], said
+
+
+def test_x_for_a_capital_is_a_typo_also_where_the_notebook_has_an_x(lab, kernel):
+    kernel.run("x = np.ones(3)")
+    said = checked(kernel, lab, "total", with_slip(lab, "x for X"))
+    kernel.run("del x")
+    assert "`x` looks like a typo for `X`" in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("Scaler()", "Scaler", "Make one first"),
+        ("return ", "", "returns nothing"),
+        ("transform(X)", "transform(x)", "typo for `X`"),
+    ],
+)
+def test_an_unfinished_helper_does_not_hide_the_exercises_own_fault(lab, kernel, old, new, words):
+    wrong = with_slip(lab, "an object's past") | {"centred": lab.right["centred"].replace(old, new)}
+    said = checked(kernel, lab, "centred", wrong)
+    assert words in said
+    assert "also uses `Scaler`" in said
+
+
+@pytest.mark.parametrize("slip", ["no self", "no self dot", "an object's past"])
+def test_a_helpers_fault_is_not_put_down_to_the_exercise(lab, kernel, slip):
+    said = checked(kernel, lab, "centred", with_slip(lab, slip))
+    assert said.endswith("This uses `Scaler`, which is not done yet. Finish that first.")
+
+
+def test_pytest_says_the_same(lab, tmp_path):
+    slips = ["printed at length", "a long list", "no self", "no such method", "no second label"]
+    answers = {name: text for slip in slips for name, text in with_slip(lab, slip).items()}
+    said = lab.pytest(tmp_path, lab.notebook(**answers), "-v", status=1)
+    assert [words for slip in slips for words in SLIPS[slip][3] if words not in said] == []
+    assert "Label the first" not in said
+
+
+def test_an_untouched_stub_with_a_given_line_is_not_started(lab, kernel, tmp_path):
+    released = (lab.root / "release" / LAB / FILE).read_bytes()
+    assert lab.pytest(tmp_path, released, status=1).count("not started") == len(EXERCISES)
+    kernel.run("def draw(x):\n    import matplotlib.pyplot as plt\n    raise NotImplementedError()")
+    assert kernel.run("check('draw')") == "draw   not started"
+
+
+def test_grading_names_the_same_causes_and_shows_nothing_that_was_printed(lab):
+    prints = lab.right["total"].replace(TOTAL, "print('got', X[0])\n    return x")
+    answers = with_slip(lab, "no second label") | with_slip(lab, "no self") | {"total": prints}
+    work = {"ann": lab.notebook(**answers), "bo": lab.notebook(**with_slip(lab, "no legend"))}
+    results = lab.grade(work)
+    named = {name: each["mistake"] for name, each in results["ann"]["exercises"].items()}
+    assert (named["total"], named["Scaler"], named["draw"]) == ("typo", "missing_self", None)
+    assert results["bo"]["exercises"]["draw"]["mistake"] == "no_legend"
+    assert "987654" not in lab.feedback("ann")
