@@ -1,4 +1,4 @@
-"""Build, grade, explain and read grades from a script. docs/api.md is the manual."""
+"""Build, grade, give feedback and read grades from a script. docs/api.md is the manual."""
 
 import contextlib
 import os
@@ -37,6 +37,7 @@ __all__ = [
     "WrongCall",
     "build",
     "explain",
+    "feedback",
     "grade",
     "read_grades",
 ]
@@ -90,6 +91,26 @@ def explain(
             opened.assignment(assignment),
             [students] if isinstance(students, str) else students,
         )
+
+
+def feedback(
+    assignment: str, *, course: _Folder = ".", release: bool = True, sandbox: bool = True
+) -> dict[str, Path]:
+    """As `gradelab feedback`. Returns the folder of each student who has a page."""
+    from gradelab.teaching import feedback as pages
+
+    with _opened(course) as opened:
+        name = opened.assignment(assignment)
+        grades.refuse_if_ungraded(opened, name)
+        loaded = LoadedAssignment.for_feedback(
+            opened if sandbox else opened.without_sandbox(), name
+        )
+        ready = pages.ready_for_pages(loaded, grades.read_grades(loaded))
+        pages.write_feedback(loaded, ready)
+        if release:
+            pages.return_feedback(loaded, ready)
+        students = (each.student for each in ready if pages.has_page(each))
+        return {student: opened.path("feedback", name, student) for student in students}
 
 
 def read_grades(assignment: str, *, course: _Folder = ".") -> dict[str, StudentGrade]:

@@ -1,7 +1,7 @@
 """An exercise's failed pytest checks, with their inputs and results. For the instructor."""
 
+import linecache
 import reprlib
-import traceback
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
@@ -11,7 +11,6 @@ import numpy as np
 
 from gradelab.checks.calls import Call, CallFailed, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
-from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
 from gradelab.checks.verdict import Verdict
 from gradelab.grading.key import why_failed
 from gradelab.grading.tracebacks import error_line, traceback_text
@@ -91,12 +90,12 @@ def _traceback(run: CheckRun, executed: ExecutedNotebook) -> str:
         return traceback_text(run.error, executed)
     if run.failure is None or isinstance(run.failure, CallFailed):
         return ""
-    places = [
-        str(Place.LINE.filled(within=name, line=frame.lineno, text=frame.line))
-        for frame in traceback.extract_tb(run.failure.__traceback__)
-        if (name := PurePath(frame.filename).name) in (PUBLIC_FILE, HIDDEN_FILE)
-    ]
-    return "\n".join([*places, error_line(type(run.failure).__name__, str(run.failure))])
+    error = error_line(type(run.failure).__name__, str(run.failure))
+    if not run.failed_at:
+        return error
+    file, line = run.failed_at
+    text = linecache.getline(file, line).strip()
+    return f"{Place.LINE.filled(within=PurePath(file).name, line=line, text=text)}\n{error}"
 
 
 class _Writer(reprlib.Repr):

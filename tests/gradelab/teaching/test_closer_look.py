@@ -9,6 +9,7 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
+from gradelab import api
 from gradelab.errors import GradelabError
 from gradelab.grading.pool import Worker
 from tests.helpers import module_lab
@@ -93,6 +94,13 @@ def test_only_what_is_new_is_looked_at(lab, looks):
     edit(lab.root / "tests/assignments/lab/mistakes.py", "forgot the half", "lost the half")
     command(lab.root, "feedback", LAB)
     assert "One of them: You lost the half." in page(lab, "two_slips").text
+
+
+def test_from_a_script(lab):
+    shutil.rmtree(lab.root / "feedback")
+    folders = api.feedback(LAB, course=lab.root)
+    assert folders == {student: path(lab, student).parent for student in WRONG}
+    assert list(marked(lab, "bracket")) == [6]
 
 
 def test_without_line_hints_no_line_is_shown(lab):

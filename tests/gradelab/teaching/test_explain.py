@@ -68,7 +68,7 @@ def test_errors_have_their_traceback_and_message(everyone):
     assert "line 1: def spread(values)\nSyntaxError: expected ':'" in syntax["traceback"]
     [asserted] = everyone["hidden_only"]["exercises"]["spread"]["failures"]
     assert (asserted["result"], asserted["expected"]) == ("-7349.25", "7349.25")
-    assert "AssertionError" in asserted["traceback"]
+    assert f"assert student([{HIDDEN_NUMBER}, 2.0]) >= 0" in asserted["traceback"]
 
 
 def test_students_cannot_steer_the_terminal(graded):
