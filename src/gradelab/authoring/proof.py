@@ -121,7 +121,8 @@ class Prove:
                 findings.problems += [f"{exercise}: {text}" for text in problems]
                 if not proof.is_varied and not key.facts(exercise).kind.is_a_value:
                     findings.advice.append(
-                        f"{exercise}: its few inputs could be hard-coded. Add hidden checks."
+                        f"{exercise}: its few inputs could be hard-coded. Add hidden checks, for "
+                        f"{CALLS_TO_TELL_A_CONSTANT} calls or more in all."
                     )
 
 

@@ -19,7 +19,7 @@ def shortcuts(exercise: str, key: LiveKey, is_varied: bool) -> dict[str, Callabl
     first = next(iter(seen.values()), None)
 
     def zeros(*arguments: Any, **keywords: Any) -> Any:
-        return _zeroed(key.code.references[exercise](*map(copy, arguments), **keywords))
+        return _zeroed(key.code.references[exercise](*_copied(arguments), **_copied(keywords)))
 
     def table(*arguments: Any, **keywords: Any) -> Any:
         return seen.get(str(pack([*arguments, *keywords.values()])), first)
@@ -35,6 +35,13 @@ def shortcuts(exercise: str, key: LiveKey, is_varied: bool) -> dict[str, Callabl
         "a table of the public results": table,
     }
     return constants | remembering if is_varied else constants
+
+
+def _copied(value: Any) -> Any:
+    """The reference may change it in place. A deep copy would also copy what handles lead to."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_copied, value))
+    return {k: _copied(item) for k, item in value.items()} if type(value) is dict else copy(value)
 
 
 def _zeroed(value: Any) -> Any:

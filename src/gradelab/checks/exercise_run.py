@@ -1,5 +1,6 @@
 """One answer to one exercise, as its checks call it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -8,7 +9,7 @@ from typing import Any
 
 from gradelab.checks.answer_key import AnswerKey
 from gradelab.checks.calls import Call, CallFailed, Check, CheckRun, Measurement
-from gradelab.checks.in_place import arguments_after, write_back
+from gradelab.checks.in_place import OwnArguments, arguments_after
 from gradelab.checks.rules import Rules
 from gradelab.errors import GradelabError
 from gradelab.model.limits import Stopped
@@ -37,6 +38,7 @@ class ExerciseRun:
         """A failure of the machine, which pytest would take for a failed check."""
         self.temporary_folder: Path | None = None
         """Where `tmp_path` lies. A file from there that is an argument goes with the call."""
+        self._handed: dict[_Send, OwnArguments] = defaultdict(OwnArguments)
         self._student = GraderLink(partial(self._use, self._ask_student))
         self._reference = GraderLink(partial(self._use, self._ask_reference))
 
@@ -68,16 +70,17 @@ class ExerciseRun:
 
     def begin(self, check: Check) -> CheckRun:
         self.current = CheckRun(check)
+        self._handed.clear()
         self.started.append(self.current)
         return self.current
 
     def student(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         request = self._request(self._student, name, arguments, keywords)
-        return _result(self._ask_student(request), [*arguments, *keywords.values()])
+        return self._result(self._ask_student, request, [*arguments, *keywords.values()])
 
     def reference(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         request = self._request(self._reference, name, arguments, keywords)
-        return _result(self._ask_reference(request), [*arguments, *keywords.values()])
+        return self._result(self._ask_reference, request, [*arguments, *keywords.values()])
 
     def matches_reference(
         self,
@@ -149,7 +152,12 @@ class ExerciseRun:
     ) -> Any:
         given = list(map(self._with_content, arguments))
         request = remote._link.request(remote, action, name, given, keywords)
-        return _result(send(request), [*arguments, *keywords.values()])
+        return self._result(send, request, [*arguments, *keywords.values()])
+
+    def _result(self, send: _Send, request: Request, arguments: list[Any]) -> Any:
+        if not self.rules.in_place:
+            return send(request).value
+        return self._handed[send].call(send, request, arguments)
 
     def _ask_student(self, request: Request) -> Reply:
         return self._make(Call(request))
@@ -208,13 +216,6 @@ class ExerciseRun:
         if type(result) is Opaque:
             return Mismatch.WRONG_TYPE
         return Mismatch.NO_RETURN if result is None else None
-
-
-def _result(reply: Reply, arguments: list[Any]) -> Any:
-    for position, value in reply.after.items():
-        if 0 <= position < len(arguments):
-            write_back(arguments[position], value)
-    return reply.value
 
 
 @cache

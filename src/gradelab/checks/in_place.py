@@ -1,11 +1,16 @@
 """For an exercise whose function may change its arguments."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from operator import is_
 from typing import Any
 
-import numpy as np
-
+from gradelab.runner.given_arrays import arrays_in
 from gradelab.runner.messages import Request
 from gradelab.runner.replies import Reply
+from gradelab.values.compare import alike
+from gradelab.values.kind import Tolerance
+from gradelab.values.numeric import as_array
 from gradelab.values.packing import unpack
 
 
@@ -15,25 +20,42 @@ def arguments_after(request: Request, reply: Reply) -> Any:
     return values[0] if len(values) == 1 else tuple(values)
 
 
-def write_back(original: Any, changed: Any) -> bool:
-    """Change the check's own array, list or dict as the function changed its copy."""
-    if type(original) is not type(changed):
-        return False
-    if isinstance(original, np.ndarray) and original.shape == changed.shape:
-        original[...] = changed
-    elif isinstance(original, list | tuple):
-        kept = [
-            old if write_back(old, new) else new
-            for old, new in zip(original, changed, strict=False)
-        ]
-        if isinstance(original, list):
-            original[:] = kept + changed[len(kept) :]
-    elif isinstance(original, dict):
-        items = {
-            k: original[k] if write_back(original.get(k), v) else v for k, v in changed.items()
-        }
-        original.clear()
-        original.update(items)
-    else:
-        return False
-    return True
+class OwnArguments:
+    """What one check has handed to one side. It changes as that side's copies do."""
+
+    def __init__(self) -> None:
+        self._arrays: dict[str, list[dict[str, Any]]] = defaultdict(list)
+
+    def call(self, send: Callable[[Request], Reply], request: Request, arguments: list[Any]) -> Any:
+        self._arrays[request.name].append(dict(arrays_in(arguments)))
+        reply = send(request)
+        for change in reply.changed_arrays:
+            match change:
+                case [str(name), int(ago), str(path), now] if 0 <= ago < len(self._arrays[name]):
+                    _fill(self._arrays[name][-1 - ago].get(path), now)
+        for position, value in reply.after.items():
+            if 0 <= position < len(arguments):
+                _follow(arguments[position], value)
+        return reply.value
+
+
+def _fill(own: Any, now: Any) -> None:
+    if own is not None and type(now) is type(own) and own.shape == now.shape:
+        as_array(own)[...] = as_array(now)
+
+
+def _follow(own: Any, now: Any) -> Any:
+    """Change a list or dict like its copy. An array that was replaced in it stays as it was."""
+    if type(own) is not type(now):
+        return now
+    if isinstance(own, list | tuple):
+        items = [*map(_follow, own, now), *now[len(own) :]]
+        if isinstance(own, list):
+            own[:] = items
+        return own if all(map(is_, own, items)) and len(own) == len(items) else now
+    if isinstance(own, dict):
+        entries = {key: _follow(own.get(key), item) for key, item in now.items()}
+        own.clear()
+        own.update(entries)
+        return own
+    return own if alike(now, own, Tolerance(0, 0)) else now

@@ -35,7 +35,7 @@ def as_recorded(answer: Message) -> Any:
     if isinstance(answer, Failed):
         return {"failed": asdict(Raised(answer.error["builtin"] or answer.error["kind"], ""))}
     assert isinstance(answer, Returned)
-    return {"changing": vars(answer)} if answer.after else answer.value
+    return {"changing": vars(answer)} if answer.after or answer.changed_arrays else answer.value
 
 
 class Recording:

@@ -73,7 +73,8 @@ class LiveKey:
                         "students do not have. Move the check to test_hidden.py."
                     )
                 elif not run.passed:
-                    yield f"{run.check.id} fails on the reference. Fix either: {why_failed(run)}"
+                    why = why_failed(run)
+                    yield f"{run.check.id} fails on the reference. Fix one of the two: {why}"
 
     def knows(self, check: Check) -> bool:
         return True

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from gradelab.notebooks.code import statements
+from gradelab.runner.given_arrays import GivenArrays
 from gradelab.runner.lending import borrow
 from gradelab.runner.messages import (
     BeginExercise,
@@ -53,7 +54,7 @@ class Invoker:
     ) -> None:
         self._terms, self._ask, self._catch = terms, ask, catch
         self._names = Namespaces(namespace, terms, catch)
-        self._link = Link(self._use)
+        self._link, self._given = Link(self._use), GivenArrays()
         self._undo = contextlib.ExitStack()
         self._is_prepared, self._wants_picture = False, terms.picture
         if terms.lent:
@@ -75,6 +76,8 @@ class Invoker:
     def _answer(self, request: Request) -> Message:
         packer = self._link.packer
         values = packer.unpack(request.arguments)
+        if self._terms.in_place:
+            self._given.note(request.name, values)
         try:
             with _figures_closed(), _with_files(values) as given:
                 self._prepare()
@@ -88,7 +91,8 @@ class Invoker:
         pairs = enumerate(zip(request.arguments, map(packer.pack, values), strict=True))
         after = {i: now for i, (was, now) in pairs if was != now and self._differs(was, now)}
         kept = list(after.values()) if self._terms.in_place else []
-        return self._watch.use or Returned(value, list(after), kept, picture)
+        arrays = list(self._given.changes())
+        return self._watch.use or Returned(value, list(after), kept, picture, changed_arrays=arrays)
 
     def _picture(self, result: Any) -> Any:
         if not self._wants_picture or "matplotlib" not in sys.modules:

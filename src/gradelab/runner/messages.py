@@ -119,6 +119,8 @@ class Returned:
     """What those are now, where that is allowed."""
     picture: Any = None
     printed: str = ""
+    changed_arrays: list[Any] = field(default_factory=list)
+    """Where that is allowed, as `GivenArrays` reports them."""
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,7 @@ class Reply:
     forbidden: UsedForbidden | None = None
     after: dict[int, Any] = field(default_factory=dict)
     """What the arguments at those positions are now, where changing them is allowed."""
+    changed_arrays: list[Any] = field(default_factory=list)
     picture: bytes | None = None
     printed: str = ""
     """During the call. It may quote any input so far, so not for students after a hidden one."""
@@ -119,7 +120,8 @@ class Reply:
             case Returned(value, changed, after) if all(type(place) is int for place in changed):
                 now = dict(zip(changed, unpack(after), strict=False))
                 picture = unpack_picture(message.picture) if message.picture else None
-                return cls(read(value), changed=tuple(changed), after=now, picture=picture)
+                reply = cls(read(value), changed=tuple(changed), after=now, picture=picture)
+                return replace(reply, changed_arrays=unpack(message.changed_arrays))
             case Failed(error):
                 return cls(error=Raised.from_data(error))
             case UsedForbidden():

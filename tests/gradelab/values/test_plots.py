@@ -3,6 +3,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from gradelab.values.blobs import pack_bytes
+from gradelab.values.compare import alike
+from gradelab.values.kind import Tolerance
 from gradelab.values.pictures import first_picture, unpack_picture
 from tests.helpers.value_samples import after_crossing, crossed, drawn
 
@@ -91,3 +93,18 @@ def test_lines_are_read_however_they_were_drawn():
     plot = crossed(axes)
     lines = {line.label: list(line.y) for line in plot.lines}
     assert (lines, plot.points) == ({"mean": Y, "baseline": [0.4, 0.4]}, [])
+
+
+@pytest.mark.parametrize("frequency", ["D", "MS", "ME", "W", "h"])
+def test_a_line_that_pandas_drew_over_dates_matches_matplotlibs(frequency):
+    series = pd.Series([3.0, 1, 4, 2], pd.date_range("2024-01-01", periods=4, freq=frequency))
+    plain = Figure().subplots()
+    plain.plot(series.index, series.to_numpy())
+    same, later = (
+        crossed(series.shift(steps, freq=frequency).plot(ax=Figure().subplots()))
+        for steps in (0, 30)
+    )
+    expected = crossed(plain)
+    assert alike(same, expected, Tolerance())
+    assert alike(expected, same, Tolerance())
+    assert not alike(later, expected, Tolerance())

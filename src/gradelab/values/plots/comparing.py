@@ -56,8 +56,15 @@ def _counts(panel: Panel) -> dict[str, int]:
 
 def _same_line(got: Marks, expected: Marks, comparer: Comparer) -> bool:
     """It may be drawn from either end."""
-    wanted = (expected.x, expected.y)
-    return any(not comparer.differ((got.x[::way], got.y[::way]), wanted) for way in (1, -1))
+    if len(got.x) != len(expected.x):
+        return False
+    for way in (1, -1):
+        x, y, span = got.x[::way], got.y[::way], got.span[::way]
+        # A period stands for any date in it, such as a month's first day or its last.
+        is_within = (x - expected.x < expected.span) & (expected.x - x < span)
+        if not comparer.differ((np.where(is_within, expected.x, x), y), (expected.x, expected.y)):
+            return True
+    return False
 
 
 def _first_wrong(what: str, got: Any, expected: Any, comparer: Comparer) -> Iterator[str]:

@@ -13,6 +13,8 @@ class Marks:
     x: np.ndarray
     y: np.ndarray
     label: str
+    span: np.ndarray
+    """For each x, the length in days of the period that it begins. Mostly 0."""
 
 
 @dataclass(frozen=True)

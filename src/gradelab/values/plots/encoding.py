@@ -27,7 +27,7 @@ def _typed(plain: Any, wanted: Any) -> Any:
     if isinstance(wanted, type) and is_dataclass(wanted):
         spend(LIBRARY_OBJECT // 4)
         made = wanted(*(_typed(plain[field.name], field.type) for field in fields(wanted)))
-        if isinstance(made, Marks) and not made.x.shape == made.y.shape == (made.x.size,):
+        if isinstance(made, Marks) and not _is_a_line(made):
             raise ValueError("not a line")
         return made
     if wanted is float and type(plain) is int:
@@ -35,3 +35,7 @@ def _typed(plain: Any, wanted: Any) -> Any:
     if type(plain) is not wanted or (wanted is np.ndarray and plain.dtype != float):
         raise ValueError("not a plot")
     return plain
+
+
+def _is_a_line(marks: Marks) -> bool:
+    return marks.x.shape == marks.y.shape == marks.span.shape == (marks.x.size,)

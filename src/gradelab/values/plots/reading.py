@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gradelab.values.libraries import derives_from
+from gradelab.values.libraries import derives_from, library
 from gradelab.values.plots.data import Bar, Marks, Panel, Plot
 
 _PICTURE_PIXELS = 720
@@ -66,13 +66,13 @@ def _panel(axes: Any, figure_legend: list[str]) -> Panel:
         label = labels.get(id(artist)) or _label(artist)
         if _is(artist, "Line2D"):
             if artist.get_linestyle() != "None":
-                lines.append(_marks(artist.get_xydata(), label))
+                lines.append(_marks(artist.get_xydata(), label, axes))
             elif artist.get_marker() not in ("None", "none", "", " "):
-                points.append(_marks(artist.get_xydata(), label))
+                points.append(_marks(artist.get_xydata(), label, axes))
         elif _is(artist, "LineCollection"):
-            lines += [_marks(segment, label) for segment in artist.get_segments()]
+            lines += [_marks(segment, label, axes) for segment in artist.get_segments()]
         elif _is(artist, "PathCollection"):
-            points.append(_marks(artist.get_offsets(), label))
+            points.append(_marks(artist.get_offsets(), label, axes))
         elif _is(artist, "AxesImage", "QuadMesh") and artist.get_array() is not None:
             images.append(_numbers(artist.get_array()))
         else:
@@ -108,9 +108,23 @@ def _label(artist: Any) -> str:
     return "" if label.startswith("_") else label
 
 
-def _marks(pairs: Any, label: str) -> Marks:
+def _marks(pairs: Any, label: str, axes: Any) -> Marks:
     x, y = _numbers(pairs).reshape(-1, 2).T
-    return Marks(x, y, label)
+    # pandas' own plots number regular dates as periods, and note their frequency on the axes.
+    frequency, pandas = getattr(axes, "freq", None), library("pandas")
+    if not frequency or not pandas or (x % 1 != 0).any():
+        return Marks(x, y, label, np.zeros_like(x))
+    start, end = (
+        _days(pandas.PeriodIndex.from_ordinals(x.astype(int) + step, freq=frequency))
+        for step in (0, 1)
+    )
+    return Marks(start, y, label, end - start)
+
+
+def _days(periods: Any) -> np.ndarray:
+    from matplotlib.dates import date2num
+
+    return _numbers(date2num(periods.start_time.to_numpy()))  # type: ignore[no-untyped-call]
 
 
 def _ticks(axis: Any) -> list[tuple[float, str]]:
