@@ -90,6 +90,9 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         }
         if facts.kind is not Question.FUNCTION:
             exercises[exercise]["reference"]["kind"] = facts.kind
+        called = {c.function for run in proof.checks if not run.check.hidden for c in run.calls}
+        if others := [name for name in spec.exercises if name in called - {exercise}]:
+            exercises[exercise]["checked_with"] = others
         if objects := live.code.give_objects[exercise]:
             exercises[exercise]["objects"] = objects
         tapes |= {id_: key.tapes[id_] for id_ in public}

@@ -6,15 +6,15 @@ import traceback
 from typing import Any
 
 from gradelab.values.compare import difference, show
-from gradelab.values.kind import Tolerance
+from gradelab.values.kind import Mismatch, Tolerance
 
 _FIGURES = re.compile(r"-?\b(0x\w+|\d[\d.]*(e[-+]?\d+)?)")
 
 
 class NotClose(AssertionError):
-    def __init__(self, claim: str, finding: str) -> None:
+    def __init__(self, claim: str, finding: str, mismatch: Mismatch) -> None:
         super().__init__(f"{claim} {finding}")
-        self.claim = claim
+        self.claim, self.mismatch = claim, mismatch
 
 
 def identity_of(failure: BaseException) -> str:
@@ -33,5 +33,5 @@ def assert_close(
     atol: float = Tolerance.atol,
 ) -> None:
     """Fail with `message` unless the two agree in structure, shape and value."""
-    if difference(got, expected, Tolerance(rtol, atol)):
-        raise NotClose(message, f"Found {show(got)} where {show(expected)} was expected.")
+    if mismatch := difference(got, expected, Tolerance(rtol, atol)):
+        raise NotClose(message, f"Found {show(got)} where {show(expected)} was expected.", mismatch)

@@ -66,6 +66,10 @@ class Recording:
     def hidden_checks(self, exercise: str) -> int:
         return int(self._exercises[exercise]["hidden"])
 
+    def checked_with(self, exercise: str) -> list[str]:
+        """The other exercises that its public checks call."""
+        return list(self._exercises[exercise].get("checked_with", ()))
+
     @property
     def check_ids(self) -> set[str]:
         return set(self._checks)

@@ -92,7 +92,10 @@ def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
                 error=code.explain(errors[0], with_message=False)
             )
             cause = left_unwritten(errors[0], code.program) or left_in
-            return Verdict(exercise, code, Outcome.NOT_ATTEMPTED, cause=cause)
+            # A class that is no longer its stub has had some other method written.
+            is_begun = any(f.function.startswith(f"{exercise}.") for f in errors[0].traceback[-1:])
+            outcome = Outcome.ERROR if is_begun else Outcome.NOT_ATTEMPTED
+            return Verdict(exercise, code, outcome, cause=cause)
     outcome = Outcome.ERROR if errors else Outcome.FAILED
     return Verdict(exercise, code, outcome, credit(run, run.checks), run)
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable
 
+from gradelab.checks.assertions import NotClose
 from gradelab.checks.calls import Call
 from gradelab.checks.verdict import left_unwritten
 from gradelab.diagnosis.finding import Diagnosis, Evidence
@@ -18,6 +19,7 @@ from gradelab.notebooks.functions import (
     positional_names,
 )
 from gradelab.runner.replies import Raised
+from gradelab.values.kind import Mismatch
 
 
 def method_of(call: Call, exercise: str, program: Program) -> str:
@@ -103,6 +105,7 @@ def method_returns_nothing(evidence: Evidence) -> Diagnosis | None:
     # A method that rightly returns nothing may be followed by any assertion.
     is_meant_to = method and method.returns and ast.unparse(method.returns) != "None"
     never_does = is_meant_to and method and not gives_a_result(method)
-    if never_does or isinstance(run.failure, AttributeError | TypeError):
+    is_missed = isinstance(run.failure, NotClose) and run.failure.mismatch is Mismatch.NO_RETURN
+    if never_does or is_missed or isinstance(run.failure, AttributeError | TypeError):
         return Diagnosis("no_return", Wording.METHOD_RETURNS_NOTHING.filled(name=last.request.name))
     return None

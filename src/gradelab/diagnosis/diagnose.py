@@ -31,6 +31,7 @@ _NO_RESULT: tuple[_Find, ...] = (
     classes.method_returns_nothing,
 )
 SYMPTOMS: tuple[_Find, ...] = (
+    general.not_in_place,
     *_NO_RESULT,
     general.pair_swapped,
     general.constant_result,

@@ -21,6 +21,7 @@ from gradelab.values.kind import Mismatch, Tolerance
 from gradelab.values.kinds.plots import Plots
 from gradelab.values.numeric import as_numbers, flat_numbers
 from gradelab.values.registry import owner
+from gradelab.values.tables.comparing import is_labelled
 
 _LOOSELY = Tolerance(1e-3, 1e-9)
 _FACTORS: dict[Wording, Callable[[int], float]] = {
@@ -66,6 +67,13 @@ def wrong_signature(evidence: Evidence) -> Diagnosis | None:
 def no_return(evidence: Evidence) -> Diagnosis | None:
     if evidence.shown and evidence.shown.difference is Mismatch.NO_RETURN:
         return Diagnosis.named_after(Wording.NO_RETURN.filled())
+    return None
+
+
+def not_in_place(evidence: Evidence) -> Diagnosis | None:
+    call = evidence.shown
+    if call and call.compares_arguments and not call.reply.changed:
+        return Diagnosis.named_after(Wording.NOT_IN_PLACE.filled())
     return None
 
 
@@ -116,8 +124,13 @@ def wrong_form(evidence: Evidence) -> Diagnosis | None:
     call = evidence.shown
     if not call or not call.difference or call.difference is Mismatch.VALUES:
         return None
-    size = _wrong_size(call) if call.difference is Mismatch.WRONG_SHAPE else None
-    return Diagnosis(str(call.difference), size or Wording[call.difference.name].filled())
+    feedback = Wording[call.difference.name].filled()
+    is_table = type(call.compared) is type(call.expected) and is_labelled(call.expected)
+    if call.difference is Mismatch.WRONG_SHAPE:
+        feedback = _wrong_size(call) or feedback
+    elif call.difference is Mismatch.WRONG_TYPE and is_table:
+        feedback = Wording.WRONG_CELL_TYPE.filled()
+    return Diagnosis(str(call.difference), feedback)
 
 
 def _wrong_size(call: Call) -> Feedback | None:

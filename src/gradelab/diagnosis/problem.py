@@ -25,7 +25,7 @@ def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
     """Labelled lines on a failed check. Students may see them only for a public one, at home."""
     lines = [("check", run.check.description)]
     if run.calls:
-        calls = _leading_to_the_last(run.calls)
+        calls = _leading_to_the_last(_until_the_fault(run))
         for call in calls:
             lines += _request(call, argument_names(call, run.check.exercise, code.program))
         printed = shortened("".join(c.reply.printed for c in calls), _PRINTED_LINES_AT_EACH_END)
@@ -40,6 +40,13 @@ def describe_problem(run: CheckRun, code: StudentCode) -> list[tuple[str, str]]:
     elif isinstance(run.failure, Exception):
         lines.append(("but", "the result does not have the form that the docstring gives."))
     return lines
+
+
+def _until_the_fault(run: CheckRun) -> list[Call]:
+    """A check goes on after a call that changes an argument."""
+    changing = (n for n, call in enumerate(run.calls, start=1) if call.reply.changed)
+    is_only_fault = run.changed_arguments and run.failure is None
+    return run.calls[: next(changing, None)] if is_only_fault else run.calls
 
 
 def _leading_to_the_last(calls: list[Call]) -> list[Call]:

@@ -10,7 +10,10 @@ from gradelab.model.insight import Insight
 from gradelab.student.standing import Progress, Standing, explained
 
 _SUSPECT = "background:var(--jp-warn-color3, #ffe0b2);color:#000;white-space:pre-wrap"
-_PREFORMATTED = "margin:0;padding:0;min-width:0;white-space:pre;overflow-x:auto;background:none"
+_PREFORMATTED = (
+    "margin:2px 0;padding:3px 8px;min-width:0;white-space:pre;overflow-x:auto;"
+    "background:rgba(128,128,128,.1)"
+)
 _CONTROL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 _WIDTH = 80
 # JupyterLab's own variables follow its theme; the fallbacks serve other viewers.
@@ -48,7 +51,7 @@ def as_html(standings: Sequence[Standing], footer: str = "") -> str:
         body += standing.count
         if standing in detailed:
             body += "".join(
-                '<div style="display:flex;margin-top:2px">'
+                '<div style="display:flex;align-items:baseline;margin-top:2px">'
                 f'<span style="flex:0 0 7em;opacity:.7">{_plain(label)}</span>'
                 f"{_value_html(text)}</div>"
                 for label, text in standing.lines

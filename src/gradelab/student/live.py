@@ -127,10 +127,10 @@ def _standings(
         judged = [_saved_work(path).judge(wanted, suite) for path in paths]
         if not judged:
             code = KernelCode(_shell(), _folder(), recording)
-            exercises = with_their_helpers(wanted, recording.exercises, code.program)
+            exercises = with_their_helpers(wanted, recording, code.program)
             judged = [evaluate(exercises, [lambda _: code], suite, recording, HomePolicy())]
         worst = min(judged, key=lambda verdicts: sum(verdicts[name].passed for name in wanted))
-        standings = [standing_of(name, worst) for name in wanted]
+        standings = [standing_of(name, worst, recording) for name in wanted]
         shown = explained(standings, every_problem=False) if with_details else []
         return [looked_into(s, worst, suite, _folder()) if s in shown else s for s in standings]
 

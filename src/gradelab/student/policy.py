@@ -3,6 +3,7 @@
 import ast
 
 from gradelab.checks.evaluate import Examination, Policy
+from gradelab.checks.recording import Recording
 from gradelab.checks.verdict import Verdict
 from gradelab.errors import GradelabError
 from gradelab.model.feedback import Wording
@@ -42,7 +43,8 @@ def _definition(name: str, program: Program) -> tuple[str, ...]:
     return (name, *(ast.dump(program.bindings[other]) for other in program.reach(name)))
 
 
-def with_their_helpers(wanted: list[str], exercises: list[str], program: Program) -> list[str]:
-    """These exercises and the others that they call, one of which may be the real cause."""
-    needed = {name for exercise in wanted for name in program.needs(exercise)}
-    return [name for name in exercises if name in needed]
+def with_their_helpers(wanted: list[str], recording: Recording, program: Program) -> list[str]:
+    """These exercises and the others that they or their checks call, where the cause may lie."""
+    called = [*wanted, *(other for name in wanted for other in recording.checked_with(name))]
+    needed = {name for exercise in called for name in program.needs(exercise)}
+    return [name for name in recording.exercises if name in needed]

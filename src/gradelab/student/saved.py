@@ -62,7 +62,8 @@ class SavedWork:
         for choice in self._choices:
             own = [name for name in choice.notebook.template.exercises if name in suite.exercises]
             program = self._modules.program(choice.notebook.code)
-            if wanted := with_their_helpers(exercises, own, program):
+            needed = with_their_helpers(exercises, self.recording, program)
+            if wanted := [name for name in own if name in needed]:
                 best = better_arrangement(choice, partial(self._judge, wanted, suite))
                 verdicts |= best.verdicts
                 self.notes += [*choice.review_flags, *choice.notes, *best.executed.notebook.notes]

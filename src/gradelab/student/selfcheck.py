@@ -92,7 +92,10 @@ class SelfCheck(ChecksPlugin):
                 require_all(self._work.recording, self._collected)
             suite = Suite(self, session.items)
             self._verdicts = self._work.judge(suite.exercises, suite)
-            self._standings = {name: standing_of(name, self._verdicts) for name in suite.exercises}
+            self._standings = {
+                name: standing_of(name, self._verdicts, self._work.recording)
+                for name in suite.exercises
+            }
             for each in explained(list(self._standings.values()), self._verbose):
                 closer = looked_into(each, self._verdicts, suite, config.rootpath)
                 self._standings[each.exercise] = closer

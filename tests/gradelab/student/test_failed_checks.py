@@ -55,6 +55,16 @@ def draw(x):
 
 def accuracy(X):
     return 1.0
+
+def applied(scaler, X):
+    return scaler.fit(X).transform(X)
+
+def halve(X):
+    X /= 2
+
+### BEGIN SOLUTION
+best = 7
+### END SOLUTION
 """
 EXERCISES = [
     "total",
@@ -66,6 +76,9 @@ EXERCISES = [
     "fitted_score",
     "draw",
     "accuracy",
+    "applied",
+    "halve",
+    "best",
 ]
 PUBLIC = '''
 import pandas as pd
@@ -139,12 +152,33 @@ def test_draw(student):
 def test_accuracy(student, partial_credit):
     """High enough."""
     partial_credit("accuracy", student(X), zero_at=0.5, full_at=0.9)
+
+@pytest.mark.exercise("applied")
+def test_applied(student):
+    """With your own scaler."""
+    assert_close(student(student.Scaler(), X), X - 3, "It is off.")
+
+@pytest.mark.rules(in_place=True)
+@pytest.mark.exercise("halve")
+def test_halve(matches_reference):
+    """In place."""
+    matches_reference(X.copy())
+
+@pytest.mark.exercise("best")
+def test_best(student):
+    """A positive number."""
+    assert student() > 0
 '''
 HIDDEN = '''
 @pytest.mark.exercise("total")
 def test_total(matches_reference):
     """Other numbers."""
     matches_reference(np.array([987654.0]), np.array([2.0]))
+
+@pytest.mark.exercise("best")
+def test_best(matches_reference):
+    """The right number."""
+    matches_reference()
 '''
 MISTAKES = """
 from gradelab.checks import mistake
@@ -255,6 +289,22 @@ SLIPS = {
     "no first label": ("draw", '"rising"', '"up"', ["Label the first line"], []),
     "no second label": ("draw", '"falling"', '"down"', [], ["Add the", "Label the first"]),
     "another bare assert": ("draw", "axis.legend()", "axis.legend(); plt.xlabel('x')", [], ["Add"]),
+    "not in place": ("halve", "X /= 2", "return X / 2", ["leaves them as they were"], []),
+    "text in cells": ("positive", "> 0]", "> 0].astype(str)", ["cells hold the wrong kind"], []),
+    "a method returns nothing": (
+        "Scaler",
+        "return X -",
+        "X -",
+        ["`transform` returns nothing"],
+        [],
+    ),
+    "an earlier method changes X": (
+        "Scaler",
+        "return self",
+        "X += 1\n        return self",
+        ["called .fit with X (3,) returned", "changes `X`"],
+        ["looked at"],
+    ),
     "no marks": ("accuracy", "1.0", "0.2", ["not yet good enough"], ["works"]),
     "some marks": ("accuracy", "1.0", "0.7", ["short of full marks"], []),
 }
@@ -328,6 +378,15 @@ def test_a_helpers_fault_is_not_put_down_to_the_exercise(lab, kernel, slip):
     assert said.endswith("This uses `Scaler`, which is not done yet. Finish that first.")
 
 
+def test_an_exercise_waits_for_one_that_only_its_check_calls(lab, kernel):
+    said = checked(kernel, lab, "applied", with_slip(lab, "no self dot"))
+    assert said.endswith("This uses `Scaler`, which is not done yet. Finish that first.")
+
+
+def test_a_variable_that_only_grading_can_judge_is_not_called_done(kernel):
+    assert kernel.run("best = 3\ncheck('best')").startswith("best   answer recorded")
+
+
 def test_pytest_says_the_same(lab, tmp_path):
     slips = ["printed at length", "a long list", "no self", "no such method", "no second label"]
     answers = {name: text for slip in slips for name, text in with_slip(lab, slip).items()}
@@ -347,7 +406,8 @@ def test_grading_names_the_same_causes_and_shows_nothing_that_was_printed(lab):
     prints = lab.right["total"].replace(TOTAL, "print('got', X[0])\n    return x")
     answers = with_slip(lab, "no second label") | with_slip(lab, "no self") | {"total": prints}
     work = {"ann": lab.notebook(**answers), "bo": lab.notebook(**with_slip(lab, "no legend"))}
-    results = lab.grade(work)
+    results = lab.grade(work | {"cy": lab.notebook(**with_slip(lab, "a blank first method"))})
+    assert results["cy"]["exercises"]["Scaler"]["outcome"] == "error"
     named = {name: each["mistake"] for name, each in results["ann"]["exercises"].items()}
     assert (named["total"], named["Scaler"], named["draw"]) == ("typo", "missing_self", None)
     assert results["bo"]["exercises"]["draw"]["mistake"] == "no_legend"

@@ -76,10 +76,15 @@ class Wording(WordingTable):
     TOO_FEW = "{whole} has too few {things}."
     RESULT = "Your result"
     PART_OF_RESULT = "A part of your result"
+    WRONG_CELL_TYPE = "Some of your table's cells hold the wrong kind of value. See its `dtypes`."
     WRONG_LABELS = "Your table has the wrong labels. Look at its index and its columns."
     NOT_FINITE = "Your result holds NaN or infinity. Look for a division by 0, or the log of 0."
     ARGUMENT_CHANGED = (
         "Your function changes {argument} in place, and its caller would see that. Use a copy."
+    )
+    NOT_IN_PLACE = (
+        "Your function is to change its arguments in place, and leaves them as they were. "
+        "`a = a - b` makes a new array, where `a -= b` or `a[:] = ...` changes the caller's."
     )
     WRONG_SIGN = "Your result has the wrong sign."
     TWICE = "Your result is twice the right one."
