@@ -22,6 +22,7 @@ class KnownMistake:
     """For each check that catches it, what it returned there."""
     assertions: dict[str, str] = field(default_factory=dict)
     """For those of them that catch it with an assertion, which one."""
+    any_signs: bool = False
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class Answer:
     name: str = ""
     loop_mistakes: bool = False
     """Whether the usual slips in this right answer's loops count as known mistakes."""
+    any_signs: bool = False
 
     def definition(self, kind: Question) -> Any:
         """What stands under the exercise's name. For a variable, the function gives it."""
@@ -61,19 +62,22 @@ def _is_declaration(decorator: ast.expr) -> bool:
     return ast.unparse(decorator).partition("(")[0].endswith(("mistake", "right_answer"))
 
 
-def mistake(exercise: str, hint: str, name: str = "") -> Callable[[_Function], _Function]:
+def mistake(
+    exercise: str, hint: str, name: str = "", *, any_signs: bool = False
+) -> Callable[[_Function], _Function]:
     """Mark a wrong answer. Students whose results match it get `hint`.
 
     It is known by the function's name, unless `name` lets several exercises share one.
+    With `any_signs`, only the sizes of the numbers must match, as where a solver chose the signs.
     """
-    return _declaration(exercise, " ".join(hint.split()), name)
+    return _declaration(exercise, " ".join(hint.split()), name, any_signs=any_signs)
 
 
 def _declaration(
-    exercise: str, hint: str = "", name: str = "", loop_mistakes: bool = False
+    exercise: str, hint: str = "", name: str = "", **options: bool
 ) -> Callable[[_Function], _Function]:
     def declare(function: _Function) -> _Function:
-        answer = Answer(exercise, function, hint, name or function.__name__, loop_mistakes)
+        answer = Answer(exercise, function, hint, name or function.__name__, **options)
         setattr(function, _DECLARED, answer)
         return function
 

@@ -115,6 +115,7 @@ class Recording:
                 known["hint"],
                 {id_: list(map(Reply.from_data, data)) for id_, data in known["failures"].items()},
                 known.get("assertions", {}),
+                known.get("any_signs", False),
             )
             for known in self._exercises[exercise].get(kind, [])
         ]

@@ -1,6 +1,7 @@
 """Recognise one of the assignment's known mistakes by its results."""
 
 import ast
+from functools import partial
 from typing import Any
 
 from gradelab.checks.answer_key import KnownMistake
@@ -10,11 +11,12 @@ from gradelab.model.feedback import Wording
 from gradelab.runner.replies import Reply
 from gradelab.values.compare import alike
 from gradelab.values.kinds.opaque import Opaque
+from gradelab.values.numeric import flat_numbers
 
 
 def known_mistake(evidence: Evidence) -> Diagnosis | None:
     run = evidence.run
-    known = [m for m in run.key.mistakes(run.exercise) if _matches(run.checks, m)]
+    known = [m for m in run.key.mistakes(run.exercise) if matches(run.checks, m)]
     if len({mistake.name for mistake in known}) != 1:
         return None
     return Diagnosis(known[0].name, Wording.KNOWN_MISTAKE.filled(hint=known[0].hint))
@@ -26,34 +28,41 @@ def loop_mistake(evidence: Evidence) -> Diagnosis | None:
     nodes = (node for n in program.reach(run.exercise) for node in ast.walk(program.bindings[n]))
     if run.errors or not any(isinstance(node, ast.For | ast.While) for node in nodes):
         return None
-    known = [m for m in run.key.loop_mistakes(run.exercise) if _matches(run.checks, m)]
+    known = [m for m in run.key.loop_mistakes(run.exercise) if matches(run.checks, m)]
     if len({mistake.name for mistake in known}) != 1:
         return None
     return Diagnosis(known[0].name, Wording.LOOP_MISTAKE.filled(hint=known[0].hint))
 
 
-def _matches(checks: list[CheckRun], mistake: KnownMistake) -> bool:
+def matches(checks: list[CheckRun], mistake: KnownMistake) -> bool:
     """Whether the same checks catch both, with the same results and at the same assertions."""
+    same = partial(_same_reply, any_signs=mistake.any_signs)
     for check in checks:
         replies = mistake.failures.get(check.check.id)
         if check.passed != (replies is None):
             return False
         if mistake.assertions.get(check.check.id, check.assertion) != check.assertion:
             return False
+        # Hidden checks try degenerate cases, where a solver chooses more than the signs.
+        if mistake.any_signs and check.check.hidden:
+            continue
         if replies is not None and (
-            len(replies) != len(check.calls) or not all(map(_same_reply, check.calls, replies))
+            len(replies) != len(check.calls) or not all(map(same, check.calls, replies))
         ):
             return False
     return True
 
 
-def _same_reply(call: Call, other: Reply) -> bool:
+def _same_reply(call: Call, other: Reply, *, any_signs: bool) -> bool:
     own = call.reply
     if own.error and other.error:
         return (own.error.kind, own.error.message) == (other.error.kind, other.error.message)
     if own.error or other.error or own.changed != other.changed:
         return False
     values = (_without_objects(call.comparable(reply.value)) for reply in (own, other))
+    if any_signs:
+        got, known = map(flat_numbers, values)
+        return got is not None and known is not None and alike(abs(got), abs(known), call.tolerance)
     return alike(next(values), next(values), call.tolerance)
 
 
