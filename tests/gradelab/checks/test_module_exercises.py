@@ -245,7 +245,8 @@ def test_the_check_cell_follows_the_saved_module(lab, tmp_path, monkeypatch):
             assert said in check(exercise)
         save(OWN_STYLE)
         for name in EXERCISES:
-            assert check(name).startswith(f"{name} done")
+            state = "answer recorded" if name == "total" else "done"  # Its value is hidden.
+            assert check(name).startswith(f"{name} {state}")
 
 
 def test_verify_proves_and_mutates_the_modules(copy):
