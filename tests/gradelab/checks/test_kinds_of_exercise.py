@@ -286,7 +286,8 @@ def test_a_quiz_is_only_recorded_at_home_and_its_key_is_in_nothing_released(lab,
     ]
     assert shown[0] == shown[1]
     assert "leak answer recorded" in shown[0][0]
-    assert "the labels are a, b, c" in shown[2][0]
+    assert "the labels are a, b, c. Give one" in shown[2][0]
+    assert "List yours, as in [" in lab.pytest(tmp_path, lab.notebook(both='both = "ac"'))
     released = {path.name: path.read_bytes() for path in (lab.root / "release" / LAB).iterdir()}
     changed = SOLUTIONS.replace('answer="b"', 'answer="c"').replace("0.8125", "0.25")
     changed = changed.replace('["a", "c"]', '["b"]').replace("yours to", "all to")
