@@ -35,17 +35,20 @@ def signature(failed: Sequence[CheckRun]) -> str:
 
 def _pieces(value: Any) -> Iterator[object]:
     """A list counts as the array of its numbers, and the last digits do not count."""
-    if hasattr(type(value), "to_numpy"):
-        yield from map(str, getattr(value, "axes", ()))
+    for part in value[:_MOST_PIECES] if isinstance(value, list | tuple) else [value]:
+        if hasattr(type(part), "to_numpy"):  # A table's labels count.
+            yield from map(str, getattr(part, "axes", ()))
     if (numbers := as_numbers(value)) is not None:
         yield numbers.shape
         yield _rounded(numbers)
     elif isinstance(value, str | bytes):
         yield value
+    elif isinstance(value, int):  # Too large for NumPy, and perhaps for `str`.
+        yield hex(value)
     elif isinstance(value, set | frozenset):
-        yield sorted(map(str, value))
+        yield sorted(ascii(list(_pieces(item))) for item in value)
     elif hasattr(type(value), "__array__"):
-        yield from _pieces(np.asarray(value).ravel()[:_MOST_PIECES].astype(str).tolist())
+        yield from _pieces(np.asarray(value).ravel()[:_MOST_PIECES].tolist())
     elif parts := owner(value).parts(value):
         for key in sorted(parts, key=str) if isinstance(value, dict) else parts:
             yield str(key)
@@ -56,6 +59,9 @@ def _pieces(value: Any) -> Iterator[object]:
 
 def _rounded(numbers: np.ndarray) -> bytes:
     with np.errstate(all="ignore"):
-        flat = np.nan_to_num(numbers.real.astype(float).ravel() * _OFF_THE_GRID, nan=-1e300)
+        flat = numbers.real.ravel()
+        if flat.size > _MOST_PIECES:  # Rounding them all would slow grading.
+            flat = np.append(flat[:: flat.size // _MOST_PIECES], abs(flat).sum())
+        flat = np.nan_to_num(flat.astype(float) * _OFF_THE_GRID, nan=-1e300)
         fraction, exponent = np.frexp(np.where(abs(flat) < 1e-10, 0.0, flat))
         return np.round(fraction, 5).tobytes() + exponent.tobytes()
