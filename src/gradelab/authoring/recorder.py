@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from gradelab.checks.answer_key import KnownMistake
 from gradelab.checks.calls import Check, CheckRun
 from gradelab.checks.recording import FORMAT, as_recorded
 from gradelab.errors import GradelabError
@@ -71,23 +72,14 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
                 raise GradelabError(
                     f"{first.check.id} has other inputs in each run. Draw them from `rng`."
                 )
-        mistakes = []
-        for known in live.mistakes(exercise):
-            failures = {
-                id_: [reply.to_data() for reply in known.failures[id_]]
-                for id_ in public
-                if id_ in known.failures
-            }
-            if failures:
-                mistakes.append({"name": known.name, "hint": known.hint, "failures": failures})
-            if assertions := {id_: a for id_, a in known.assertions.items() if id_ in failures}:
-                mistakes[-1]["assertions"] = assertions
         facts = live.facts(exercise)
         exercises[exercise] = {
             "hidden": len(proof.checks) - len(public),
             "reference": {"reads": facts.reads, "builds_on": facts.builds_on},
-            "mistakes": mistakes,
+            "mistakes": _recorded(live.mistakes(exercise), public),
         }
+        if in_loops := _recorded(live.loop_mistakes(exercise), public):
+            exercises[exercise]["loop_mistakes"] = in_loops
         if facts.kind is not Question.FUNCTION:
             exercises[exercise]["reference"]["kind"] = facts.kind
         called = {c.function for run in proof.checks if not run.check.hidden for c in run.calls}
@@ -105,6 +97,22 @@ def record(spec: GradingSpec, live: LiveKey) -> dict[str, Any]:
         "checks": tapes,
         "exercises": exercises,
     }
+
+
+def _recorded(mistakes: list[KnownMistake], public: list[str]) -> list[dict[str, Any]]:
+    found = []
+    for known in mistakes:
+        failures = {
+            id_: [reply.to_data() for reply in known.failures[id_]]
+            for id_ in public
+            if id_ in known.failures
+        }
+        if failures:
+            assertions = {id_: a for id_, a in known.assertions.items() if id_ in failures}
+            rare = {"assertions": assertions, "any_signs": known.any_signs}
+            entry = {"name": known.name, "hint": known.hint, "failures": failures}
+            found.append(entry | {name: value for name, value in rare.items() if value})
+    return found
 
 
 def _inputs(run: CheckRun) -> list[str]:

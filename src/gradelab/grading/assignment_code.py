@@ -20,6 +20,7 @@ from gradelab.checks.answers import answers_in
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
 from gradelab.checks.suite import Suite, with_suite
 from gradelab.errors import GradelabError, did_you_mean
+from gradelab.grading.loop_mistakes import has_only_for_loops
 from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import Program, statements
 from gradelab.notebooks.modules import Modules, import_name
@@ -101,6 +102,12 @@ class AssignmentCode:
             )
             for name in (name for name, count in names.items() if count > 1):
                 yield f"{path.name} defines {name} twice, so the first is lost. Rename one."
+        for answer in self.right_answers:
+            if answer.loop_mistakes and not has_only_for_loops(answer):
+                yield (
+                    f"{answer.name} cannot give loop mistakes. Write it as a function with a "
+                    "`for` loop and no `while`, which a slip could make endless."
+                )
         named = dict.fromkeys(self.suite.exercises, "A check")
         named |= {
             answer.exercise: answer.function.__name__

@@ -21,7 +21,7 @@ def signature(failed: Sequence[CheckRun]) -> str:
     """Of which checks failed, and of the call at which each ended. Empty if none did."""
     digest = hashlib.sha256()
     for run in failed:
-        digest.update(ascii([run.check.id, len(run.calls)]).encode())
+        digest.update(ascii([run.check.id, run.assertion, len(run.calls)]).encode())
         for call in run.calls[-1:]:
             if error := call.reply.error:
                 result: Any = [error.kind, error.message]

@@ -12,6 +12,7 @@ from gradelab.checks.calls import Call, Check, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.grading.assignment_code import AssignmentCode
 from gradelab.grading.generator import CheckGenerator
+from gradelab.grading.loop_mistakes import as_known, loop_mistakes
 from gradelab.notebooks.quizzes import Quiz, is_quiz, read_quiz
 from gradelab.runner.callers import LocalCode, in_this_process
 from gradelab.runner.guard import GraderLink
@@ -29,6 +30,7 @@ class LiveKey:
         self.scripts: dict[str, list[Call]] = {}
         self._results: dict[tuple[str, int], tuple[Request, Message]] = {}
         self._mistakes: dict[str, list[KnownMistake]] = {}
+        self._loop_mistakes: dict[str, list[KnownMistake]] = {}
         self._proofs: dict[str, ExerciseRun] = {}
         self._references: tuple[GraderLink, LocalCode] | None = None
 
@@ -115,17 +117,20 @@ class LiveKey:
         if exercise not in self._mistakes:
             self._mistakes[exercise] = []
             for answer in (a for a in self.code.mistakes if a.exercise == exercise):
-                failed = self.run_on(
-                    exercise, {exercise: answer.definition(self.facts(exercise).kind)}
-                ).failed
-                failures = {run.check.id: [call.reply for call in run.calls] for run in failed}
-                assertions = {run.check.id: run.assertion for run in failed if run.assertion}
-                known = KnownMistake(answer.name, answer.hint, failures, assertions)
-                self._mistakes[exercise].append(known)
+                definition = answer.definition(self.facts(exercise).kind)
+                run = self.run_on(exercise, {exercise: definition})
+                known = as_known(answer.name, answer.hint, run)
+                self._mistakes[exercise].append(replace(known, any_signs=answer.any_signs))
         return self._mistakes[exercise]
 
     def loop_mistakes(self, exercise: str) -> list[KnownMistake]:
-        return []
+        if exercise not in self._loop_mistakes:
+            self._loop_mistakes[exercise] = loop_mistakes(
+                [answer for answer in self.code.right_answers if answer.exercise == exercise],
+                lambda function: self.run_on(exercise, {exercise: function}),
+                self.mistakes(exercise),
+            )
+        return self._loop_mistakes[exercise]
 
     def facts(self, exercise: str) -> ReferenceFacts:
         return self.code.facts.get(exercise) or ReferenceFacts()

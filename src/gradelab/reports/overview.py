@@ -1,32 +1,33 @@
 """The class report: what to teach again, and what needs a person."""
 
+import ast
+import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from statistics import mean, median
 
-from gradelab.model.grades import CellKey, StudentGrade
-from gradelab.model.results import CellScore
+from gradelab.grading.spec import GradingSpec
+from gradelab.model.grades import StudentGrade
+from gradelab.model.results import CellScore, Result
 from gradelab.model.states import Outcome
+from gradelab.notebooks.cells import Cell, Template
+from gradelab.notebooks.code import Program, statements
+from gradelab.notebooks.modules import part_of
 from gradelab.reports.markup import render
+from gradelab.reports.topics import Kind, WrongAnswer, to_teach_again, topics
 
 _BINS = 10
 _ALMOST_EVERYONE = 0.8
+_GROUPS_SHOWN = 25
 
-
-@dataclass
-class Group:
-    """Students whose answers to one exercise went wrong in the same way."""
-
-    exercise: str
-    cell_score: CellScore
-    students: list[str]
+ReadAnswers = Callable[[Result], Mapping[str, list[Cell]] | None]
 
 
 def class_report(
-    assignment: str, titles: Mapping[CellKey, str], points: float, grades: Sequence[StudentGrade]
+    spec: GradingSpec, grades: Sequence[StudentGrade], read_answers: ReadAnswers
 ) -> bytes:
-    """`points` is what the automatic checks are worth."""
+    """Only the answers that the page shows are read."""
+    titles, points = spec.titles, spec.automatic_points
     results = [grade.result for grade in grades if grade.result and grade.has_scores]
     by_exercise: dict[str, list[tuple[str, CellScore]]] = {}
     for result in results:
@@ -36,10 +37,12 @@ def class_report(
             )
     scores = [result.score or 0 for result in results]
     bins = Counter(min(int(score / (points or 1) * _BINS + 1e-9), _BINS) for score in scores)
-    groups = _groups(by_exercise)
+    answers = (WrongAnswer(r, titles[c.notebook, c.cell], c) for r in results for c in r.automatic)
+    ranked = topics(answers, _parameters(spec.templates))
+    alike = [topic for topic in ranked if topic.example.kind is Kind.ALIKE]
     return render(
         "report.html",
-        title=assignment,
+        title=spec.assignment,
         points=points,
         statuses=Counter(grade.status for grade in grades),
         graded=len(scores),
@@ -51,24 +54,50 @@ def class_report(
             name: Counter(m.outcome for _, m in cell_scores)
             for name, cell_scores in by_exercise.items()
         },
-        mistakes=[group for group in groups if group.cell_score.mistake],
-        unexplained=[group for group in groups if not group.cell_score.mistake],
+        to_teach=to_teach_again(ranked, len(results)),
+        mistakes=[topic for topic in ranked if topic.is_named],
+        alike=alike[:_GROUPS_SHOWN],
+        rarer=Counter(a.exercise for topic in alike[_GROUPS_SHOWN:] for a in topic.answers),
+        code_of=lambda topic: _code(topic.example, spec.templates, read_answers),
+        Kind=Kind,
         hard_checks=_hard_checks(by_exercise),
         attention=_attention(grades),
     )
 
 
-def _groups(by_exercise: Mapping[str, list[tuple[str, CellScore]]]) -> list[Group]:
-    groups: dict[tuple[str, str], Group] = {}
-    for exercise, cell_scores in by_exercise.items():
-        for student, cell_score in cell_scores:
-            if cell_score.outcome in (Outcome.FAILED, Outcome.ERROR) and (
-                kind := cell_score.mistake or cell_score.signature
-            ):
-                groups.setdefault(
-                    (exercise, kind), Group(exercise, cell_score, [])
-                ).students.append(student)
-    return sorted(groups.values(), key=lambda group: -len(group.students))
+def _parameters(templates: Sequence[Template]) -> dict[str, list[str]]:
+    return {
+        name: Program([template.stub_of(name)]).parameters(name)
+        for template in templates
+        for name in template.exercises
+    }
+
+
+def _code(wrong: WrongAnswer, templates: Sequence[Template], read_answers: ReadAnswers) -> str:
+    """The student's code that the test cell is about. Empty if it is lost."""
+    cell_score, answer_id = wrong.cell_score, ""
+    template = next(each for each in templates if each.name == cell_score.notebook)
+    for cell in template.cells:
+        if cell.is_answer and cell.kind == "code":
+            answer_id = cell.grade_id
+        if cell.grade_id == cell_score.cell:
+            if text := wrong.result.modules.get(cell.module):
+                return _without_docstring(part_of(text, cell.exercise, template.exercises))
+            break
+    cells = (read_answers(wrong.result) or {}).get(template.name, [])
+    sources = {cell.grade_id: cell.source for cell in cells if cell.is_answer}
+    return _without_docstring(sources.get(cell_score.name) or sources.get(answer_id, ""))
+
+
+def _without_docstring(source: str) -> str:
+    """The stub's docstring is longer than most answers, and the instructor wrote it."""
+    lines = re.split(r"\r\n|\r|\n", source)
+    for node in reversed(statements(source)):
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) and node.body[1:]:
+            first, last = node.body[0].lineno, node.body[0].end_lineno or 0
+            if node.lineno < first and last < node.body[1].lineno:
+                del lines[first - 1 : last]
+    return "\n".join(lines).strip()
 
 
 def _hard_checks(

@@ -5,9 +5,13 @@ import math
 from gradelab.checks import right_answer
 
 
-@right_answer("mean_squared_error")
+# The usual slips in this loop, such as `=` for `+=`, become known mistakes with their own hints.
+@right_answer("mean_squared_error", loop_mistakes=True)
 def in_a_loop(y, predictions):
-    return sum((a - b) ** 2 for a, b in zip(y, predictions, strict=True)) / len(y)
+    total = 0
+    for a, b in zip(y, predictions, strict=True):
+        total += (a - b) ** 2
+    return total / len(y)
 
 
 @right_answer("typical_error")

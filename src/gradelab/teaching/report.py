@@ -14,5 +14,5 @@ def write_report(
 ) -> Path:
     spec, grades = assignment.spec, with_todays_hints(assignment, grades)
     output = output or assignment.course.root / "reports" / f"{assignment.name}.html"
-    write_file(output, class_report(assignment.name, spec.titles, spec.automatic_points, grades))
+    write_file(output, class_report(spec, grades, assignment.store.answers))
     return output

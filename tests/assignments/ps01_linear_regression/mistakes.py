@@ -5,11 +5,6 @@ import numpy as np
 from gradelab.checks import mistake
 from solutions.ps01_linear_regression import compute_cost, compute_gradient
 
-FIRST_ONLY = "Your result counts only the first example. Is `return` indented inside the loop?"
-LAST_ONLY = """Your result counts only the last example. Does your loop add to the total with `+=`,
-    or replace it with `=`?"""
-DIVIDED_IN_LOOP = """Your total is divided again after every example, so the early ones fade away.
-    Divide once, after the loop has ended."""
 NOT_AVERAGED = """Your result is m times too large: it is a total over the examples, where the
     formula takes a mean."""
 
@@ -126,22 +121,13 @@ def squared_sum(x, y, w, b):
     return np.sum(w * x + b - y) ** 2 / (2 * len(x))
 
 
-@mistake("compute_cost", FIRST_ONLY, name="return_inside_loop")
-def cost_of_the_first(x, y, w, b):
-    return (w * x[0] + b - y[0]) ** 2 / (2 * len(x))
-
-
-@mistake("compute_cost", LAST_ONLY, name="total_overwritten")
-def cost_of_the_last(x, y, w, b):
-    return (w * x[-1] + b - y[-1]) ** 2 / (2 * len(x))
-
-
-@mistake("compute_cost", DIVIDED_IN_LOOP, name="divided_inside_loop")
-def cost_divided_in_loop(x, y, w, b):
-    total = 0
-    for error in w * x + b - y:
-        total = (total + error**2) / (2 * len(x))
-    return total
+@mistake(
+    "compute_cost",
+    """Your cost matches one whose errors are not squared, so they can cancel. Compare each term
+    with J's.""",
+)
+def errors_not_squared(x, y, w, b):
+    return np.mean(w * x + b - y) / 2
 
 
 @mistake(
@@ -185,26 +171,6 @@ def feature_left_out(x, y, w, b):
 )
 def brackets_left_out(x, y, w, b):
     return np.mean(w * x + b - y), np.mean(w * x + b - y * x)
-
-
-@mistake("compute_gradient", FIRST_ONLY, name="return_inside_loop")
-def gradient_of_the_first(x, y, w, b):
-    error = w * x[0] + b - y[0]
-    return error / len(x), error * x[0] / len(x)
-
-
-@mistake("compute_gradient", LAST_ONLY, name="total_overwritten")
-def gradient_of_the_last(x, y, w, b):
-    error = w * x[-1] + b - y[-1]
-    return error / len(x), error * x[-1] / len(x)
-
-
-@mistake("compute_gradient", DIVIDED_IN_LOOP, name="divided_inside_loop")
-def gradient_divided_in_loop(x, y, w, b):
-    dj_db = dj_dw = 0
-    for feature, error in zip(x, w * x + b - y, strict=True):
-        dj_db, dj_dw = (dj_db + error) / len(x), (dj_dw + error * feature) / len(x)
-    return dj_db, dj_dw
 
 
 IN_TURN = """Your second parameter moves by a gradient that was taken after the first had moved. See

@@ -31,13 +31,13 @@ def predictions_from_a_polynomial(x, w, b):
     return np.polyval([w, b], x)
 
 
-@right_answer("compute_cost")
-def cost_in_a_loop(x, y, w, b):
+@right_answer("compute_cost", loop_mistakes=True)
+def cost_example_by_example(x, y, w, b):
     total = 0
     for i in range(len(x)):
         total += (y[i] - w * x[i] - b) ** 2
         print("after example", i, "the total is", total)
-    return 1 / (2 * len(x)) * total
+    return total / (2 * len(x))
 
 
 @right_answer("compute_gradient")
@@ -53,6 +53,19 @@ def gradient_in_a_loop(x, y, w, b):
 @right_answer("compute_gradient")
 def gradient_as_an_array(x, y, w, b):
     return np.array([np.ones(len(x)), x]) @ (w * x + b - y) / len(x)
+
+
+@right_answer("compute_gradient", loop_mistakes=True)
+def gradient_divided_at_the_end(x, y, w, b):
+    dj_db = 0
+    dj_dw = 0
+    for i in range(len(x)):
+        error = w * x[i] + b - y[i]
+        dj_db += error
+        dj_dw += error * x[i]
+    dj_db /= len(x)
+    dj_dw /= len(x)
+    return dj_db, dj_dw
 
 
 @right_answer("gradient_descent")
@@ -74,3 +87,13 @@ def descent_without_earlier_exercises(x, y, w, b, alpha, steps):
     while len(path) <= steps:
         path.append(path[-1] - alpha * design.T @ (design @ path[-1] - y) / len(x))
     return *path[-1], [np.mean((design @ line - y) ** 2) / 2 for line in path]
+
+
+@right_answer("gradient_descent", loop_mistakes=True)
+def descent_with_a_growing_list(x, y, w, b, alpha, steps):
+    costs = [compute_cost(x, y, w, b)]
+    for _ in range(steps):
+        dj_db, dj_dw = compute_gradient(x, y, w, b)
+        w, b = w - alpha * dj_dw, b - alpha * dj_db
+        costs.append(compute_cost(x, y, w, b))
+    return w, b, costs

@@ -6,7 +6,8 @@ from sklearn.preprocessing import StandardScaler
 
 from gradelab.checks import mistake
 
-FIRST_ONLY = "Your result counts only the first example. Is `return` indented inside the loop?"
+DIVIDED_FIRST = """Your result matches one in which only the mean is divided. Python divides
+    before it subtracts: check your brackets."""
 NOT_AVERAGED = """Your result is m times too large: it is a total over the examples, where the
     formula takes a mean."""
 DIVIDED_BY_N = """You divide by the number of features. The mean is over the examples: which part of
@@ -83,11 +84,6 @@ def squared_sum(X, y, w, b):
     return np.sum(X @ w + b - y) ** 2 / (2 * len(X))
 
 
-@mistake("compute_cost_linear", FIRST_ONLY, name="return_inside_loop")
-def cost_of_the_first(X, y, w, b):
-    return (X[0] @ w + b - y[0]) ** 2 / (2 * len(X))
-
-
 @mistake(
     "compute_cost_linear",
     """You compare every prediction with every target. Subtracting a shape (m,) from a shape (m, 1)
@@ -146,10 +142,14 @@ def bias_inside_feature_loop(X, y, w, b):
     return len(w) * errors.mean(), X.T @ errors / len(X)
 
 
-@mistake("compute_gradient_linear", FIRST_ONLY, name="return_inside_loop")
-def gradient_of_the_first(X, y, w, b):
-    error = X[0] @ w + b - y[0]
-    return error / len(X), error * X[0] / len(X)
+@mistake(
+    "compute_gradient_linear",
+    "Your gradient matches one whose predictions leave out b. What is the error of one example?",
+    name="bias_left_out",
+)
+def gradient_without_bias(X, y, w, b):
+    errors = X @ w - y
+    return errors.mean(), X.T @ errors / len(y)
 
 
 def scaled(X, mu, divisor):
@@ -196,6 +196,12 @@ def divided_by_maximum(X):
     return scaled(X, X.mean(axis=0), X.max(axis=0))
 
 
+@mistake("mean_normalize_features", DIVIDED_FIRST, name="brackets_missing")
+def mean_divided_by_range(X):
+    spread = np.where(np.ptp(X, axis=0) == 0, 1, np.ptp(X, axis=0))
+    return X - X.mean(axis=0) / spread, X.mean(axis=0), spread
+
+
 @mistake("zscore_normalize_features", WHOLE_TABLE, name="axis_left_out")
 def deviation_of_the_whole_table(X):
     return scaled(X, X.mean(), X.std())
@@ -232,6 +238,12 @@ def sample_deviation_unguarded(X):
 )
 def divided_by_variance(X):
     return scaled(X, X.mean(axis=0), X.var(axis=0))
+
+
+@mistake("zscore_normalize_features", DIVIDED_FIRST, name="brackets_missing")
+def mean_divided_by_deviation(X):
+    sigma = np.where(np.ptp(X, axis=0) == 0, 1, X.std(axis=0))
+    return X - X.mean(axis=0) / sigma, X.mean(axis=0), sigma
 
 
 @mistake(

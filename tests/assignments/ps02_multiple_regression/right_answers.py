@@ -17,13 +17,24 @@ def predictions_in_loops(data, weights, bias):
     return [bias + sum(row[j] * weights[j] for j in range(len(weights))) for row in data]
 
 
-@right_answer("compute_cost_linear")
-def cost_in_a_loop(X, y, w, b):
+@right_answer("predict", loop_mistakes=True)
+def predictions_from_totals(X, w, b):
+    predictions = np.zeros(len(X))
+    for i in range(len(X)):
+        total = 0
+        for j in range(len(w)):
+            total += X[i, j] * w[j]
+        predictions[i] = total + b
+    return predictions
+
+
+@right_answer("compute_cost_linear", loop_mistakes=True)
+def cost_example_by_example(X, y, w, b):
     total = 0.0
     for i in range(X.shape[0]):
         total += (np.dot(X[i], w) + b - y[i]) ** 2
         print("after example", i, "the total is", total)
-    return total / 2 / X.shape[0]
+    return total / (2 * X.shape[0])
 
 
 @right_answer("compute_gradient_linear")
@@ -42,6 +53,33 @@ def gradient_in_loops(X, y, w, b):
 def gradient_by_broadcasting(X, y, w, b):
     errors = predict(X, w, b) - y
     return np.mean(errors), np.mean(errors[:, None] * X, axis=0)
+
+
+@right_answer("compute_gradient_linear", loop_mistakes=True)
+def gradient_divided_at_the_end(X, y, w, b):
+    m, n = X.shape
+    dj_db = 0.0
+    dj_dw = np.zeros(n)
+    for i in range(m):
+        error = X[i] @ w + b - y[i]
+        dj_db += error
+        for j in range(n):
+            dj_dw[j] += error * X[i, j]
+    dj_db /= m
+    dj_dw /= m
+    return dj_db, dj_dw
+
+
+@right_answer("compute_gradient_linear", loop_mistakes=True)
+def gradient_feature_by_feature(X, y, w, b):
+    errors = X @ w + b - y
+    dj_dw = np.zeros(len(w))
+    for j in range(len(w)):
+        total = 0
+        for i in range(len(y)):
+            total += errors[i] * X[i, j]
+        dj_dw[j] = total / len(y)
+    return errors.mean(), dj_dw
 
 
 @right_answer("mean_normalize_features")

@@ -16,9 +16,6 @@ ONE_TERM = """Your result charges nothing for examples whose label is 0. Which p
     model give to their true label?"""
 CLASSES_SWAPPED = """Your result rewards wrong predictions and charges for right ones. f is the
     probability of class 1: which logarithm belongs with y = 1?"""
-FIRST_ONLY = "Your result counts only the first example. Is `return` indented inside the loop?"
-DIVIDED_IN_LOOP = """Your total is divided by m again after every example. Is the division indented
-    inside the loop?"""
 NOT_AVERAGED = "Your result is a sum over the examples. The formula asks for their mean."
 
 
@@ -151,6 +148,15 @@ def losses_averaged(f, y):
     return losses(f, y).mean()
 
 
+@mistake(
+    "logistic_loss",
+    """Your loss for y = 0 matches one with the subtraction outside the logarithm. Which
+    probability does the model give to class 0?""",
+)
+def subtracted_outside_log(f, y):
+    return -y * np.log(f) - (1 - y) * (1 - np.log(f))
+
+
 @mistake("compute_cost_logistic", NO_MINUS, name="no_minus")
 def negative_cost(X, y, w, b):
     return -losses(sigmoid(X @ w + b), y).mean()
@@ -191,20 +197,6 @@ def cost_without_bias(X, y, w, b):
 )
 def squared_error(X, y, w, b):
     return np.mean((sigmoid(X @ w + b) - y) ** 2) / 2
-
-
-@mistake("compute_cost_logistic", FIRST_ONLY, name="return_inside_loop")
-def cost_of_the_first(X, y, w, b):
-    return losses(sigmoid(X[0] @ w + b), y[0]) / len(X)
-
-
-@mistake("compute_cost_logistic", DIVIDED_IN_LOOP, name="division_inside_loop")
-def cost_divided_in_loop(X, y, w, b):
-    cost = 0.0
-    for i in range(len(X)):
-        cost += losses(sigmoid(X[i] @ w + b), y[i])
-        cost /= len(X)
-    return cost
 
 
 @mistake(
@@ -263,12 +255,6 @@ def gradient_without_bias(X, y, w, b):
     return gradient(X, sigmoid(X @ w) - y)
 
 
-@mistake("compute_gradient_logistic", FIRST_ONLY, name="return_inside_loop")
-def gradient_of_the_first(X, y, w, b):
-    error = sigmoid(X[0] @ w + b) - y[0]
-    return error / len(X), error * X[0] / len(X)
-
-
 @mistake(
     "decision_boundary",
     """Your line is the one for a threshold of 0.5, whatever `threshold` is. Which score gives a
@@ -303,6 +289,15 @@ def bias_sign(x1, w, b, threshold=0.5):
 )
 def not_divided(x1, w, b, threshold=0.5):
     return np.log(threshold / (1 - threshold)) - w[0] * x1 - b
+
+
+@mistake(
+    "decision_boundary",
+    """Your line is the one for 1 - threshold. Put a threshold above 0.5 into your formula:
+    should its score be positive or negative?""",
+)
+def odds_upside_down(x1, w, b, threshold=0.5):
+    return (np.log((1 - threshold) / threshold) - b - w[0] * x1) / w[1]
 
 
 @mistake("accuracy", "You returned a percentage. The docstring asks for a share, from 0 to 1.")

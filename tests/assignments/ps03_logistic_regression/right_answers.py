@@ -89,6 +89,15 @@ def cost_from_earlier_exercises(X, y, w, b):
     return sum(logistic_loss(predict_proba(X, w, b), y)) / len(y)
 
 
+@right_answer("compute_cost_logistic", loop_mistakes=True)
+def cost_example_by_example(X, y, w, b):
+    total = 0
+    for i in range(len(y)):
+        f = sigmoid(X[i] @ w + b)
+        total += -y[i] * np.log(f) - (1 - y[i]) * np.log(1 - f)
+    return total / len(y)
+
+
 @right_answer("compute_gradient_logistic")
 def gradient_in_loops(X, y, w, b):
     m, n = X.shape
@@ -99,6 +108,33 @@ def gradient_in_loops(X, y, w, b):
         for j in range(n):
             dj_dw[j] += error * X[i, j] / m
     return [dj_db, dj_dw]
+
+
+@right_answer("compute_gradient_logistic", loop_mistakes=True)
+def gradient_divided_at_the_end(X, y, w, b):
+    m, n = X.shape
+    dj_db = 0.0
+    dj_dw = np.zeros(n)
+    for i in range(m):
+        error = sigmoid(X[i] @ w + b) - y[i]
+        dj_db += error
+        for j in range(n):
+            dj_dw[j] += error * X[i, j]
+    dj_db /= m
+    dj_dw /= m
+    return dj_db, dj_dw
+
+
+@right_answer("compute_gradient_logistic", loop_mistakes=True)
+def gradient_feature_by_feature(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    dj_dw = np.zeros(len(w))
+    for j in range(len(w)):
+        total = 0
+        for i in range(len(y)):
+            total += errors[i] * X[i, j]
+        dj_dw[j] = total / len(y)
+    return errors.mean(), dj_dw
 
 
 @right_answer("decision_boundary")

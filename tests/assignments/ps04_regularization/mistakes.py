@@ -5,6 +5,12 @@ import numpy as np
 from gradelab.checks import mistake
 from solutions.ps03_logistic_regression import sigmoid
 
+NOT_SQUARED = """Your penalty matches one in which weights of opposite signs cancel. What
+    happens to each weight before they are added?"""
+WEIGHTS_ADDED_UP = """Your dj_dw matches one in which every weight gets the same penalty term.
+    Which weights does the derivative for w_j depend on?"""
+SUBTRACTED = """Your result matches one in which the penalty has the wrong sign, so large
+    weights would be rewarded. Does a minus sign reach further than you meant?"""
 BIAS_IN_COST = """Your result matches a cost that also penalises b. The penalty covers w only: see
     "The penalty term"."""
 NO_PENALTY = """Your result matches one with no penalty at all. It should grow with lambda_: see
@@ -69,12 +75,14 @@ def squared_sum(X, y, w, b, lambda_=1):
     return half_mean_square(X, y, w, b) + lambda_ * w.sum() ** 2 / (2 * len(X))
 
 
-@mistake(
-    "compute_cost_linear_reg",
-    "Your cost counts only the first example. Is `return` indented inside the loop?",
-)
-def return_inside_loop(X, y, w, b, lambda_=1):
-    return ((X[0] @ w + b - y[0]) ** 2 + lambda_ * (w @ w)) / (2 * len(X))
+@mistake("compute_cost_linear_reg", SUBTRACTED, name="penalty_subtracted")
+def linear_cost_less_penalty(X, y, w, b, lambda_=1):
+    return half_mean_square(X, y, w, b) - lambda_ / (2 * len(y)) * (w @ w)
+
+
+@mistake("compute_cost_linear_reg", NOT_SQUARED, name="weights_not_squared")
+def linear_cost_with_plain_weights(X, y, w, b, lambda_=1):
+    return half_mean_square(X, y, w, b) + lambda_ / (2 * len(y)) * w.sum()
 
 
 @mistake("compute_gradient_linear_reg", BIAS_IN_GRADIENT, name="bias_penalized")
@@ -108,6 +116,18 @@ def linear_gradient_not_averaged(X, y, w, b, lambda_):
 )
 def errors_reversed(X, y, w, b, lambda_):
     return gradient(X, y - (X @ w + b), lambda_ * w / len(X))
+
+
+@mistake("compute_gradient_linear_reg", SUBTRACTED, name="penalty_subtracted")
+def linear_gradient_less_penalty(X, y, w, b, lambda_):
+    errors = X @ w + b - y
+    return errors.mean(), (X.T @ errors - lambda_ * w) / len(y)
+
+
+@mistake("compute_gradient_linear_reg", WEIGHTS_ADDED_UP, name="weights_added_up")
+def linear_gradient_with_summed_weights(X, y, w, b, lambda_):
+    errors = X @ w + b - y
+    return errors.mean(), (X.T @ errors + lambda_ * w.sum()) / len(y)
 
 
 @mistake("compute_cost_logistic_reg", BIAS_IN_COST, name="bias_penalized")
@@ -161,6 +181,16 @@ def penalty_loop_over_m(X, y, w, b, lambda_=1):
     return mean_log_loss(X, y, w, b) + lambda_ * squares / (2 * len(X))
 
 
+@mistake("compute_cost_logistic_reg", SUBTRACTED, name="penalty_subtracted")
+def logistic_cost_less_penalty(X, y, w, b, lambda_=1):
+    return mean_log_loss(X, y, w, b) - lambda_ / (2 * len(y)) * (w @ w)
+
+
+@mistake("compute_cost_logistic_reg", NOT_SQUARED, name="weights_not_squared")
+def logistic_cost_with_plain_weights(X, y, w, b, lambda_=1):
+    return mean_log_loss(X, y, w, b) + lambda_ / (2 * len(y)) * w.sum()
+
+
 @mistake("compute_gradient_logistic_reg", BIAS_IN_GRADIENT, name="bias_penalized")
 def logistic_gradient_with_bias(X, y, w, b, lambda_):
     return gradient(X, sigmoid(X @ w + b) - y, lambda_ * w / len(X), lambda_ * b / len(X))
@@ -192,6 +222,18 @@ def logistic_gradient_not_averaged(X, y, w, b, lambda_):
 )
 def no_sigmoid(X, y, w, b, lambda_):
     return gradient(X, X @ w + b - y, lambda_ * w / len(X))
+
+
+@mistake("compute_gradient_logistic_reg", SUBTRACTED, name="penalty_subtracted")
+def logistic_gradient_less_penalty(X, y, w, b, lambda_):
+    errors = sigmoid(X @ w + b) - y
+    return errors.mean(), (X.T @ errors - lambda_ * w) / len(y)
+
+
+@mistake("compute_gradient_logistic_reg", WEIGHTS_ADDED_UP, name="weights_added_up")
+def logistic_gradient_with_summed_weights(X, y, w, b, lambda_):
+    errors = sigmoid(X @ w + b) - y
+    return errors.mean(), (X.T @ errors + lambda_ * w.sum()) / len(y)
 
 
 @mistake(

@@ -152,6 +152,12 @@ def position_returned(X_train, y_train, X_new, k):
     return np.array([np.unique(row, return_counts=True)[1].argmax() for row in rows])
 
 
+@mistake("knn_predict", "You return how many votes the winner has. Which label received them?")
+def vote_count_returned(X_train, y_train, X_new, k):
+    nearest = np.argsort(euclidean_distances(X_new, X_train), axis=1, kind="stable")[:, :k]
+    return np.array([np.unique(y_train[row], return_counts=True)[1].max() for row in nearest])
+
+
 @mistake("error_rate", "You returned the accuracy, the share of the predictions that are right.")
 def accuracy_returned(y, predictions):
     return np.mean(y == predictions)

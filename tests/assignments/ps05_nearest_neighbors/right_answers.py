@@ -26,7 +26,19 @@ def distances_by_expanding_the_square(A, B):
     return np.sqrt(np.maximum(squares, 0))
 
 
-@right_answer("mahalanobis_distance")
+@right_answer("euclidean_distances", loop_mistakes=True)
+def distances_feature_by_feature(A, B):
+    distances = np.zeros((len(A), len(B)))
+    for i in range(len(A)):
+        for j in range(len(B)):
+            total = 0
+            for feature in range(A.shape[1]):
+                total += (A[i, feature] - B[j, feature]) ** 2
+            distances[i, j] = math.sqrt(total)
+    return distances
+
+
+@right_answer("mahalanobis_distance", loop_mistakes=True)
 def mahalanobis_in_loops(u, v, M):
     total = 0
     for i in range(len(u)):

@@ -181,6 +181,18 @@ def two_classes_only(X, y, alpha=1):
     return np.log(priors[:2]), np.log((counts + alpha) / (totals + alpha * X.shape[1]))[:2]
 
 
+@mistake(
+    "fit_naive_bayes",
+    """Your denominators match ones that add alpha once for each class. How many counts in one
+    class were raised by alpha?""",
+)
+def total_smoothed_by_classes(X, y, alpha=1):
+    classes = np.unique(y)[:, None] == y
+    counts = classes @ X
+    totals = counts.sum(axis=1, keepdims=True) + alpha * len(classes)
+    return np.log(classes.mean(axis=1)), np.log((counts + alpha) / totals)
+
+
 @mistake("log_joint", NO_PRIOR, name="prior_ignored")
 def scores_without_prior(X, log_priors, log_likelihoods):
     return X @ log_likelihoods.T

@@ -68,7 +68,7 @@ def fit_with_epsilon(X, y, alpha=1):
     return np.log(np.bincount(y) / y.size + 1e-9), np.log((counts.T / counts.sum(1)).T + 1e-9)
 
 
-@right_answer("log_joint")
+@right_answer("log_joint", loop_mistakes=True)
 def scores_in_loops(X, log_priors, log_likelihoods):
     scores = np.tile(log_priors, (len(X), 1))
     for i, row in enumerate(X):

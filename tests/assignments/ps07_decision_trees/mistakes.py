@@ -65,6 +65,17 @@ def binary_entropy(y):
 
 
 @mistake(
+    "entropy",
+    """Your result matches one that counts a class once for each of its examples. How many terms
+    should the sum have?""",
+    name="a_term_for_each_example",
+)
+def entropy_over_examples(y):
+    shares = np.array([np.mean(y == label) for label in y])
+    return -np.sum(shares * np.log2(shares))
+
+
+@mistake(
     "gini_impurity",
     "You return the chance that two picks agree. The impurity is the chance that they differ.",
 )
@@ -80,6 +91,15 @@ def counts_squared(y):
 @mistake("gini_impurity", TWO_CLASSES, name="two_classes_only")
 def binary_gini(y):
     return 1 - np.mean(y == 0) ** 2 - np.mean(y == 1) ** 2
+
+
+@mistake(
+    "gini_impurity",
+    """Your result matches one that counts a class once for each of its examples. How many terms
+    should the sum have?""",
+)
+def a_term_for_each_example(y):
+    return 1 - sum(np.mean(y == label) ** 2 for label in y)
 
 
 def remaining(y, goes_left, impurity):
@@ -146,6 +166,16 @@ def half_gaps(values):
     return np.diff(np.unique(values)) / 2
 
 
+@mistake(
+    "candidate_thresholds",
+    """Your thresholds match ones in which only the larger neighbour is halved. Check your
+    brackets.""",
+)
+def only_one_halved(values):
+    distinct = np.unique(values)
+    return distinct[:-1] + distinct[1:] / 2
+
+
 def splits_of(X, y, worth, thresholds=candidate_thresholds):
     columns = enumerate(X.T)
     return [
@@ -183,6 +213,18 @@ def split_of_lowest_gain(X, y):
 )
 def zero_gain_never_chosen(X, y):
     return max([(None, None, 0), *splits_of(X, y, information_gain)], key=third)
+
+
+@mistake(
+    "best_split",
+    """Your split is the best one on the last feature. Is the best so far forgotten each time a
+    new feature begins?""",
+)
+def last_feature_only(X, y):
+    last = max(j for j in range(X.shape[1]) if np.ptp(X[:, j]))
+    values = X[:, last]
+    splits = [(last, t, information_gain(y, values <= t)) for t in candidate_thresholds(values)]
+    return max(splits, key=lambda split: split[2])
 
 
 def must_stop(X, y, max_depth, min_samples_split):

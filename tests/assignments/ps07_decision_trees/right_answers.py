@@ -30,9 +30,26 @@ def entropy_with_epsilon(y):
     return rough_entropy(y)
 
 
+@right_answer("entropy", loop_mistakes=True)
+def entropy_label_by_label(y):
+    total = 0
+    for label in np.unique(y):
+        share = np.mean(y == label)
+        total -= share * np.log2(share)
+    return total
+
+
 @right_answer("gini_impurity")
 def gini_from_all_pairs(y):
     return np.mean(y[:, None] != y)
+
+
+@right_answer("gini_impurity", loop_mistakes=True)
+def gini_in_a_loop(y):
+    total = 0
+    for label in np.unique(y):
+        total += np.mean(y == label) ** 2
+    return 1 - total
 
 
 @right_answer("information_gain")

@@ -131,6 +131,15 @@ def ridge_centered(X, y, lambda_):
 
 
 @mistake(
+    "ridge_regression",
+    """Your weights match those for the square of lambda_. In the cost, what is squared: the
+    weights, or their price?""",
+)
+def lambda_squared(X, y, lambda_):
+    return np.linalg.solve(X.T @ X + lambda_**2 * np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake(
     "soft_threshold",
     """You set the small values to 0 and leave the others as they are: that is a hard threshold.
     What does a soft one do to the others?""",

@@ -11,6 +11,8 @@ from solutions.ps09_support_vectors import (
     svr_slacks,
 )
 
+BIAS_OUTSIDE = """Your result matches margins in which the label does not multiply b. The label
+    applies to the whole score: check your brackets."""
 AVERAGED = """Your result matches one that averages over the examples. Unlike the costs of earlier
     assignments, nothing here is divided by m."""
 NOT_HALVED = """The part of your result that comes from w alone is twice what it should be. What
@@ -56,6 +58,11 @@ def divided_by_squared_length(X, y, w, b):
 )
 def scaling_assumed(X, y, w, b):
     return 1 / np.linalg.norm(w)
+
+
+@mistake("geometric_margin", BIAS_OUTSIDE, name="bias_outside_brackets")
+def margin_with_bias_outside(X, y, w, b):
+    return np.min(y * (X @ w) + b) / np.linalg.norm(w)
 
 
 @mistake("hinge_loss", NOT_CLIPPED, name="not_clipped")
@@ -112,6 +119,11 @@ def svm_price_on_weights(X, y, w, b, C):
 @mistake("svm_objective", BIAS_PENALIZED, name="bias_penalized")
 def svm_with_bias(X, y, w, b, C):
     return (w @ w + b**2) / 2 + C * np.sum(hinge_loss(y, X @ w + b))
+
+
+@mistake("svm_objective", BIAS_OUTSIDE, name="bias_outside_brackets")
+def objective_with_bias_outside(X, y, w, b, C):
+    return w @ w / 2 + C * np.maximum(0, 1 - (y * (X @ w) + b)).sum()
 
 
 def slopes_from(X, y, C, chosen, on_w, on_b=0):
@@ -235,6 +247,15 @@ def gamma_as_width(A, B, gamma):
 )
 def squared_sum(A, B, gamma):
     return np.exp(-gamma * np.sum(A[:, None] - B, axis=2) ** 2)
+
+
+@mistake(
+    "rbf_kernel",
+    """Your kernel matches one whose distances are doubled where they should be squared. In
+    Python, how does a power differ from a product?""",
+)
+def doubled_for_squared(A, B, gamma):
+    return np.exp(-gamma * np.linalg.norm(A[:, None] - B, axis=2) * 2)
 
 
 @mistake("epsilon_insensitive_loss", NOT_CLIPPED, name="not_clipped")

@@ -29,7 +29,15 @@ def svm_objective_in_a_loop(X, y, w, b, C):
     return total
 
 
-@right_answer("svm_subgradient")
+@right_answer("svm_objective", loop_mistakes=True)
+def svm_objective_from_a_total(X, y, w, b, C):
+    total = 0
+    for i in range(len(y)):
+        total += max(0, 1 - y[i] * (X[i] @ w + b))
+    return w @ w / 2 + C * total
+
+
+@right_answer("svm_subgradient", loop_mistakes=True)
 def subgradient_in_a_loop(X, y, w, b, C):
     dj_db, dj_dw = 0, w.copy()
     for row, label in zip(X, y, strict=True):

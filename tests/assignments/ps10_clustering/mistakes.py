@@ -216,6 +216,27 @@ def shift_not_restored(X, weights, means, covariances):
     return np.log(np.exp(terms - terms.max(axis=1, keepdims=True)).sum(axis=1))
 
 
+@mistake(
+    "gmm_log_density",
+    """Your result matches one that adds each weight itself to a log density. What does a product
+    become under a logarithm?""",
+    name="weights_without_log",
+)
+def weights_added_as_they_are(X, weights, means, covariances):
+    parts = zip(weights, means, covariances, strict=True)
+    return np.logaddexp.reduce([w + gaussian_log_density(X, mean, S) for w, mean, S in parts])
+
+
+@mistake(
+    "gmm_log_density",
+    """Your result matches one that multiplies each log density by its weight. What does a
+    product become under a logarithm?""",
+)
+def weights_times_logarithms(X, weights, means, covariances):
+    parts = zip(weights, means, covariances, strict=True)
+    return np.logaddexp.reduce([w * gaussian_log_density(X, mean, S) for w, mean, S in parts])
+
+
 def shared_out(terms, axis=1):
     return np.exp(terms - np.logaddexp.reduce(terms, axis=axis, keepdims=True))
 

@@ -9,6 +9,8 @@ import numpy as np
 from gradelab.checks import mistake
 from solutions.ps11_dimensionality_reduction import covariance_matrix, orient, scatter_matrices
 
+BY_ROW = """Your directions are made of one entry from each eigenvector. Along which axis does
+    your solver lay out an eigenvector, and along which do you pick?"""
 NOT_CENTRED = """Your result matches data that was not centred. Variance is measured from the mean,
     and not from the origin."""
 SMALLEST_FIRST = """You start from the smallest eigenvalue. Sorting goes upwards in NumPy, and so
@@ -91,6 +93,22 @@ def mean_after_centering(X, k):
     return X.mean(axis=0), eigenvectors(covariance_matrix(X))[:k]
 
 
+@mistake("pca", BY_ROW, name="eigenvectors_by_row", any_signs=True)
+def rows_after_sorting_columns(X, k):
+    return X.mean(axis=0), eigenvectors(covariance_matrix(X)).T[:k]
+
+
+@mistake("pca", BY_ROW, name="eigenvectors_by_row", any_signs=True)
+def rows_in_order_of_eigenvalue(X, k):
+    return X.mean(axis=0), eigenvectors(covariance_matrix(X))[::-1].T[::-1][:k]
+
+
+@mistake("pca", BY_ROW, name="eigenvectors_by_row", any_signs=True)
+def rows_from_eig(X, k):
+    values, vectors = np.linalg.eig(covariance_matrix(X))
+    return X.mean(axis=0), orient(vectors.T).T[np.argsort(-values.real)][:k]
+
+
 @mistake("project", "Your coordinates are measured from the origin. Where should they start?")
 def mean_not_subtracted(X, mean, components):
     return X @ components.T
@@ -124,6 +142,15 @@ def mean_not_restored(Z, mean, components):
 @mistake("reconstruct", "You subtract the mean, as `project` does. Here you need to undo that.")
 def mean_subtracted_again(Z, mean, components):
     return Z @ components - mean
+
+
+@mistake(
+    "reconstruct",
+    """Your result matches one that adds the mean once for each component. How often was it taken
+    away?""",
+)
+def mean_added_for_each_component(Z, mean, components):
+    return Z @ components + len(components) * mean
 
 
 @mistake(

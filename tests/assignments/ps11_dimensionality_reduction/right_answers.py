@@ -71,7 +71,7 @@ def shares_from_coordinates(X, k):
     return project(X, *pca(X, k)).var(axis=0, ddof=1) / X.var(axis=0, ddof=1).sum()
 
 
-@right_answer("scatter_matrices")
+@right_answer("scatter_matrices", loop_mistakes=True)
 def scatter_in_loops(X, y):
     within = between = 0
     for label in set(y):

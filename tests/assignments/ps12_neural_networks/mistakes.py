@@ -6,6 +6,7 @@ from gradelab.checks import mistake
 from solutions.ps03_logistic_regression import sigmoid
 from solutions.ps12_neural_networks import backward, forward, relu, softmax
 
+ONE_SUM = """Your whole array adds up to 1. Each row should: give `sum` an axis."""
 NOT_AVERAGED = """Your result is m times too large. The cost is a mean over the examples, and not
     their total."""
 MEAN_OF_ALL = """Your result is k times too small. `np.mean` of the whole table divides by m times
@@ -63,9 +64,15 @@ def columns_normalized(Z):
     return powers / powers.sum(axis=0)
 
 
-@mistake("softmax", "Your whole array adds up to 1. Each row should: give `sum` an axis.")
+@mistake("softmax", ONE_SUM)
 def whole_array_normalized(Z):
     powers = np.exp(Z - Z.max())
+    return powers / powers.sum()
+
+
+@mistake("softmax", ONE_SUM, name="whole_array_normalized")
+def rows_shifted_but_one_sum(Z):
+    powers = np.exp(Z - Z.max(axis=1, keepdims=True))
     return powers / powers.sum()
 
 
@@ -183,6 +190,29 @@ def input_left_out(X, weights, biases):
 @mistake("forward", "You return the scores alone. Backpropagation needs the whole list.")
 def scores_only(X, weights, biases):
     return layer_outputs(X, weights, biases, relu, np.asarray)[-1]
+
+
+@mistake(
+    "forward",
+    """Your list holds each hidden layer's values from before its activation. Which values does
+    the next layer receive?""",
+)
+def kept_before_relu(X, weights, biases):
+    kept, A = [X], X
+    for W, b in zip(weights, biases, strict=True):
+        kept.append(A @ W + b)
+        A = relu(kept[-1])
+    return kept
+
+
+@mistake(
+    "forward", "Your layers match ones that have no biases. What is added to each weighted sum?"
+)
+def biases_left_out(X, weights, biases):
+    A = [X]
+    for W in weights[:-1]:
+        A.append(relu(A[-1] @ W))
+    return [*A, A[-1] @ weights[-1]]
 
 
 def layer_errors(X, Y, weights, biases, output, slope=lambda Z: Z > 0):

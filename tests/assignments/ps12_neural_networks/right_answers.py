@@ -36,6 +36,15 @@ def softmax_cost_from_scores(Z, Y):
     return np.mean(np.logaddexp.reduce(Z, axis=1) - Z[Y == 1])
 
 
+@right_answer("softmax_cross_entropy", loop_mistakes=True)
+def softmax_cost_example_by_example(Z, Y):
+    P = softmax(Z)
+    total = 0
+    for i in range(len(Z)):
+        total -= Y[i] @ np.log(P[i])
+    return total / len(Z)
+
+
 @right_answer("multilabel_cross_entropy")
 def multilabel_cost_with_epsilon(Z, Y):
     total = 0

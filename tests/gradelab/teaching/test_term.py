@@ -157,7 +157,7 @@ def test_a_week_with_canvas(course):
         assert len(pages.namelist()) == 4
     command(course, "report", PS04)
     report = (course / "reports" / f"{PS04}.html").read_text()
-    sections = dict(part.split("</h2>") for part in report.split("<h2>")[1:])
+    sections = dict(part.split("</h2>", 1) for part in report.split("<h2>")[1:])
     assert "bias_penalized" in sections["Mistakes, the most common first"]
     assert "canvas_1002, canvas_1003" in sections["Wrong answers that no mistake explains"]
     assert "3 of 3" in sections["Checks that almost everyone fails"]
