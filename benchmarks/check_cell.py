@@ -5,13 +5,14 @@ import json
 import time
 from pathlib import Path
 
-from benchmarks.diagnosis import CASES, release_of
+from benchmarks.courses import WRONG_ANSWERS
+from benchmarks.diagnosis import release_of
 from gradelab.folders import write_files
 from gradelab.notebooks.read import read_notebook
 from tests.helpers.kernel import Kernel
 
 
-def seconds(scratch: Path, folder: Path = CASES) -> tuple[list[float], list[float]]:
+def seconds(scratch: Path, folder: Path = WRONG_ANSWERS) -> tuple[list[float], list[float]]:
     """Of the checks that fail, and of those that pass once the answer is put right."""
     cases = json.loads((folder / "wrong_answers.json").read_bytes())
     failed: list[float] = []

@@ -1,9 +1,11 @@
 """The courses that are timed, with submissions that all differ."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 from inspect import getsource
+from itertools import cycle
 from pathlib import Path
 
 import nbformat
@@ -20,6 +22,7 @@ from gradelab.notebooks.read import read_notebook
 from solutions import ps04_regularization as ps04
 
 REPOSITORY = Path(__file__).parents[1]
+WRONG_ANSWERS = Path(__file__).parent / "wrong_answers"
 PS04, ORDINARY = "ps04_regularization", "ps1"
 _FUNCTIONS = [
     f"compute_{kind}_{model}_reg"
@@ -55,6 +58,17 @@ def fill(root: Path, release: Release, count: int) -> None:
     classroom = Classroom(release)
     for number in range(count):
         submit(root, release.spec.assignment, number, student_work(classroom, number))
+
+
+def fill_with_unforeseen(root: Path, release: Release, count: int) -> None:
+    """Every other student has one of the fresh wrong answers, in a text that nobody else has."""
+    name, [notebook] = release.spec.assignment, release.notebooks
+    cases = json.loads((WRONG_ANSWERS / "wrong_answers.json").read_bytes())
+    own = cycle(case for case in cases if case["assignment"] == name)
+    for number in range(count):
+        wrong = [next(own)] if number % 2 else []
+        answers = {case["exercise"]: f"{case['source']}\n# {number}" for case in wrong}
+        submit(root, name, number, {f"{name}.ipynb": with_answers(notebook.solved, answers)})
 
 
 def ordinary_course(root: Path, classroom: Classroom, count: int) -> Path:

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from benchmarks.courses import REPOSITORY
+from benchmarks.courses import REPOSITORY, WRONG_ANSWERS
 from gradelab.authoring.build import Release, prepare
 from gradelab.course.layout import Course
 from gradelab.demo.classroom import with_answers
@@ -22,8 +22,6 @@ from gradelab.grading.closer_look import LookCloser
 from gradelab.grading.pool import Worker, cores
 from gradelab.model.feedback import Wording
 from tests.helpers.lab import LAB, make_lab
-
-CASES = Path(__file__).parent / "wrong_answers"
 
 
 def release_of(assignment: str, folder: Path, scratch: Path) -> Release:
@@ -92,4 +90,4 @@ def measure(folder: Path) -> list[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    print("\n".join(rows(measure(Path(sys.argv[1]) if sys.argv[1:] else CASES))))
+    print("\n".join(rows(measure(Path(sys.argv[1]) if sys.argv[1:] else WRONG_ANSWERS))))

@@ -56,6 +56,11 @@ def against_nbgrader(scratch: Path, sample: int) -> Iterator[Row]:
     yield _ratio(
         "feedback for 200", timed(ours, "gradelab", "feedback", ORDINARY).seconds, theirs, 5, note
     )
+    root = scratch / "unforeseen"
+    courses.fill_with_unforeseen(root, courses.gradelab_course(root, PS04), _CLASS)
+    timed(root, "gradelab", "grade", PS04)
+    seconds = timed(root, "gradelab", "feedback", PS04).seconds
+    yield _ratio("the same for ps04, with a closer look at 100", seconds, theirs, 1, note)
 
 
 def lessons(scratch: Path, sample: int) -> Iterator[Row]:

@@ -68,9 +68,9 @@ def find_suspects(
                 insight.mistake = hidden[0][1].name
                 hint = Wording.KNOWN_MISTAKE.filled(hint=hidden[0][1].hint)
                 insight.clues.insert(0, Clue.HIDDEN_MISTAKE.filled(hint=hint))
-            # With no edit to go by, speak only if the right values clear all the other lines.
-            is_narrow = clues.right_values and len(doubted) <= _MOST_SHOWN
-            guesses = doubted if crash or is_narrow else []
+            # With no edit to go by, speak only where the right values have narrowed it down.
+            is_narrow = crash or len(doubted) <= _MOST_SHOWN
+            guesses = doubted if clues.right_values and is_narrow else []
             show(lines or [line for line, _ in hidden] or [*crash, *(improving or guesses)])
 
 
