@@ -8,7 +8,7 @@ import numpy as np
 
 from gradelab.checks.answer_key import signature_of
 from gradelab.checks.calls import Call
-from gradelab.checks.verdict import Verdict, is_constant
+from gradelab.checks.verdict import is_constant
 from gradelab.diagnosis.classes import argument_names
 from gradelab.diagnosis.finding import Diagnosis, Evidence
 from gradelab.model.feedback import Feedback, Wording
@@ -84,11 +84,6 @@ def no_figure(evidence: Evidence) -> Diagnosis | None:
     if not (isinstance(owner(call.expected), Plots) if call.is_comparison else _draws(evidence)):
         return None
     return Diagnosis(str(call.difference), Wording.NO_FIGURE.filled())
-
-
-def returns_a_plot(verdict: Verdict) -> bool:
-    calls = verdict.run.calls if verdict.run else []
-    return any(isinstance(owner(call.reply.value), Plots) for call in calls)
 
 
 def _draws(evidence: Evidence) -> bool:

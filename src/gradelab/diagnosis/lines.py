@@ -61,17 +61,25 @@ def find_suspects(
             "known": list(known),
             "improving": list(improving),
             "doubted": list(doubted),
+            "guesses": list(guesses),
         }:
             hidden = [(line, mistakes[n]) for line, n in _pairs(known) if 0 <= n < len(mistakes)]
-            lines = _mending(_pairs(repairs), doubted)
+            lines = _mending(_pairs(repairs))
             if not lines and len({mistake.name for _, mistake in hidden}) == 1:
                 insight.mistake = hidden[0][1].name
                 hint = Wording.KNOWN_MISTAKE.filled(hint=hidden[0][1].hint)
                 insight.clues.insert(0, Clue.HIDDEN_MISTAKE.filled(hint=hint))
             # With no edit to go by, speak only where the right values have narrowed it down.
-            is_narrow = crash or len(doubted) <= _MOST_SHOWN
-            guesses = doubted if clues.right_values and is_narrow else []
-            show(lines or [line for line, _ in hidden] or [*crash, *(improving or guesses)])
+            is_narrow = crash or len(guesses) <= _MOST_SHOWN
+            guesses = guesses if clues.right_values and is_narrow else []
+            if lines:
+                # An edit can make up, at a sound line, for a fault elsewhere.
+                is_sound = not crash and not any(line in doubted for line in lines)
+                show([*_in_order_of(doubted, lines), *(guesses if is_sound else ())])
+            elif hidden:
+                show([*_in_order_of(doubted, [line for line, _ in hidden]), *crash])
+            else:
+                show([*crash, *(improving or guesses)])
 
 
 def _calls_to_try(run: ExerciseRun) -> list[tuple[CheckRun, Call]]:
@@ -116,10 +124,14 @@ def _pairs(items: list[Any]) -> list[tuple[int, int]]:
     return [(i[0], i[1]) for i in items if isinstance(i, list) and list(map(type, i)) == [int, int]]
 
 
-def _mending(repairs: list[tuple[int, int]], doubted: list[Any]) -> list[int]:
-    """Of the lines that mend the most cases, those where the values first go astray come first."""
+def _mending(repairs: list[tuple[int, int]]) -> list[int]:
+    """The lines that mend the most cases."""
     most = max((cases for _, cases in repairs), default=0)
-    lines = [line for line, cases in repairs if cases == most]
+    return [line for line, cases in repairs if cases == most]
+
+
+def _in_order_of(doubted: list[Any], lines: list[int]) -> list[int]:
+    """Those where the values first go astray come first."""
     return sorted(lines, key=lambda line: doubted.index(line) if line in doubted else len(doubted))
 
 

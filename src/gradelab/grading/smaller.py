@@ -27,7 +27,7 @@ def cut(arguments: list[Any], rows: int, others: int | None = None) -> list[Any]
             return value[tuple(slice(rows if n == examples else others) for n in value.shape)]
         if _has_rows(value):
             return value[: rows if len(value) == examples else max(rows, others or len(value))]
-        if isinstance(value, list | tuple):
+        if type(value) in (list, tuple):
             return type(value)(map(shorter, value))
         return min(value, rows) if type(value) is int and 0 < value <= examples else value
 
@@ -41,7 +41,7 @@ def _has_rows(value: Any) -> bool:
 
 
 def _rounded(value: Any, decimals: int) -> Any:
-    if isinstance(value, list | tuple):
+    if type(value) in (list, tuple):
         return type(value)(_rounded(item, decimals) for item in value)
     if isinstance(value, float):
         return round(value, decimals) if abs(value) >= 1 else float(f"{value:.1g}")

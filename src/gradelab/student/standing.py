@@ -10,7 +10,6 @@ from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
 from gradelab.diagnosis.diagnose import diagnose, is_catalogued, own_fault
-from gradelab.diagnosis.general import returns_a_plot
 from gradelab.diagnosis.investigate import investigate
 from gradelab.diagnosis.problem import describe_problem
 from gradelab.model.feedback import Feedback, Wording
@@ -110,8 +109,6 @@ def looked_into(
     if verdict.cause or standing.wording in (Wording.WAITS_FOR, Wording.ALSO_WAITS_FOR):
         return standing
     clues = read_clues(folder, standing.exercise)
-    # Drawing a figure for every candidate would take minutes.
-    with_lines = not is_catalogued(verdict) and not returns_a_plot(verdict)
-    insight = investigate(verdict, suite, clues, with_lines=with_lines)
+    insight = investigate(verdict, suite, clues, with_lines=not is_catalogued(verdict))
     is_outdone = standing.wording is Wording.UNEXPLAINED and (insight.suspects or insight.clues)
     return replace(standing, insight=insight, hint="" if is_outdone else standing.hint)

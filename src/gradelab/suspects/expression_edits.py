@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from gradelab.suspects.edits import changed, filled, name, templates
 
@@ -44,6 +44,7 @@ _KEYWORDS = [
         *([pair] for pair in [("rowvar", "False"), ("ddof", "0"), ("kind", "'stable'")]),
     )
 ]
+_ONE_OFF = templates("_ + 1; _ - 1")
 _SHAPING = templates("_.T; -_; len(_); _.copy(); _[:, None]; _[::-1]; _[0]; range(len(_))")
 _WRAPPING = templates(
     """abs(_); _ ** 2; _ ** 0.5; 1 - _; 1 / _; _ + 1; _ - 1; _ * 2; _ / 2; not _; sorted(_);
@@ -162,7 +163,7 @@ def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
     arguments, keywords = node.args, node.keywords
     yield from arguments[:2]
     if isinstance(node.func, ast.Attribute) and not arguments:
-        yield node.func.value
+        yield from (node.func.value, changed(node, args=[ast.Constant(0)]))
     yield from (changed(node, args=each) for each in _swaps(arguments))
     for position in range(len(arguments)) if len(arguments) > 1 else ():
         yield changed(node, args=arguments[:position] + arguments[position + 1 :])
@@ -177,5 +178,9 @@ def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
             yield ast.BinOp(left, op, changed(node, args=[right, *rest]))
     if len(arguments) > 1:
         yield changed(node, args=[ast.Tuple(arguments, ast.Load())])
-    if isinstance(node.func, ast.Name) and node.func.id == "range" and len(arguments) == 1:
-        yield changed(node, args=[ast.Constant(1), *arguments])
+    if isinstance(node.func, ast.Name) and node.func.id == "range":
+        if len(arguments) == 1:
+            yield changed(node, args=[ast.Constant(1), *arguments])
+        for i, template in product(range(len(arguments)), _ONE_OFF):
+            moved = filled(template, arguments[i])
+            yield changed(node, args=[*arguments[:i], moved, *arguments[i + 1 :]])

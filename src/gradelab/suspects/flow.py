@@ -37,6 +37,7 @@ class Flow:
     sites: list[_Site] = field(default_factory=list)
     events: list[_Event] = field(default_factory=list)
     results: list[_Event] = field(default_factory=list)
+    _headers: set[int] = field(default_factory=set)
     _latest: dict[Any, _Event] = field(default_factory=dict)
 
     def watch(self, tree: ast.Module) -> None:
@@ -65,7 +66,8 @@ class Flow:
         """Those of which every run led to a right value."""
         cleared = self._cleared()
         doubted = {event.site.line for event in self.events if event not in cleared}
-        return {event.site.line for event in self.events} - doubted
+        # A loop or a branch that is wrong can still lead to some right values.
+        return {event.site.line for event in self.events} - doubted - self._headers
 
     def doubted_lines(self) -> list[int]:
         """Those that led to the result and to no right value. The first to go astray leads."""
@@ -78,6 +80,12 @@ class Flow:
         """`return total` passes on a fault that was made above it."""
         plain = {s.line for s in self.sites if s.writes == ("return",) and not s.computes}
         return [line for line in dict.fromkeys(lines) if line not in plain]
+
+    def likeliest_lines(self) -> list[int]:
+        """The doubted ones, if the whole call was followed and each of them made a wrong value."""
+        lines = self.doubted_lines() if len(self.events) < _MOST_EVENTS else []
+        astray = {e.site.line for e in self.events if e.is_telling and not e.is_right}
+        return lines if astray.issuperset(lines) else []
 
     def lines_feeding(self, line: int) -> list[int]:
         """Those that last set what this line reads, unless they set it right. The latest leads."""
@@ -112,6 +120,7 @@ class Flow:
             site = self._site(block.iter, _written(block.target), controls)
         else:
             site = self._site(block.test, [], controls)
+        self._headers.add(block.lineno)
         for part in ("body", "orelse"):
             if inner := getattr(block, part):
                 inner = [ast.Expr(_report(site, [])), *self._watched(inner, (*controls, site))]

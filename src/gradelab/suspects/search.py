@@ -23,7 +23,7 @@ from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
 
 # The whole search has this much work, counted in steps of the student's code.
-_WORK = 170_000
+_WORK, _HEAVIEST = 170_000, 8000
 _WORK_OF_A_CANDIDATE, _WORK_OF_ALL_CHECKS = 40, 600
 _MOST_STEPS, _LINES_A_STEP = 200_000, 40
 _FAILED = object()
@@ -62,8 +62,7 @@ class Search:
         self._tree = ast.Module(deepcopy(list(own)), [])
         self._steps, self._work_left = Steps(), _WORK
         self._usual_steps = _MOST_STEPS
-        self._work_of_a_call = 0
-        """Mostly in libraries and other cells, whose steps are not counted."""
+        self._work_of_a_call, self._work_of_checks = 0, _WORK_OF_ALL_CHECKS
         self._improving: dict[int, None] = {}
         """The lines where an edit puts one more part of the result right."""
 
@@ -79,17 +78,29 @@ class Search:
             first = self._result(self._cases[0]) if self._cases else self._passes_checks()
             self._usual_steps = min(self._steps.taken, _MOST_STEPS)
             self._define(self._tree.body)
-            if self._cases:
-                self._work_of_a_call = (
-                    lines_run(lambda: self._result(self._cases[0])) // _LINES_A_STEP
-                )
+            self._weigh()
             repairs, known = self._search(first, flow)
         return {
             "repairs": repairs,
             "known": known,
             "improving": flow.without_plain_returns(self._improving),
-            "doubted": flow.lines_feeding(crash) if crash else flow.doubted_lines(),
+            "doubted": flow.doubted_lines(),
+            "guesses": flow.lines_feeding(crash) if crash else flow.likeliest_lines(),
         }
+
+    def _weigh(self) -> None:
+        """Most of the work may lie in libraries and other cells, whose steps are not counted."""
+
+        def work_of(call: Callable[[], object]) -> int:
+            work = lines_run(call, _HEAVIEST * _LINES_A_STEP) // _LINES_A_STEP
+            if work >= _HEAVIEST:
+                self._work_left = 0  # The few candidates that there is time for would find little.
+            return work
+
+        if self._cases:
+            self._work_of_a_call = work_of(lambda: self._result(self._cases[0]))
+        if self._work_left > 0 and not (self._cases and "expected" in self._cases[0]):
+            self._work_of_checks += work_of(self._passes_checks)
 
     def _search(self, first: Any, flow: Flow) -> tuple[list[list[int]], list[list[int]]]:
         """The lines that mend, with how many cases; those that lead to a known mistake."""
@@ -98,7 +109,9 @@ class Search:
         right_at_first = self._right_parts(first)
         for tier, edits in enumerate(self._tiers(flow)):
             for definition, edit in edits:
-                if self._work_left <= 0 or repairs.get(edit.line) == len(self._cases):
+                if self._work_left <= 0:
+                    break
+                if repairs.get(edit.line) == len(self._cases):
                     continue
                 with edit.made():
                     if not self._define([definition]):
@@ -145,7 +158,7 @@ class Search:
                 right += 1
             elif not case.get("is_extra"):
                 return None
-        self._work_left -= _WORK_OF_ALL_CHECKS
+        self._work_left -= self._work_of_checks
         self._steps.taken, self._steps.allowed = 0, max(self._usual_steps * 100, 10_000)
         passes = self._passes_checks()
         self._work_left -= self._steps.taken

@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
-from gradelab.suspects.edits import Edit, Place, changed, is_inert, name
+from gradelab.suspects.edits import Edit, Place, changed, filled, is_inert, name, templates
 from gradelab.suspects.expression_edits import other_operators
 
+[_COPY] = templates("_.copy()")
 _BLOCKS = (ast.For, ast.While, ast.If, ast.With)
 
 
@@ -40,11 +41,17 @@ def slips(place: Place) -> Iterator[Edit]:
                     moved.lineno, (holder, rest), (block, [*before, moved, statement, *after])
                 )
         if isinstance(statement, ast.If) and statement.orelse:
-            yield edit(
-                line, (block, [*before, changed(statement, orelse=[]), *statement.orelse, *after])
-            )
+            always = [*before, changed(statement, orelse=[]), *statement.orelse, *after]
+            yield edit(statement.orelse[0].lineno, (block, always))
             for last in (each for each in statement.orelse[-1:] if isinstance(each, ast.Return)):
                 yield edit(last.lineno, (Place(statement, "orelse"), []))
+    if isinstance(statement, ast.Assign) and len(statement.targets) > 1:
+        apart = [ast.Assign([target], statement.value) for target in statement.targets]
+        yield edit(line, (block, [*before, *apart, *after]))
+    if isinstance(statement, ast.For | ast.While) and after:
+        # What the loop does on reaching the end of a group, it may owe the last group too.
+        for step in (each for each in ast.walk(statement) if _is_an_update(each)):
+            yield edit(after[0].lineno, (block, [*before, statement, step, *after]))
     if isinstance(statement, ast.Assign):
         for loop in [each for each in after if isinstance(each, ast.For | ast.While)][:1]:
             yield edit(line, (Place(loop, "body"), [statement, *loop.body]))
@@ -65,7 +72,13 @@ def omissions(place: Place, names: Sequence[str]) -> Iterator[Edit]:
             updates: list[ast.stmt] = [ast.AugAssign(stored, ast.Add(), ast.Constant(1))]
             updates += [ast.Assign([stored], name(other)) for other in near if other != target]
             yield from (Edit(line, ((body, [*statement.body, new]),)) for new in updates)
+            first = next((each for each in statement.body if not is_inert(each)), statement)
+            yield from (Edit(first.lineno, ((body, [new, *statement.body]),)) for new in updates)
         yield Edit(line, ((body, [*statement.body, ast.Break()]),))
+
+
+def _is_an_update(node: ast.AST) -> TypeGuard[ast.stmt]:
+    return isinstance(node, ast.Assign | ast.AugAssign | ast.Expr) and not is_inert(node)
 
 
 def _last_blocks(statement: ast.stmt) -> Iterator[tuple[list[ast.stmt], Place]]:
@@ -86,6 +99,8 @@ def _other_forms(statement: ast.stmt) -> Iterator[ast.stmt]:
             yield ast.AugAssign(target, ast.Add(), value)
             if isinstance(value, ast.Call):
                 yield ast.Expr(value)
+            if isinstance(value, ast.Name | ast.Subscript):
+                yield changed(statement, value=filled(_COPY, value))
         case ast.Assign([ast.Tuple(targets) as target]):
             yield changed(statement, targets=[changed(target, elts=targets[::-1])])
         case ast.For(ast.Tuple(targets) as target):

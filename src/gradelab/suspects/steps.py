@@ -64,13 +64,15 @@ def count_steps(tree: ast.AST) -> None:
             node.body.insert(0, ast.fix_missing_locations(ast.copy_location(step, node)))
 
 
-def lines_run(call: Callable[[], object]) -> int:
-    """In any Python code at all."""
+def lines_run(call: Callable[[], object], most: int) -> int:
+    """In any Python code at all. Counting is slow, so it ends at `most`."""
     counter, earlier = count(), sys.gettrace()
 
     def trace(*_: object) -> Any:
-        next(counter)
-        return trace
+        if next(counter) < most:
+            return trace
+        sys.settrace(None)
+        return None
 
     sys.settrace(trace)
     try:

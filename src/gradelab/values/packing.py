@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from gradelab.values import budget
 from gradelab.values.kind import Garbage
+from gradelab.values.kinds.numbers import is_vast
 from gradelab.values.kinds.opaque import Opaque, Others
 from gradelab.values.registry import BY_TAG, owner
 
@@ -34,7 +35,7 @@ class Packer:
 
     def pack(self, value: Any) -> Any:
         """`value` in a form that a message can hold."""
-        if type(value) in _NATIVE:
+        if type(value) in _NATIVE and not (type(value) is int and is_vast(value)):
             return value
         if self._depth > MAX_DEPTH:
             return {"opaque": "structure nested too deeply"}

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -77,3 +79,10 @@ def test_what_cannot_be_compared_does_not_even_match_itself(value):
 
 def test_a_range_can_be_a_key_or_a_member():
     assert unpack(pack([{range(2): 1}, {range(2)}])) == [{(0, 1): 1}, {(0, 1)}]
+
+
+def test_an_integer_of_any_length_crosses():
+    vast = -(10**5000)
+    assert unpack(json.loads(json.dumps(pack([vast])))) == [vast]
+    assert difference(vast + 1, vast, Tolerance())
+    assert "16610 bits" in show(vast)

@@ -9,7 +9,13 @@ from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tol
 from gradelab.values.numeric import as_numbers, compare_numbers, explain_numbers
 
 
+def is_vast(integer: int) -> bool:
+    """Python refuses to write or read more than 4,300 decimal digits."""
+    return integer.bit_length() > 14_000
+
+
 class Numbers(Kind):
+    tags = ("integer",)
     generality = 1
 
     def owns(self, cls: type) -> bool:
@@ -18,7 +24,12 @@ class Numbers(Kind):
     def encode(self, value: Any, pack: Convert) -> Any:
         if isinstance(value, bool | np.bool_):
             return bool(value)
-        return int(value) if isinstance(value, Integral) else float(value)
+        if not isinstance(value, Integral):
+            return float(value)
+        return {"integer": hex(value)} if is_vast(int(value)) else int(value)
+
+    def decode(self, tag: str, body: Any, unpack: Convert) -> int:
+        return int(body, 16)
 
     def compare(
         self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare
@@ -33,6 +44,8 @@ class Numbers(Kind):
 
     def show(self, value: Any, digits: int, show: Convert) -> str:
         number = self.encode(value, show)
+        if isinstance(number, dict):
+            return f"an integer of {value.bit_length()} bits"
         if isinstance(number, float) and (not number.is_integer() or abs(number) > 1e9):
             return f"{number:.{digits}g}"
         return super().show(number, digits, show)
