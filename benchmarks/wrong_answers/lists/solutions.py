@@ -1,43 +1,59 @@
-def longest_streak(items):
-    """Return the length of the longest run of equal neighbouring items, or 0 for no items."""
-    best = run = 0
-    for i, item in enumerate(items):
-        run = run + 1 if i > 0 and item == items[i - 1] else 1
-        best = max(best, run)
-    return best
+def run_length_encode(text):
+    """Return a list of (character, count) tuples, one per run of equal characters."""
+    runs = []
+    for char in text:
+        if runs and runs[-1][0] == char:
+            runs[-1] = (char, runs[-1][1] + 1)
+        else:
+            runs.append((char, 1))
+    return runs
 
 
-def moving_average(values, width):
-    """Return the mean of every `width` neighbouring values, in order. width is 1 or more.
+def rotate_right(items, steps):
+    """Return a new list with items moved steps (0 or more) places right, wrapping round."""
+    if not items:
+        return []
+    cut = len(items) - steps % len(items)
+    return items[cut:] + items[:cut]
 
-    The list is empty if there are fewer than `width` values.
+
+def invert_dict(mapping):
+    """Return a dict from each value of mapping to the sorted list of keys that have it."""
+    inverted = {}
+    for key in sorted(mapping):
+        inverted.setdefault(mapping[key], []).append(key)
+    return inverted
+
+
+def split_into_chunks(items, size):
+    """Return items as a list of lists of length size; the last may be shorter."""
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def best_student(marks):
+    """Given {name: list of marks}, return the name with the highest average.
+
+    Skip students with no marks. The first listed wins a tie. Return None if nobody has marks.
     """
-    return [sum(values[i : i + width]) / width for i in range(len(values) - width + 1)]
+    best_name = None
+    best_average = None
+    for name, scores in marks.items():
+        if scores:
+            average = sum(scores) / len(scores)
+            if best_average is None or average > best_average:
+                best_name = name
+                best_average = average
+    return best_name
 
 
-def merge_sorted(first, second):
-    """Return a new sorted list of all the numbers in two sorted lists, keeping repeats.
-
-    Change neither list.
-    """
-    return sorted(first + second)
-
-
-def group_by_initial(words):
-    """Return a dict from each lower-case first letter to its words, as given and in order.
-
-    Empty strings are skipped.
-    """
-    groups = {}
-    for word in words:
-        if word:
-            groups.setdefault(word[0].lower(), []).append(word)
-    return groups
-
-
-def second_largest(numbers):
-    """Return the second largest distinct number, or None if there is none."""
-    distinct = sorted(set(numbers))
-    if len(distinct) < 2:
-        return None
-    return distinct[-2]
+def caesar_shift(text, shift):
+    """Move each English letter shift places on, wrapping round; keep case and other characters."""
+    result = ""
+    for char in text:
+        if "a" <= char <= "z":
+            result += chr((ord(char) - ord("a") + shift) % 26 + ord("a"))
+        elif "A" <= char <= "Z":
+            result += chr((ord(char) - ord("A") + shift) % 26 + ord("A"))
+        else:
+            result += char
+    return result
