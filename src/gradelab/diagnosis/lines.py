@@ -64,7 +64,8 @@ def find_suspects(
             "guesses": list(guesses),
         }:
             hidden = [(line, mistakes[n]) for line, n in _pairs(known) if 0 <= n < len(mistakes)]
-            lines = _mending(_pairs(repairs))
+            # An edit below a crash can only dodge it, in a loop's later rounds.
+            lines = [line for line in _mending(_pairs(repairs)) if not crash or line <= crash[0]]
             if not lines and len({mistake.name for _, mistake in hidden}) == 1:
                 insight.mistake = hidden[0][1].name
                 hint = Wording.KNOWN_MISTAKE.filled(hint=hidden[0][1].hint)
@@ -77,7 +78,9 @@ def find_suspects(
                 is_sound = not crash and not any(line in doubted for line in lines)
                 show([*_in_order_of(doubted, lines), *(guesses if is_sound else ())])
             elif hidden:
-                show([*_in_order_of(doubted, [line for line, _ in hidden]), *crash])
+                # There is a second slip, most likely where the values first go astray.
+                second = crash or (doubted[:1] if clues.right_values else [])
+                show([*_in_order_of(doubted, [line for line, _ in hidden]), *second])
             else:
                 show([*crash, *(improving or guesses)])
 

@@ -41,12 +41,15 @@ class Candidates:
         for place in filter(self._is_a_value, self._places):
             yield from _replacing(place, expression_edits.reshapings(place.get()))
 
+    def missing_steps(self) -> Iterator[Edit]:
+        for place in self._places:
+            if isinstance(place.get(), ast.stmt):
+                yield from statement_edits.omissions(place, list(self._first_bound))
+
     def omissions(self) -> Iterator[Edit]:
         for place in self._places:
             node = place.get()
-            if isinstance(node, ast.stmt):
-                yield from statement_edits.omissions(place, list(self._first_bound))
-            elif self._is_a_value(place):
+            if self._is_a_value(place):
                 names = self._names_at(node.lineno)
                 terms = [*map(name, names), *self._derived_terms()]
                 yield from _replacing(

@@ -29,7 +29,7 @@ _COMPARISONS: dict[type, list[type]] = {
 _FAMILIES = """
     sum mean cumsum len count_nonzero; mean median std var; min max argmin argmax; sum max prod;
     max maximum; min minimum; minimum maximum; log log2 log10 exp; sqrt square abs sign; all any;
-    sort argsort sorted; dot outer multiply; zeros ones eye; zeros_like ones_like; append extend;
+    sort argsort sorted; reverse reversed; dot outer multiply; zeros ones eye; zeros_like ones_like; append extend;
     inv pinv; eig eigh; hstack vstack column_stack concatenate; floor ceil round int float;
     list set sorted; lower upper; keys values items; size shape; split array_split; remove pop;
     asarray array; index count; det trace; strip split
@@ -164,10 +164,16 @@ def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
     yield from arguments[:2]
     if isinstance(node.func, ast.Attribute) and not arguments:
         yield from (node.func.value, changed(node, args=[ast.Constant(0)]))
+        # As in `sorted(items)` for `items.sort()`, which returns nothing.
+        for function in _kin(node.func.attr):
+            yield changed(node, func=name(function), args=[node.func.value])
     yield from (changed(node, args=each) for each in _swaps(arguments))
     for position in range(len(arguments)) if len(arguments) > 1 else ():
         yield changed(node, args=arguments[:position] + arguments[position + 1 :])
     yield from (changed(node, keywords=[k for k in keywords if k is not one]) for one in keywords)
+    if isinstance(node.func, ast.Name) and node.func.id in ("max", "min", "sorted") and arguments:
+        lookup = ast.Attribute(arguments[0], "get", ast.Load())
+        yield changed(node, keywords=[*keywords, ast.keyword("key", lookup)])
     given = {keyword.arg for keyword in keywords}
     for added in _KEYWORDS if isinstance(node.func, ast.Attribute | ast.Name) else ():
         if given.isdisjoint(keyword.arg for keyword in added):

@@ -92,8 +92,9 @@ class Flow:
         names = {each for site in self.sites if site.line == line for each in site.reads}
         latest = {each: e for e in self.events for each in e.site.writes if each in names}
         cleared = self._cleared()
-        doubted = (e for e in reversed(self.events) if e in latest.values() and e not in cleared)
-        return [e.site.line for e in doubted if e.site.computes and e.site.line != line]
+        feeding = (e for e in reversed(self.events) if e in latest.values() and e.site.computes)
+        doubted = (e for e in feeding if e not in cleared or e.site.line in self._headers)
+        return [e.site.line for e in doubted if e.site.line != line]
 
     def _cleared(self) -> set[_Event]:
         return _ancestors([e for e in self.events if e.is_right and e not in self.results])

@@ -135,7 +135,8 @@ class Search:
         functions = [each for each in at_hand if inspect.isfunction(self._namespace.get(each))]
         modules = [each for each, value in self._namespace.items() if inspect.ismodule(value)]
         each = [(node, Candidates(node, functions, modules)) for node in self._tree.body]
-        cleared = flow.cleared_lines()
+        # Right numbers in the wrong shape are cleared too, and they cause most crashes.
+        cleared = set() if self._brief.crash else flow.cleared_lines()
 
         def of_kind(kind: Callable[[Candidates], Iterator[Edit]], lines: list[int] | None) -> Any:
             for line in [None] if lines is None else lines:
@@ -148,6 +149,7 @@ class Search:
         yield of_kind(Candidates.slips, None)
         yield of_kind(Candidates.reshapings, None)
         yield of_kind(Candidates.slips, sorted(cleared))
+        yield of_kind(Candidates.missing_steps, None)
         yield of_kind(Candidates.omissions, None)
 
     def _mended(self, result: Any) -> int | None:
@@ -165,12 +167,12 @@ class Search:
         return right if passes else None
 
     def _right_parts(self, result: Any) -> set[int]:
-        """Of a tuple, or else the whole. A part as plain as 0 could be right by chance."""
+        """Of a tuple. A part as plain as 0 could be right by chance."""
         expected = self._cases[0].get("expected") if self._cases else None
-        pairs = [(result, expected)]
-        if isinstance(result, tuple) and isinstance(expected, tuple):
-            pairs = list(zip(result, expected, strict=False))
-        return {i for i, (own, due) in enumerate(pairs) if self._is_same(own, due) and digest(due)}
+        if not isinstance(result, tuple) or not isinstance(expected, tuple):
+            return set()
+        pairs = enumerate(zip(result, expected, strict=False))
+        return {i for i, (own, due) in pairs if self._is_same(own, due) and digest(due)}
 
     def _known(self, result: Any) -> int | None:
         for number, results in enumerate(self._brief.mistakes):

@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 from gradelab.suspects.edits import Edit, Place, changed, filled, is_inert, name, templates
 from gradelab.suspects.expression_edits import other_operators
 
-[_COPY] = templates("_.copy()")
+_COPY, _EMPTY = templates("_.copy(); type(_)()")
 _BLOCKS = (ast.For, ast.While, ast.If, ast.With)
 
 
@@ -107,8 +107,10 @@ def _other_forms(statement: ast.stmt) -> Iterator[ast.stmt]:
             yield changed(statement, target=changed(target, elts=targets[::-1]))
         case ast.Expr(value):
             yield ast.Return(value)
-            for used in (node for node in ast.walk(value) if isinstance(node, ast.Name)):
-                yield ast.Assign([ast.Name(used.id, ast.Store())], value)
+            for used in ast.walk(value):
+                if isinstance(used, ast.Name | ast.Subscript):
+                    target = changed(used, ctx=ast.Store())
+                    yield from (ast.Assign([target], new) for new in (value, filled(_EMPTY, used)))
         case ast.If(test, body, []):
             yield ast.While(test, [ast.Expr(ast.Call(name("__step__"), [], [])), *body], [])
         case ast.Break():
