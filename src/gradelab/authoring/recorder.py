@@ -23,6 +23,8 @@ from gradelab.values.kinds.generators import GeneratorSource
 from gradelab.values.packing import has_handle, pack, unpack
 
 _LAST_DIGITS = Tolerance(1e-6, 1e-9)
+# A wrong solver may never settle, so rounding grows. Only a hint depends on its results.
+_OF_A_MISTAKE = Tolerance(1e-3, 1e-5)
 
 
 class _RecordingKey(LiveKey):
@@ -142,11 +144,14 @@ def recording_text(spec: GradingSpec, key: LiveKey, existing: bytes | None) -> b
     return existing if existing and unchanged else text
 
 
-def _same_but_for_rounding(old: Any, new: Any) -> bool:
+def _same_but_for_rounding(old: Any, new: Any, room: Tolerance = _LAST_DIGITS) -> bool:
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
         if list(new) == ["array"]:
-            return alike(unpack(old), unpack(new), _LAST_DIGITS)
-        return all(_same_but_for_rounding(old[key], new[key]) for key in new)
+            return alike(unpack(old), unpack(new), room)
+        return all(
+            _same_but_for_rounding(old[key], new[key], _OF_A_MISTAKE if key == "failures" else room)
+            for key in new
+        )
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return all(map(_same_but_for_rounding, old, new))
-    return alike(old, new, _LAST_DIGITS) if isinstance(new, float) else bool(old == new)
+        return all(_same_but_for_rounding(*pair, room) for pair in zip(old, new, strict=True))
+    return alike(old, new, room) if isinstance(new, float) else bool(old == new)
