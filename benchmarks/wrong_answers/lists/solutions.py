@@ -1,59 +1,48 @@
-def run_length_encode(text):
-    """Return a list of (character, count) tuples, one per run of equal characters."""
-    runs = []
-    for char in text:
-        if runs and runs[-1][0] == char:
-            runs[-1] = (char, runs[-1][1] + 1)
-        else:
-            runs.append((char, 1))
-    return runs
+def running_balance(start, changes):
+    """Return a new list of the balance after each change, beginning from start."""
+    balances = []
+    balance = start
+    for change in changes:
+        balance += change
+        balances.append(balance)
+    return balances
 
 
-def rotate_right(items, steps):
-    """Return a new list with items moved steps (0 or more) places right, wrapping round."""
-    if not items:
-        return []
-    cut = len(items) - steps % len(items)
-    return items[cut:] + items[:cut]
+def common_prefix(first, second):
+    """Return the longest string that both first and second start with."""
+    length = 0
+    while length < min(len(first), len(second)) and first[length] == second[length]:
+        length += 1
+    return first[:length]
 
 
-def invert_dict(mapping):
-    """Return a dict from each value of mapping to the sorted list of keys that have it."""
-    inverted = {}
-    for key in sorted(mapping):
-        inverted.setdefault(mapping[key], []).append(key)
-    return inverted
+def basket_total(basket, prices):
+    """Return the cost of a list of (item, quantity) pairs, skipping items not in prices."""
+    total = 0
+    for item, quantity in basket:
+        if item in prices:
+            total += prices[item] * quantity
+    return total
 
 
-def split_into_chunks(items, size):
-    """Return items as a list of lists of length size; the last may be shorter."""
-    return [items[start : start + size] for start in range(0, len(items), size)]
+def peak_positions(heights):
+    """Return the positions of values strictly above both neighbours. The ends never count."""
+    positions = []
+    for i in range(1, len(heights) - 1):
+        if heights[i - 1] < heights[i] > heights[i + 1]:
+            positions.append(i)
+    return positions
 
 
-def best_student(marks):
-    """Given {name: list of marks}, return the name with the highest average.
+def mask_word(sentence, banned):
+    """Replace each whole word equal to banned, ignoring case, by one star per letter.
 
-    Skip students with no marks. The first listed wins a tie. Return None if nobody has marks.
+    Words are separated by single spaces, and there is no punctuation.
     """
-    best_name = None
-    best_average = None
-    for name, scores in marks.items():
-        if scores:
-            average = sum(scores) / len(scores)
-            if best_average is None or average > best_average:
-                best_name = name
-                best_average = average
-    return best_name
-
-
-def caesar_shift(text, shift):
-    """Move each English letter shift places on, wrapping round; keep case and other characters."""
-    result = ""
-    for char in text:
-        if "a" <= char <= "z":
-            result += chr((ord(char) - ord("a") + shift) % 26 + ord("a"))
-        elif "A" <= char <= "Z":
-            result += chr((ord(char) - ord("A") + shift) % 26 + ord("A"))
+    words = []
+    for word in sentence.split():
+        if word.lower() == banned.lower():
+            words.append("*" * len(word))
         else:
-            result += char
-    return result
+            words.append(word)
+    return " ".join(words)

@@ -1,133 +1,103 @@
 import pytest
 
 
-@pytest.mark.exercise("run_length_encode")
-def test_run_length_encode_empty(matches_reference):
-    """An empty string has no runs."""
-    matches_reference("")
+@pytest.mark.exercise("running_balance")
+def test_no_changes(matches_reference):
+    """No changes give an empty list."""
+    matches_reference(7, [])
 
 
-@pytest.mark.exercise("run_length_encode")
-def test_run_length_encode_letter_returns(matches_reference):
-    """A letter that comes back starts a new run."""
-    matches_reference("aabaaa")
+@pytest.mark.exercise("running_balance")
+def test_overdrawn(matches_reference):
+    """The balance may go below zero."""
+    matches_reference(5, [-10, -2, 20])
 
 
-@pytest.mark.exercise("run_length_encode")
-def test_run_length_encode_single_run(matches_reference):
-    """One long run gives one tuple."""
-    matches_reference("zzzz")
+@pytest.mark.exercise("running_balance")
+def test_from_zero(matches_reference):
+    """An account may start empty."""
+    matches_reference(0, [4])
 
 
-@pytest.mark.exercise("run_length_encode")
-def test_run_length_encode_case(matches_reference):
-    """Upper and lower case are different characters."""
-    matches_reference("aAAb  b")
+@pytest.mark.exercise("common_prefix")
+def test_shorter_second(matches_reference):
+    """The second word may be the whole prefix."""
+    matches_reference("carpet", "car")
 
 
-@pytest.mark.exercise("rotate_right")
-def test_rotate_right_zero(matches_reference):
-    """Zero steps keep the order."""
-    matches_reference([1, 2, 3], 0)
+@pytest.mark.exercise("common_prefix")
+def test_later_match(matches_reference):
+    """Matches after a difference do not count."""
+    matches_reference("bake", "bike")
 
 
-@pytest.mark.exercise("rotate_right")
-def test_rotate_right_many(matches_reference):
-    """Steps may exceed the length."""
-    matches_reference([1, 2, 3], 7)
+@pytest.mark.exercise("common_prefix")
+def test_empty_word(matches_reference):
+    """An empty word shares nothing."""
+    matches_reference("", "abc")
 
 
-@pytest.mark.exercise("rotate_right")
-def test_rotate_right_empty(matches_reference):
-    """An empty list stays empty."""
-    matches_reference([], 3)
+@pytest.mark.exercise("common_prefix")
+def test_contained(matches_reference):
+    """A word inside the other is not a prefix."""
+    matches_reference("art", "cart")
 
 
-@pytest.mark.exercise("rotate_right")
-def test_rotate_right_repeats(matches_reference):
-    """Repeated items are all kept."""
-    matches_reference([5, 1, 5, 2, 1], 3)
+@pytest.mark.exercise("basket_total")
+def test_unknown_item(matches_reference):
+    """Items without a price are skipped."""
+    matches_reference([("tea", 1), ("hat", 2), ("jam", 3)], {"tea": 3, "jam": 4})
 
 
-@pytest.mark.exercise("invert_dict")
-def test_invert_dict_empty(matches_reference):
-    """An empty dict gives an empty dict."""
-    matches_reference({})
+@pytest.mark.exercise("basket_total")
+def test_repeated_item(matches_reference):
+    """An item may be listed twice."""
+    matches_reference([("egg", 6), ("egg", 2)], {"egg": 2})
 
 
-@pytest.mark.exercise("invert_dict")
-def test_invert_dict_sorted(matches_reference):
-    """The keys in each list are sorted."""
-    matches_reference({"zoe": 1, "max": 2, "amy": 1, "kim": 1})
+@pytest.mark.exercise("basket_total")
+def test_zero_quantity(matches_reference):
+    """A quantity of zero costs nothing."""
+    matches_reference([("tea", 0), ("jam", 2)], {"tea": 3, "jam": 4})
 
 
-@pytest.mark.exercise("invert_dict")
-def test_invert_dict_numbers(matches_reference):
-    """Keys and values may both be numbers."""
-    matches_reference({1: 2, 2: 3, 3: 2, 4: 0})
+@pytest.mark.exercise("peak_positions")
+def test_high_ends(matches_reference):
+    """The ends are never peaks."""
+    matches_reference([9, 1, 5, 2, 7])
 
 
-@pytest.mark.exercise("split_into_chunks")
-def test_split_into_chunks_empty(matches_reference):
-    """An empty list has no chunks."""
-    matches_reference([], 2)
+@pytest.mark.exercise("peak_positions")
+def test_plateau(matches_reference):
+    """A flat top is not a peak."""
+    matches_reference([1, 4, 4, 1])
 
 
-@pytest.mark.exercise("split_into_chunks")
-def test_split_into_chunks_large(matches_reference):
-    """A size above the length gives one chunk."""
-    matches_reference(["a", "b"], 5)
+@pytest.mark.exercise("peak_positions")
+def test_equal_peaks(matches_reference):
+    """Two peaks may have the same height."""
+    matches_reference([1, 5, 2, 5, 0])
 
 
-@pytest.mark.exercise("split_into_chunks")
-def test_split_into_chunks_size_one(matches_reference):
-    """Size one puts each item on its own."""
-    matches_reference([4, 4, 9], 1)
+@pytest.mark.exercise("peak_positions")
+def test_no_heights(matches_reference):
+    """An empty list has no peaks."""
+    matches_reference([])
 
 
-@pytest.mark.exercise("best_student")
-def test_best_student_tie(matches_reference):
-    """The first listed wins a tie."""
-    matches_reference({"Mia": [70, 80], "Zed": [75, 75], "Al": [10]})
+@pytest.mark.exercise("mask_word")
+def test_any_case(matches_reference):
+    """Case is ignored."""
+    matches_reference("Rain rain go Away", "rain")
 
 
-@pytest.mark.exercise("best_student")
-def test_best_student_no_marks(matches_reference):
-    """Students with no marks are skipped."""
-    matches_reference({"Ana": [], "Ben": [0, 0]})
+@pytest.mark.exercise("mask_word")
+def test_whole_words(matches_reference):
+    """Longer words are left alone."""
+    matches_reference("a cat can scatter", "cat")
 
 
-@pytest.mark.exercise("best_student")
-def test_best_student_empty(matches_reference):
-    """An empty class gives None."""
-    matches_reference({})
-
-
-@pytest.mark.exercise("best_student")
-def test_best_student_close(matches_reference):
-    """Half a mark decides the winner."""
-    matches_reference({"Ana": [70, 70], "Ben": [70, 71]})
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_case(matches_reference):
-    """Capitals and punctuation are kept."""
-    matches_reference("Hello, Zoe!", 5)
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_negative(matches_reference):
-    """A negative shift moves backwards."""
-    matches_reference("bad", -3)
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_large(matches_reference):
-    """The shift may exceed 26."""
-    matches_reference("python 3", 55)
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_empty(matches_reference):
-    """Empty text stays empty."""
-    matches_reference("", 4)
+@pytest.mark.exercise("mask_word")
+def test_empty_sentence(matches_reference):
+    """An empty sentence stays empty."""
+    matches_reference("", "cat")

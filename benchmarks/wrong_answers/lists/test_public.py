@@ -1,79 +1,61 @@
 import pytest
 
 
-@pytest.mark.exercise("run_length_encode")
-def test_run_length_encode_basic(matches_reference):
-    """Runs are counted in order."""
-    matches_reference("aaabbc")
+@pytest.mark.exercise("running_balance")
+def test_deposits(matches_reference):
+    """Deposits add up."""
+    matches_reference(10, [5, 20, 1])
 
 
-@pytest.mark.exercise("run_length_encode")
-def test_run_length_encode_no_repeats(matches_reference):
-    """Lone characters have a count of one."""
-    matches_reference("abc")
+@pytest.mark.exercise("running_balance")
+def test_withdrawal(matches_reference):
+    """A withdrawal lowers the balance."""
+    matches_reference(100, [-30, 10])
 
 
-@pytest.mark.exercise("rotate_right")
-def test_rotate_right_one(matches_reference):
-    """The last item moves to the front."""
-    matches_reference([1, 2, 3, 4], 1)
+@pytest.mark.exercise("common_prefix")
+def test_shared_start(matches_reference):
+    """Two words share their start."""
+    matches_reference("flower", "flight")
 
 
-@pytest.mark.exercise("rotate_right")
-def test_rotate_right_two(matches_reference):
-    """Two items wrap round in order."""
-    matches_reference(["a", "b", "c", "d", "e"], 2)
+@pytest.mark.exercise("common_prefix")
+def test_nothing_shared(matches_reference):
+    """Different first letters give an empty string."""
+    matches_reference("dog", "cat")
 
 
-@pytest.mark.exercise("invert_dict")
-def test_invert_dict_distinct(matches_reference):
-    """Each value maps to a list of its key."""
-    matches_reference({"a": 1, "b": 2})
+@pytest.mark.exercise("basket_total")
+def test_two_items(matches_reference):
+    """Prices are multiplied by quantities."""
+    matches_reference([("tea", 2), ("jam", 1)], {"tea": 3, "jam": 4})
 
 
-@pytest.mark.exercise("invert_dict")
-def test_invert_dict_shared(matches_reference):
-    """Keys with the same value share a list."""
-    matches_reference({"ann": "red", "bob": "blue", "cat": "red"})
+@pytest.mark.exercise("basket_total")
+def test_empty_basket(matches_reference):
+    """An empty basket costs nothing."""
+    matches_reference([], {"tea": 3})
 
 
-@pytest.mark.exercise("split_into_chunks")
-def test_split_into_chunks_even(matches_reference):
-    """A list that divides evenly gives equal chunks."""
-    matches_reference([1, 2, 3, 4, 5, 6], 2)
+@pytest.mark.exercise("peak_positions")
+def test_one_peak(matches_reference):
+    """A single hill has one peak."""
+    matches_reference([1, 3, 2])
 
 
-@pytest.mark.exercise("split_into_chunks")
-def test_split_into_chunks_leftover(matches_reference):
-    """Leftover items form a shorter last chunk."""
-    matches_reference([1, 2, 3, 4, 5, 6, 7], 3)
+@pytest.mark.exercise("peak_positions")
+def test_two_peaks(matches_reference):
+    """Peaks come in order."""
+    matches_reference([0, 4, 1, 2, 6, 3])
 
 
-@pytest.mark.exercise("best_student")
-def test_best_student_basic(matches_reference):
-    """The highest average wins."""
-    matches_reference({"Ana": [60, 70], "Ben": [80, 90], "Cy": [50, 75]})
+@pytest.mark.exercise("mask_word")
+def test_one_word(matches_reference):
+    """The banned word is starred."""
+    matches_reference("the cat sat", "cat")
 
 
-@pytest.mark.exercise("best_student")
-def test_best_student_lengths(matches_reference):
-    """The average counts, not the total."""
-    matches_reference({"Ana": [60, 60, 60], "Ben": [90], "Cy": [95, 40]})
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_basic(matches_reference):
-    """Letters move along the alphabet."""
-    matches_reference("abc", 2)
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_wrap(matches_reference):
-    """Letters wrap round after z."""
-    matches_reference("wxyz", 3)
-
-
-@pytest.mark.exercise("caesar_shift")
-def test_caesar_shift_spaces(matches_reference):
-    """Spaces are kept."""
-    matches_reference("good day", 1)
+@pytest.mark.exercise("mask_word")
+def test_absent_word(matches_reference):
+    """A sentence without it is unchanged."""
+    matches_reference("good morning", "night")
