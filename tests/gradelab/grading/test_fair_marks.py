@@ -163,9 +163,9 @@ def test_a_lent_reference_tells_nothing_of_a_quiz(lab):
     }
     results = lab.grade(work)
     assert scores(results["earner"])["slope"] == 0
-    assert re.findall(r"line \d+: raise \w+", lab.feedback("spy")) == [
-        "line 3: raise NotImplementedError"
-    ]
+    page = lab.feedback("spy")
+    assert "<code>quiz</code> is not written yet" in page
+    assert re.findall(r"line \d+: raise \w+", page) == []
 
 
 def test_a_quiz_that_the_reference_uses_is_lent_and_no_line_gives_it_away(tmp_path):

@@ -87,7 +87,7 @@ def test_any_damage_is_a_message_or_garbage(noise, position):
         {"array": ["<f8", [10**12, 0], ""]},
         {"array": ["<f8", [-1], ""]},
         {"strings": [[10**4], ["x" * 10**5] + [""] * 9999]},
-        {"set": [[1]]},
+        {"set": [{"dict": []}]},
         {"path": ["a", {"../a": ""}, True]},
         {"table": [[[1, 2]], [[1]]]},
         json.loads("[" * 500 + "]" * 500),

@@ -122,9 +122,7 @@ def _marks(pairs: Any, label: str, axes: Any) -> Marks:
 
 
 def _days(periods: Any) -> np.ndarray:
-    from matplotlib.dates import date2num
-
-    return _numbers(date2num(periods.start_time.to_numpy()))  # type: ignore[no-untyped-call]
+    return _numbers(library("matplotlib.dates").date2num(periods.start_time.to_numpy()))
 
 
 def _ticks(axis: Any) -> list[tuple[float, str]]:
