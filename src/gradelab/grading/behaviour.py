@@ -9,12 +9,10 @@ import numpy as np
 
 from gradelab.checks.calls import CheckRun
 from gradelab.values.compare import show
-from gradelab.values.numeric import as_numbers
+from gradelab.values.numeric import as_numbers, leading_digits
 from gradelab.values.registry import owner
 
 _MOST_PIECES = 2000
-# Round results often lie just where rounding flips. After this factor they do not.
-_OFF_THE_GRID = 1.0137035999
 
 
 def signature(failed: Sequence[CheckRun]) -> str:
@@ -62,6 +60,4 @@ def _rounded(numbers: np.ndarray) -> bytes:
         flat = numbers.real.ravel()
         if flat.size > _MOST_PIECES:  # Rounding them all would slow grading.
             flat = np.append(flat[:: flat.size // _MOST_PIECES], abs(flat).sum())
-        flat = np.nan_to_num(flat.astype(float) * _OFF_THE_GRID, nan=-1e300)
-        fraction, exponent = np.frexp(np.where(abs(flat) < 1e-10, 0.0, flat))
-        return np.round(fraction, 5).tobytes() + exponent.tobytes()
+        return leading_digits(np.nan_to_num(flat.astype(float), nan=-1e200))

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gradelab.values.numeric import as_numbers
+from gradelab.values.numeric import as_numbers, leading_digits
 
 _LARGEST, _MOST_PARTS = 2000, 40
-# Decimal inputs often lie just where rounding flips. After this factor they do not.
-_OFF_THE_GRID = 1.0137035999
 
 
 def digest(value: Any) -> str:
@@ -26,8 +24,7 @@ def digest(value: Any) -> str:
         return ""
     if (flat == flat[0]).all() and float(flat[0] * 2).is_integer():
         return ""
-    fraction, exponent = np.frexp(np.round(flat * _OFF_THE_GRID, 9) + 0.0)
-    return _short(np.round(fraction, 5).tobytes() + exponent.tobytes())
+    return _short(leading_digits(flat))
 
 
 def digests_within(value: Any) -> Iterator[str]:

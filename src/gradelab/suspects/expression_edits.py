@@ -29,10 +29,10 @@ _COMPARISONS: dict[type, list[type]] = {
 _FAMILIES = """
     sum mean cumsum len count_nonzero; mean median std var; min max argmin argmax; sum max prod;
     max maximum; min minimum; minimum maximum; log log2 log10 exp; sqrt square abs sign; all any;
-    sort argsort sorted; reverse reversed; dot outer multiply; zeros ones eye; zeros_like ones_like; append extend;
+    sort argsort sorted; dot outer multiply; zeros ones eye; zeros_like ones_like; append extend;
     inv pinv; eig eigh; hstack vstack column_stack concatenate; floor ceil round int float;
     list set sorted; lower upper; keys values items; size shape; split array_split; remove pop;
-    asarray array; index count; det trace; strip split
+    asarray array; index count; det trace; strip split; reverse reversed
 """
 _SIBLINGS = [family.split() for family in _FAMILIES.split(";")]
 _KEYWORDS = [

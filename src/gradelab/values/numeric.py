@@ -12,6 +12,8 @@ _DEFAULT_RTOL = 1e-5
 _ROUNDING_OF_AN_INTEGER = 1e-3
 _PLAIN_NUMBERS = {int, float, bool, np.float64, np.int64}
 _WORTH_A_SHORT_CUT = 1000
+# Decimal inputs often lie just where rounding flips. After this factor they do not.
+_OFF_THE_GRID = 1.0137035999
 
 
 def as_array(value: Any) -> np.ndarray:
@@ -52,6 +54,12 @@ def flat_numbers(value: Any) -> np.ndarray | None:
         return None if array is None else array.real.astype(float).ravel()
     parts = [part for item in value if (part := flat_numbers(item)) is not None]
     return np.concatenate([np.zeros(0), *parts]) if len(parts) == len(value) else None
+
+
+def leading_digits(flat: np.ndarray) -> bytes:
+    """Mostly the same for finite numbers that differ only by rounding."""
+    fraction, exponent = np.frexp(np.round(flat * _OFF_THE_GRID, 9) + 0.0)
+    return bytes(np.round(fraction, 5).tobytes() + exponent.tobytes())
 
 
 def compare_numbers(value: Any, expected: np.ndarray, tolerance: Tolerance) -> Mismatch | None:
