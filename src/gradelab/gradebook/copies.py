@@ -136,7 +136,9 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
     has_log = path.with_name(f"{path.name}-wal").exists()
     if keeps_a_log and not has_log and not os.access(path.parent, os.W_OK):
         address += "&immutable=1"  # Otherwise even a reader has to make files beside it.
-    with contextlib.closing(sqlite3.connect(address, _SECONDS_TO_WAIT, uri=True)) as database:
+    with contextlib.closing(
+        sqlite3.connect(address, timeout=_SECONDS_TO_WAIT, uri=True)
+    ) as database:
         yield database
 
 
