@@ -119,7 +119,10 @@ def test_a_copy_with_marks_outlives_their_removal(marked_class):
 
 
 @pytest.mark.parametrize("name", ["collect", "grade", "export"])
-def test_a_disk_that_takes_no_more_is_one_line(marked_class, name):
+def test_a_disk_that_takes_no_more_is_one_line(marked_class, name, monkeypatch):
+    # Under the limit, coverage could not write its own file either, and would say so.
+    for variable in ("COVERAGE_PROCESS_CONFIG", "COVERAGE_PROCESS_START"):
+        monkeypatch.delenv(variable, raising=False)
     root = marked_class
     mark_by_hand(root, "canvas_1", ESSAY, 0.75)
     options = {"collect": [root.parent / "all.zip"], "grade": ["--force"], "export": []}[name]
