@@ -12,7 +12,19 @@ from typing import Annotated
 import typer
 
 from gradelab import __version__
-from gradelab.cli import attempts, authoring, explain, returning, setup, teaching
+from gradelab.cli import (
+    adopting,
+    attempts,
+    authoring,
+    copying,
+    explain,
+    marking,
+    people,
+    returning,
+    setup,
+    teaching,
+    term,
+)
 from gradelab.errors import GradelabError
 from gradelab.notices import debugging
 
@@ -24,9 +36,10 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(setup.init, authoring.new, authoring.build, authoring.verify, teaching.release),
-    *(authoring.bundle, teaching.collect, attempts.attempts, teaching.grade, explain.explain),
-    *(returning.feedback, returning.report, returning.export, setup.doctor, setup.demo),
+    *(setup.init, adopting.update, people.roster, authoring.new, authoring.build, authoring.verify),
+    *(teaching.release, authoring.bundle, teaching.collect, attempts.attempts, teaching.grade),
+    *(explain.explain, marking.mark, copying.similar, returning.feedback, returning.report),
+    *(returning.export, term.status, setup.doctor, setup.demo),
 ):
     app.command()(command)
 

@@ -1,0 +1,5 @@
+"""Starting from another course."""
+
+
+def update() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""Noticing copying."""
+
+
+def similar() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""Marking by hand."""
+
+
+def mark() -> None:
+    raise NotImplementedError

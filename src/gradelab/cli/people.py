@@ -1,0 +1,5 @@
+"""Who is in the class."""
+
+
+def roster() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""Where the term stands."""
+
+
+def status() -> None:
+    raise NotImplementedError
