@@ -109,7 +109,8 @@ def bundle(
     course = open_course(no_sandbox)
     name = course.assignment(assignment)
     from gradelab.authoring.build import prepare
-    from gradelab.authoring.bundle import gradescope_bundle, student_bundle
+    from gradelab.authoring.bundle import student_bundle
+    from gradelab.authoring.gradescope_bundle import gradescope_bundle
     from gradelab.course.files import write_file
 
     release = prepare(course, name)
