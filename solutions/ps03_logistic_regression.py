@@ -171,7 +171,7 @@ def fit_logistic_with_sklearn(X: np.ndarray, y: np.ndarray, C: float) -> tuple[n
         (w, b), in that order: an array of shape (n,), and a single number.
     """
     ### BEGIN SOLUTION
-    # Imported here, so that later assignments can use sigmoid without loading scikit-learn.
+    # Imported here, so that other assignments can use sigmoid without loading scikit-learn.
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(C=C).fit(X, y)

@@ -105,7 +105,7 @@ def penalty_times_m(X, y, lambda_):
 
 @mistake(
     "ridge_regression",
-    """Your penalty is m times too weak. The λ/m of assignment 4 went with an averaged error; here
+    """Your penalty is m times too weak. A factor λ/m goes with an averaged error; here
     neither term is averaged.""",
 )
 def penalty_over_m(X, y, lambda_):

@@ -13,14 +13,14 @@ from solutions.ps09_support_vectors import (
 
 BIAS_OUTSIDE = """Your result matches margins in which the label does not multiply b. The label
     applies to the whole score: check your brackets."""
-AVERAGED = """Your result matches one that averages over the examples. Unlike the costs of earlier
-    assignments, nothing here is divided by m."""
+AVERAGED = """Your result matches one that averages over the examples. Unlike the costs of linear
+    and logistic regression, nothing here is divided by m."""
 NOT_HALVED = """The part of your result that comes from w alone is twice what it should be. What
     stands in front of it in the formula?"""
 NOT_SQUARED = """Your result matches one with the length of w in it. The objective uses the squared
     length, which needs no square root."""
-PRICE_ON_WEIGHTS = """Your result matches one where C multiplies the weights' term, as lambda did in
-    assignment 4. What is C the price of?"""
+PRICE_ON_WEIGHTS = """Your result matches one where C multiplies the weights' term, as lambda does
+    in regularised regression. What is C the price of?"""
 BIAS_PENALIZED = "Your result matches one that also penalises b. The penalty covers w only."
 TOTAL = """You returned one number for the whole data set. The docstring asks for one loss for each
     example."""
