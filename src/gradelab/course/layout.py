@@ -15,6 +15,7 @@ from traitlets.config.loader import Config
 
 from gradelab.course.config_files import CONFIG_FILE as CONFIG_FILE
 from gradelab.course.config_files import load_config
+from gradelab.course.roster import People, parse_people, people_text
 from gradelab.course.settings import Settings
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.model.limits import Limits
@@ -102,6 +103,11 @@ class Course:
         """Those who have handed something in."""
         found = self._find(self.path("submitted", assignment, "\0"))
         return [student for student in found if student not in self.settings.excluded_students]
+
+    @property
+    def people(self) -> People:
+        """As the file is now. Ask once, and not for each student of a class."""
+        return parse_people(people_text(self.root))
 
     def has_line_hints(self, assignment: str) -> bool:
         if isinstance(hints := self.settings.line_hints, bool):
