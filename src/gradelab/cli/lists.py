@@ -1,0 +1,50 @@
+"""Long lists, summed up so that the rare line is not lost among the common ones."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Annotated
+
+import typer
+
+from gradelab.cli.common import printable
+
+ShowAll = Annotated[bool, typer.Option("--all", help="Print long lists whole.")]
+_MOST_NAMES = 8
+_MOST_LINES = 8
+
+
+def some_names(names: Sequence[str], show_all: bool) -> str:
+    if show_all or len(names) <= _MOST_NAMES:
+        return ", ".join(names)
+    shown = _MOST_NAMES // 2
+    return f"{', '.join(names[:shown])} and {len(names) - shown} more; --all lists them"
+
+
+def some_lines(lines: Iterable[tuple[Hashable, str]], show_all: bool) -> list[str]:
+    """The first few of each kind, and a count of the rest. Each line comes after its kind."""
+    kinds = defaultdict(list)
+    for kind, line in lines:
+        kinds[kind].append(printable(line))
+    found = []
+    for alike in kinds.values():
+        if show_all or len(alike) <= _MOST_LINES:
+            found += alike
+        else:
+            shown = _MOST_LINES // 2
+            found += [*alike[:shown], f"... and {len(alike) - shown} more; --all lists them."]
+    return found
+
+
+def print_by_cause(
+    heading: str, remarks: Iterable[tuple[Hashable, str, str]], show_all: bool
+) -> None:
+    """A remark is a kind, a cause and a student. Students with the same cause share a line."""
+    students = defaultdict(list)
+    for kind, cause, student in remarks:
+        students[kind, cause].append(student)
+    lines = (
+        (kind, f"{heading}, {cause} ({some_names(names, show_all)})")
+        for (kind, cause), names in students.items()
+    )
+    for line in some_lines(lines, show_all):
+        print(line)
