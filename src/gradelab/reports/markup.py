@@ -30,8 +30,12 @@ _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 class Prose:
     """Shows the Markdown of one notebook, with its lesson's macros and its folder's pictures."""
 
-    def __init__(self, lesson: Iterable[str] = (), folder: Path | None = None) -> None:
-        self._formula, self._folder = partial(formula_html, macros=Macros()), folder
+    def __init__(
+        self, lesson: Iterable[str] = (), folder: Path | None = None, given: Path | None = None
+    ) -> None:
+        """`given` holds the instructor's files, for a picture that `folder` lacks."""
+        self._formula = partial(formula_html, macros=Macros())
+        self._folders = [each for each in (folder, given) if each]
         for text in filter(DEFINITION.search, lesson):
             for formula in take_formulas(text)[1].values():
                 self._formula(formula)
@@ -47,14 +51,17 @@ class Prose:
         return Markup(f'<div class="prose">{html}</div>')
 
     def _picture_file(self, address: str) -> str | None:
-        with suppress(OSError, ValueError):
-            mime = mimetypes.guess_type(address)[0]
-            if self._folder and mime in PICTURE_TYPES:
-                path = (self._folder / address).resolve()
-                inside = path.is_relative_to(self._folder.resolve())
-                if inside and path.stat().st_size <= _LARGEST_PICTURE:
-                    return f"data:{mime};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        for folder in self._folders:
+            with suppress(OSError, ValueError):
+                mime, path = mimetypes.guess_type(address)[0], (folder / address).resolve()
+                is_picture = mime in PICTURE_TYPES and path.is_relative_to(folder.resolve())
+                if is_picture and path.is_file() and path.stat().st_size <= _LARGEST_PICTURE:
+                    return data_url(str(mime), path.read_bytes())
         return None
+
+
+def data_url(mime: str, content: bytes) -> str:
+    return f"data:{mime};base64,{base64.b64encode(content).decode()}"
 
 
 def _fenced(text: str, language: str, _options: str) -> str:
@@ -88,16 +95,21 @@ def marked_code(text: str, marks: Mapping[int, int]) -> Markup:
     )
 
 
-_PAGES = Environment(
-    loader=PackageLoader("gradelab.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_PAGES.filters.update(hint=hint, code=code, marked_code=marked_code, number=number)
-_PAGES.globals.update(Outcome=Outcome)
+def templates_of(package: str) -> Environment:
+    pages = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters.update(hint=hint, code=code, marked_code=marked_code, number=number)
+    pages.globals.update(Outcome=Outcome)
+    return pages
+
+
+_PAGES = templates_of("gradelab.reports")
 
 
 def render(page: str, **values: Any) -> bytes:

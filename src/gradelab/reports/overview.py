@@ -58,7 +58,7 @@ def class_report(
         mistakes=[topic for topic in ranked if topic.is_named],
         alike=alike[:_GROUPS_SHOWN],
         rarer=Counter(a.exercise for topic in alike[_GROUPS_SHOWN:] for a in topic.answers),
-        code_of=lambda topic: _code(topic.example, spec.templates, read_answers),
+        code_of=lambda topic: code_of(topic.example, spec.templates, read_answers),
         Kind=Kind,
         hard_checks=_hard_checks(by_exercise),
         attention=_attention(grades),
@@ -73,7 +73,7 @@ def _parameters(templates: Sequence[Template]) -> dict[str, list[str]]:
     }
 
 
-def _code(wrong: WrongAnswer, templates: Sequence[Template], read_answers: ReadAnswers) -> str:
+def code_of(wrong: WrongAnswer, templates: Sequence[Template], read_answers: ReadAnswers) -> str:
     """The student's code that the test cell is about. Empty if it is lost."""
     cell_score, answer_id = wrong.cell_score, ""
     template = next(each for each in templates if each.name == cell_score.notebook)

@@ -1,7 +1,7 @@
 """Why each student lost marks. It stores no result and leaves the gradebook as it is."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -42,19 +42,26 @@ def explain_assignment(course: Course, name: str, wanted: Sequence[str] = ()) ->
     """For the wanted students, or else for everyone."""
     assignment = LoadedAssignment.for_feedback(course, name)
     run = _dry_run(assignment, wanted)
-    wrong = [result for result in run.results.values() if any(map(_failed, result.automatic))]
+    exercises = explain_results(assignment, run.results.values())
+    return Explained(run, exercises, _grades(assignment, wanted))
+
+
+def explain_results(
+    assignment: LoadedAssignment, results: Collection[Result]
+) -> dict[str, dict[str, Explanation]]:
+    """By student and cell's title. It runs the wrong answers again, which takes seconds."""
+    wrong = [result for result in results if any(map(_failed, result.automatic))]
     failures = _failures(assignment, wrong) if wrong else {}
     insights = closer_look.for_instructor(assignment, wrong)
-    exercises = {
-        student: {
-            run.spec.titles[cell.notebook, cell.cell]: _explanation(
-                cell, failures.get(student, {}), insights.get(student, {})
+    return {
+        result.student: {
+            assignment.spec.titles[cell.notebook, cell.cell]: _explanation(
+                cell, failures.get(result.student, {}), insights.get(result.student, {})
             )
             for cell in result.automatic
         }
-        for student, result in run.results.items()
+        for result in results
     }
-    return Explained(run, exercises, _grades(assignment, wanted))
 
 
 def _dry_run(assignment: LoadedAssignment, wanted: Sequence[str]) -> GradingRun:
