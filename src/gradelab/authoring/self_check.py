@@ -19,7 +19,7 @@ from gradelab.folders import write_files
 from gradelab.grading.key import LiveKey, why_failed
 from gradelab.grading.submission import SubmissionGrader
 from gradelab.runner.callers import in_this_process
-from gradelab.student.folder import open_folder, with_public_checks
+from gradelab.student.folder import open_folder, public_checks
 
 _CONFTEST = '''\
 """Makes `pytest` check the notebook in this folder."""
@@ -78,7 +78,8 @@ def _at_home(files: dict[str, bytes], key: LiveKey) -> Iterator[str]:
         write_files(folder := Path(name).resolve(), files)
         recording = open_folder(folder)
         try:
-            problems = with_public_checks(folder, recording, failures)
+            with public_checks(folder, recording) as suite:
+                problems = failures(suite)
         except GradelabError as error:
             problems = [str(error)]
     for problem in problems:

@@ -47,6 +47,7 @@ class Recording:
         self.scripts: dict[str, list[Call]] = {}
         self._checks: dict[str, Any] = data["checks"]
         self._exercises: dict[str, Any] = data["exercises"]
+        self._facts: dict[str, ReferenceFacts] = {}
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -78,6 +79,11 @@ class Recording:
         return check.id in self._checks
 
     def facts(self, exercise: str) -> ReferenceFacts:
+        if exercise not in self._facts:
+            self._facts[exercise] = self._read_facts(exercise)
+        return self._facts[exercise]
+
+    def _read_facts(self, exercise: str) -> ReferenceFacts:
         # Students have the stub, and format 1 holds nothing more.
         stubs = (template.stub_of(exercise) for template in self.templates)
         known = self._exercises.get(exercise, {}).get("reference", {})

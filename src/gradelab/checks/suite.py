@@ -1,14 +1,14 @@
 """An assignment's checks, collected by pytest once and run on many answers."""
 
 import contextlib
-import io
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pytest
+from _pytest.config import _prepareconfig
 from _pytest.runner import runtestprotocol
 
 from gradelab.checks.answer_key import AnswerKey
@@ -20,7 +20,6 @@ from gradelab.errors import GradelabError
 from gradelab.runner.callers import Caller
 from gradelab.runner.messages import BeginExercise
 
-_Result = TypeVar("_Result")
 # Each of these would add its hooks to every run of every check.
 _UNUSED_PLUGINS = """
     assertion cacheprovider capture debugging doctest faulthandler junitxml logging pastebin
@@ -103,54 +102,43 @@ class Suite:
         return result
 
 
-def with_suite(
-    folder: Path, root: Path, work: Callable[[Suite], _Result], options: Sequence[str] = ()
-) -> _Result:
-    """Do `work` inside a pytest session that has collected the checks in `folder`."""
+@contextlib.contextmanager
+def open_suite(folder: Path, root: Path, options: Sequence[str] = ()) -> Iterator[Suite]:
+    """A pytest session that has collected the checks in `folder`.
+
+    `pytest.main` would end it on returning, and a notebook needs it for one cell after another.
+    """
     files = [str(folder / name) for name in (PUBLIC_FILE, HIDDEN_FILE) if (folder / name).exists()]
     if not files:
-        return work(Suite(ChecksPlugin(), []))
+        yield Suite(ChecksPlugin(), [])
+        return
     options = [*options, "--disable-plugin-autoload", "-c", os.devnull, "--import-mode=importlib"]
     options += [f"--rootdir={root}", f"--confcutdir={root}", "-o", "tmp_path_retention_policy=none"]
     options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-    with contextlib.ExitStack() as while_loading:
-        complaints = while_loading.enter_context(contextlib.redirect_stderr(io.StringIO()))
-        host = _Host(work, while_loading.close)
-        pytest.main([*options, *files], plugins=[host])
-    if host.raised:
-        raise host.raised
-    if not host.results:
-        cause = host.load_error or _last_line(complaints.getvalue())
-        raise GradelabError(f"The checks do not load: {cause}")
-    return host.results[0]
+    plugin = _LoadingPlugin()
+    with contextlib.ExitStack() as ending:
+        try:
+            config = _prepareconfig([*options, *files], [plugin])
+            ending.callback(config._ensure_unconfigure)
+            session = pytest.Session.from_config(config)
+            config._do_configure()
+            config.hook.pytest_sessionstart(session=session)
+            ending.callback(config.hook.pytest_sessionfinish, session=session, exitstatus=0)
+            config.hook.pytest_collection(session=session)
+        except Exception as error:
+            cause = plugin.load_error or _last_line(str(error))
+            raise GradelabError(f"The checks do not load: {cause}") from error
+        if plugin.load_error:
+            raise GradelabError(f"The checks do not load: {plugin.load_error}")
+        yield Suite(plugin, session.items)
 
 
-class _Host(ChecksPlugin, Generic[_Result]):
-    """Does the work in place of pytest's own loop over the tests."""
-
-    def __init__(self, work: Callable[[Suite], _Result], loaded: Callable[[], object]) -> None:
-        super().__init__()
-        self._work, self._loaded = work, loaded
-        self.results: list[_Result] = []
-        self.raised: BaseException | None = None
-        self.load_error = ""
+class _LoadingPlugin(ChecksPlugin):
+    load_error = ""
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and not self.load_error:
             self.load_error = f"{report.nodeid}: {_last_line(str(report.longrepr))}"
-
-    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.raised = excinfo.value
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        self._loaded()
-        try:
-            if not self.load_error:
-                self.results.append(self._work(Suite(self, session.items)))
-        except BaseException as error:  # pytest would print it, and not pass it on.
-            self.raised = error
-        return True
 
 
 def _last_line(text: str) -> str:

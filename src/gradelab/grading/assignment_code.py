@@ -18,7 +18,7 @@ import pytest
 from gradelab.checks.answer_key import ReferenceFacts
 from gradelab.checks.answers import answers_in
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE
-from gradelab.checks.suite import Suite, with_suite
+from gradelab.checks.suite import Suite, open_suite
 from gradelab.errors import GradelabError, did_you_mean
 from gradelab.grading.loop_mistakes import has_only_for_loops
 from gradelab.grading.spec import GradingSpec
@@ -140,12 +140,9 @@ def with_assignment_code(
     # As in a student's process, the assignment's modules come before installed libraries.
     libraries = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
     sys.path.insert(next(libraries, len(sys.path)), os.getcwd())
-    return with_suite(
-        root / "tests" / "assignments" / spec.assignment,
-        root,
-        lambda suite: work(AssignmentCode(root, spec, suite)),
-        [f"--basetemp={root / 'tmp'}"],
-    )
+    folder = root / "tests" / "assignments" / spec.assignment
+    with open_suite(folder, root, [f"--basetemp={root / 'tmp'}"]) as suite:
+        return work(AssignmentCode(root, spec, suite))
 
 
 def _own_module(path: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import tempfile
 import traceback
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path, PureWindowsPath
 from types import FrameType
 from typing import Any
@@ -95,10 +95,14 @@ class _Watcher:
         self._namespace, self._folder = namespace, Path.cwd()
         # The cell that asks for a check is not what is being checked.
         self._callers = {frame for frame, _ in traceback.walk_stack(sys._getframe(1))}
+        self._given = [temporary, *readable]
+
+    @cached_property
+    def _open(self) -> list[Path]:
         libraries = [sys.prefix, sys.base_prefix, os.path.dirname(os.path.dirname(__file__))]
         libraries += LIBRARY_FOLDERS
         system = [*_SYSTEM, os.environ.get("SYSTEMROOT", "/usr")]
-        self._open = [Path(path).resolve() for path in (temporary, *readable, *libraries, *system)]
+        return [Path(path).resolve() for path in (*self._given, *libraries, *system)]
 
     def refusal(self, event: str, arguments: tuple[Any, ...]) -> Refusal | None:
         if event in _NETWORK_EVENTS:

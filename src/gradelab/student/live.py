@@ -21,7 +21,7 @@ from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program
 from gradelab.notebooks.read import read_notebook
 from gradelab.student.display import as_html, as_text, hidden_footer
-from gradelab.student.folder import open_folder, with_public_checks
+from gradelab.student.folder import KeptChecks
 from gradelab.student.history import cells_run
 from gradelab.student.kernel import KernelCode
 from gradelab.student.policy import HomePolicy, with_their_helpers
@@ -29,6 +29,8 @@ from gradelab.student.saved import SavedWork, notebooks_in
 from gradelab.student.standing import Standing, explained, looked_into, standing_of
 from gradelab.student.waiting import hold_back, in_a_sentence, lacking
 from gradelab.student.written import unanswered_note
+
+_KEPT = KeptChecks()
 
 
 class NotYet(Exception):
@@ -42,9 +44,8 @@ def check(exercise: str) -> None:
     mode = os.environ.get("NBGRADER_EXECUTION")
     if mode == "autograde":
         raise NotYet("This cell must be graded by gradelab: see the course's nbgrader_config.py.")
-    with _in_one_sentence():
-        recording = open_folder(_folder())
-        [standing] = _standings([exercise], recording, as_saved=bool(mode))
+    with _checks() as (recording, suite):
+        [standing] = _standings([exercise], recording, suite, as_saved=bool(mode))
     if mode and not standing.done:
         raise NotYet(as_text([standing]))
     _show([standing], recording, with_footer=standing.done)
@@ -52,19 +53,18 @@ def check(exercise: str) -> None:
 
 def progress() -> None:
     if "NBGRADER_EXECUTION" not in os.environ:
-        with _in_one_sentence():
-            recording = open_folder(_folder())
-            standings = _standings(recording.exercises, recording)
-            _show(standings, recording, with_footer=True, written=_written(recording))
+        with _checks() as (recording, suite):
+            standings = _standings(recording.exercises, recording, suite)
+        _show(standings, recording, with_footer=True, written=_written(recording))
 
 
 def run_when_done(exercises: list[str], cell: str) -> None:
     if "NBGRADER_EXECUTION" in os.environ:
         return
-    with _in_one_sentence():
+    with _checks() as (recording, suite):
         lacked = lacking(cell, _shell().user_ns, Program(cells_run(_shell())))
         wanted = list(dict.fromkeys([*exercises, *(e for each in lacked.values() for e in each)]))
-        standings = _standings(wanted, open_folder(_folder()), with_details=False)
+        standings = _standings(wanted, recording, suite, with_details=False)
     waiting = [standing.exercise for standing in standings if not standing.done]
     if not waiting and not lacked:
         _shell().run_cell(cell)
@@ -90,9 +90,17 @@ def _written(recording: Recording) -> str:
 
 
 @contextlib.contextmanager
-def _in_one_sentence() -> Iterator[None]:
+def _checks() -> Iterator[tuple[Recording, Suite]]:
+    """To be run quietly, in their folder. What goes wrong is told in one sentence."""
     try:
-        yield
+        folder = _folder()
+        with (
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+            _KEPT.of(folder) as checks,
+        ):
+            yield checks
     except GradelabError as error:
         raise NotYet(str(error)) from None
     except KeyboardInterrupt:
@@ -114,7 +122,12 @@ def _folder() -> Path:
 
 
 def _standings(
-    wanted: list[str], recording: Recording, *, as_saved: bool = False, with_details: bool = True
+    wanted: list[str],
+    recording: Recording,
+    suite: Suite,
+    *,
+    as_saved: bool = False,
+    with_details: bool = True,
 ) -> list[Standing]:
     for name in wanted:
         if name not in recording.exercises:
@@ -122,25 +135,17 @@ def _standings(
             step = did_you_mean(name, known) or f" The exercises are: {', '.join(known)}."
             raise GradelabError(f"There is no exercise called {name}.{step}")
 
-    def judge(suite: Suite) -> list[Standing]:
-        # Validate must not be fooled by a name that only a demo cell defines.
-        judged = [_saved_work(path).judge(wanted, suite) for path in paths]
-        if not judged:
-            code = KernelCode(_shell(), _folder(), recording)
-            exercises = with_their_helpers(wanted, recording, code.program)
-            judged = [evaluate(exercises, [lambda _: code], suite, recording, HomePolicy())]
-        worst = min(judged, key=lambda verdicts: sum(verdicts[name].passed for name in wanted))
-        standings = [standing_of(name, worst, recording) for name in wanted]
-        shown = explained(standings, every_problem=False) if with_details else []
-        return [looked_into(s, worst, suite, _folder()) if s in shown else s for s in standings]
-
+    # Validate must not be fooled by a name that only a demo cell defines.
     paths = _files_being_run() if as_saved else []
-    with (
-        contextlib.chdir(_folder()),
-        contextlib.redirect_stdout(io.StringIO()),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        return with_public_checks(_folder(), recording, judge)
+    judged = [_saved_work(path).judge(wanted, suite) for path in paths]
+    if not judged:
+        code = KernelCode(_shell(), _folder(), recording)
+        exercises = with_their_helpers(wanted, recording, code.program)
+        judged = [evaluate(exercises, [lambda _: code], suite, recording, HomePolicy())]
+    worst = min(judged, key=lambda verdicts: sum(verdicts[name].passed for name in wanted))
+    standings = [standing_of(name, worst, recording) for name in wanted]
+    shown = explained(standings, every_problem=False) if with_details else []
+    return [looked_into(s, worst, suite, _folder()) if s in shown else s for s in standings]
 
 
 def _files_being_run() -> list[Path]:

@@ -9,7 +9,7 @@ from gradelab.checks.clues import read_clues
 from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
-from gradelab.diagnosis.diagnose import diagnose, is_catalogued, own_fault
+from gradelab.diagnosis.diagnose import diagnose, own_fault
 from gradelab.diagnosis.investigate import investigate
 from gradelab.diagnosis.problem import describe_problem
 from gradelab.model.feedback import Feedback, Wording
@@ -109,6 +109,7 @@ def looked_into(
     if verdict.cause or standing.wording in (Wording.WAITS_FOR, Wording.ALSO_WAITS_FOR):
         return standing
     clues = read_clues(folder, standing.exercise)
-    insight = investigate(verdict, suite, clues, with_lines=not is_catalogued(verdict))
+    is_catalogued = standing.wording is Wording.KNOWN_MISTAKE
+    insight = investigate(verdict, suite, clues, with_lines=not is_catalogued)
     is_outdone = standing.wording is Wording.UNEXPLAINED and (insight.suspects or insight.clues)
     return replace(standing, insight=insight, hint="" if is_outdone else standing.hint)
