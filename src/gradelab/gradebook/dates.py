@@ -32,7 +32,7 @@ def doubt_matters(
     times = [attempt.time, attempt.appeared, clock.instant_or_none(timestamp) or due]
     delays = [(time - due).total_seconds() for time in times if time]
     if deadline.percent_per_day and not deadline.plugin_digest:
-        return len(set(map(deadline.share_lost, delays))) > 1
+        return len(set(map(deadline.cost_of, delays))) > 1
     return max(delays) > 0
 
 

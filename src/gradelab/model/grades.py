@@ -26,6 +26,15 @@ class StudentGrade:
     comments: dict[CellKey, str] = field(default_factory=dict)
     penalties: dict[str, float] = field(default_factory=dict)
     """For lateness, by notebook."""
+    due: datetime | None = None
+    """The student's own, with any extension."""
+    seconds_late: float = 0
+    """Past that, before any slip day."""
+    slip_days: int = 0
+    """Spent on this assignment."""
+    slip_days_left: int | None = None
+    """After it. None where the course has none, or where an earlier time is not known."""
+    excused: bool = False
 
     @property
     def has_scores(self) -> bool:

@@ -1,16 +1,18 @@
 """Read where each student stands. This takes no lock, and leaves the gradebook as it is."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from gradelab.course.layout import Course
 from gradelab.course.submissions import read_submission
 from gradelab.errors import GradelabError
+from gradelab.gradebook.credits import credited
 from gradelab.gradebook.deadlines import Deadline
-from gradelab.gradebook.reading import join
-from gradelab.gradebook.snapshot import read_snapshot
+from gradelab.gradebook.history import History
+from gradelab.gradebook.reading import Reading
 from gradelab.gradebook.store import Store
 from gradelab.gradebook.sync import sync
-from gradelab.gradebook.updates import GradebookUpdate
+from gradelab.gradebook.updates import GradebookUpdate, add_handins
 from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState
 from gradelab.teaching.assignment import LoadedAssignment
@@ -26,25 +28,50 @@ def refuse_if_ungraded(course: Course, name: str) -> None:
     raise GradelabError(f"Nothing is graded for {name}. Run: gradelab grade {name}")
 
 
-def read_grades(assignment: LoadedAssignment, only: str = "") -> list[StudentGrade]:
-    """Everyone in the gradebook or in submitted/, or only one student."""
+def read_grades(
+    assignment: LoadedAssignment, only: str = "", reading: Reading | None = None
+) -> list[StudentGrade]:
+    """Everyone in the class, the gradebook or submitted/, or only one student."""
     course, name = assignment.course, assignment.name
-    students = [only] if only else course.students(name)
-    updates = _holding(assignment, students)
-    snapshot = read_snapshot(course, name)
-    grades = {grade.student: grade for grade in join(course, assignment.spec, updates, snapshot)}
+    reading = reading or Reading(course)
+    only = only and reading.people.resolve(only, name)
+    groups = _work_of(assignment, only)
+    updates = holding(assignment, groups)
+    add_handins(assignment.store.history, updates)
+    grades = reading.join(assignment.spec, updates)
+    if only:
+        found = [grade for grade in grades if grade.student == only]
+        return found or [_stale(reading, name, only)]
+    return with_the_rest(reading, name, groups, grades)
 
-    def add(student: str, state: GradingState, reason: str) -> None:
-        if student not in grades:
-            known_as = snapshot.names.get(student, "")
-            grades[student] = StudentGrade(student, state, reason, name=known_as)
 
-    switched = None if only else assignment.store.history.being_switched()
-    for student in filter(None, [*students, switched]):
-        add(student, GradingState.STALE, f"Not graded as it is now. Run: gradelab grade {name}")
-    for student in [] if only else snapshot.roster:
-        add(student, GradingState.MISSING, "Nothing was handed in.")
-    return [grades[student] for student in sorted(grades)]
+def with_the_rest(
+    reading: Reading, name: str, groups: Mapping[str, Sequence[str]], grades: list[StudentGrade]
+) -> list[StudentGrade]:
+    """These grades, and one for each student whose work is not graded as it is, or is missing."""
+    found = {grade.student: grade for grade in grades}
+    handed_in = [member for group in groups.values() for member in group]
+    if switched := History(reading.course, name).being_switched():
+        handed_in += reading.people.group_of(switched, name)
+    for student in set(handed_in).difference(found):
+        found[student] = _stale(reading, name, student)
+    for student in set(reading.snapshot(name).roster).difference(found):
+        grade = reading.without_result(
+            name, student, GradingState.MISSING, "Nothing was handed in."
+        )
+        found[student] = grade
+    return [found[student] for student in sorted(found)]
+
+
+def _stale(reading: Reading, name: str, student: str) -> StudentGrade:
+    reason = f"Not graded as it is now. Run: gradelab grade {name}"
+    return reading.without_result(name, student, GradingState.STALE, reason)
+
+
+def _work_of(assignment: LoadedAssignment, only: str) -> dict[str, tuple[str, ...]]:
+    """As `credited`, or only the work for which this student gets the grade."""
+    groups = credited(assignment.course, assignment.name)
+    return {owner: group for owner, group in groups.items() if not only or only in group}
 
 
 def with_todays_hints(
@@ -63,11 +90,11 @@ def update_gradebook(assignment: LoadedAssignment, only: str = "") -> None:
     """For what reads the gradebook itself: penalties follow the marks given since grading."""
     course = assignment.course
     with assignment.store.locked():
-        students = [only] if only else course.students(assignment.name)
-        sync(course, assignment.spec, _holding(assignment, students))
+        sync(course, assignment.spec, holding(assignment, _work_of(assignment, only)))
 
 
-def _holding(assignment: LoadedAssignment, students: list[str]) -> list[GradebookUpdate]:
+def holding(assignment: LoadedAssignment, students: Iterable[str]) -> list[GradebookUpdate]:
+    """The stored results that still hold."""
     updates = []
     for student in students:
         if result := assignment.result(student):
