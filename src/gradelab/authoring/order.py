@@ -17,7 +17,10 @@ _STEP = re.compile(r"(\d+)([a-zA-Z](?![a-zA-Z]))?")
 def check_helpers(course: Course, assignment: str) -> None:
     """Only the build asks this. What students already have must still be graded."""
     order = course.settings.order
-    for module, name in _borrowed_answers(course, assignment):
+    for module, name in borrowed_answers(course, assignment):
+        is_not_taught = module in course.settings.not_taught and not course.notebooks(module)
+        if is_not_taught or f"{module}.{name}" in course.settings.given_away:
+            continue
         earlier = comes_before(module, assignment, order)
         what = f"{name} from solutions/{module}.py"
         if earlier is None:
@@ -44,13 +47,20 @@ def comes_before(first: str, second: str, order: Sequence[str]) -> bool | None:
     return None
 
 
+def in_teaching_order(course: Course) -> list[str]:
+    """Those that the course does not place come last, by their numbers."""
+    assignments, order = course.assignments(), course.settings.order
+    unplaced = sorted(set(assignments) - set(order), key=_parts)
+    return [name for name in order if name in assignments] + unplaced
+
+
 def _parts(name: str) -> list[str]:
     """Text, number, letter, text and so on, with numbers padded so that they sort by value."""
     parts = [part or "" for part in _STEP.split(name.lower())]
     return [part.zfill(20) if part.isdigit() else part for part in parts]
 
 
-def _borrowed_answers(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
+def borrowed_answers(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
     """Other assignments' answers that the lesson imports, or that what it imports relies on."""
     sources = [
         cell.source

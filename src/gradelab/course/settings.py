@@ -20,6 +20,8 @@ _OWN_SETTINGS: dict[str, tuple[Any, str]] = {
     "readable": (list[Any], "a list of folders"),
     "line_hints": (bool | dict[str, bool], 'False, or a dict such as {"exam": False}'),
     "order": (list[str], 'a list of assignments, such as ["hw1", "hw2"]'),
+    "not_taught": (list[str], 'a list of files in solutions/, such as ["hw1"]'),
+    "given_away": (list[str], 'a list of answers, such as ["hw2.sigmoid"]'),
 }
 _STEPS = ("source", "release", "submitted", "autograded", "feedback", "solution")
 _STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"
@@ -63,6 +65,10 @@ class Settings:
     line_hints: bool | Mapping[str, bool]
     order: tuple[str, ...]
     """The assignments, in the order in which they are released."""
+    not_taught: tuple[str, ...]
+    """Files in solutions/ that are only there for their helpers."""
+    given_away: tuple[str, ...]
+    """Answers that an earlier assignment may hand out all the same."""
 
     # The rest are nbgrader's own.
     course_id: str
@@ -121,6 +127,8 @@ class Settings:
             readable=tuple(map(str, read("Gradelab", "readable", []))),
             line_hints=read("Gradelab", "line_hints", True),
             order=tuple(read("Gradelab", "order", [])),
+            not_taught=tuple(read("Gradelab", "not_taught", [])),
+            given_away=tuple(read("Gradelab", "given_away", [])),
             course_id=str(directory("course_id", "")).strip(),
             directory_structure=str(directory("directory_structure", _STRUCTURE)),
             step_folders={step: str(directory(f"{step}_directory", step)) for step in _STEPS},
