@@ -102,7 +102,17 @@ class Course:
     def students(self, assignment: str) -> list[str]:
         """Those who have handed something in."""
         found = self._find(self.path("submitted", assignment, "\0"))
-        return [student for student in found if student not in self.settings.excluded_students]
+        excluded = self.excluded
+        return [student for student in found if student not in excluded]
+
+    @property
+    def excluded(self) -> set[str]:
+        """Every id of those whom the configuration leaves out, by whichever id it names them."""
+        named = {student for student in self.settings.excluded_students if student}
+        if not named:
+            return named
+        people = self.people
+        return {each for student in named for each in people.ids(people.resolve(student))} | named
 
     @property
     def people(self) -> People:

@@ -53,9 +53,11 @@ class People:
         """The one id under which all is stored. An id that nobody has stands for itself."""
         return self.find(any_id, assignment) or any_id
 
-    def ids(self, student: str) -> tuple[str, ...]:
-        """All of a student's ids, their own first."""
-        return (student, *self.students.get(student, Student()).ids)
+    def ids(self, student: str, assignment: str = "") -> tuple[str, ...]:
+        """The ids that hold for this assignment or for all, their own first."""
+        others = self.students.get(student, Student()).ids
+        others = tuple(each.removeprefix(f"{assignment}/") for each in others)
+        return (student, *(each for each in others if "/" not in each))
 
     def name(self, student: str) -> str:
         return self.students.get(student, Student()).name
@@ -81,7 +83,14 @@ class People:
         """The student who has this id, or the members of the group that has this name."""
         if student := self.find(name, assignment):
             return (student,)
-        return self.groups(assignment).get(name, (name,))
+        if members := self.groups(assignment).get(name):
+            return members
+        if not name.isdecimal():
+            return (name,)
+        # A platform shows 1000 for canvas_1000.
+        ids = ((s, each) for s in self.students for each in self.ids(s, assignment))
+        owners = {student for student, each in ids if each.endswith(f"_{name}")}
+        return (owners.pop(),) if len(owners) == 1 else (name,)
 
     def _resolved_groups(self, assignment: str) -> Groups:
         fitting = (key for key in self.group_tables if fnmatchcase(assignment, key))

@@ -27,6 +27,16 @@ def words(text: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
+def name_key(name: str) -> str:
+    """Schools choose whether the first or the last name leads."""
+    return " ".join(sorted(words(name)))
+
+
+def moodle_upload_prefix(name: str, participant: str) -> str:
+    # Old versions need the last underscore, and new ones accept it.
+    return f"{name.replace('_', ' ')}_{participant}_assignsubmission_file_/"
+
+
 def student_id(person: Person) -> str:
     """Depends on this person alone, so that a later download never renames anyone."""
     if person.platform == MOODLE:
