@@ -13,6 +13,7 @@ from pathlib import PurePosixPath
 from gradelab.course.layout import Course
 from gradelab.course.quizzes import has_pytest_checks
 from gradelab.course.regions import without_regions
+from gradelab.course.schemes import split_scheme
 from gradelab.course.sources import generation_files
 from gradelab.course.substance import cells_substance, code_substance
 from gradelab.errors import Unreadable
@@ -87,7 +88,10 @@ def _is_left_out(cell: Cell) -> bool:
 
 def _as_given(course: Course, cell: Cell, notebook: list[Cell]) -> Cell:
     """The instructor's own answer counts only where AUTOTEST makes tests out of it."""
-    if not cell.is_answer or any("AUTOTEST" in other.source for other in notebook):
+    if not cell.is_answer:
+        return cell
+    cell = replace(cell, source=split_scheme(course, cell.source).rest)
+    if any("AUTOTEST" in other.source for other in notebook):
         return cell
     stub = without_regions(course, "cell.py", cell.source.encode()).decode()
     is_all_answer = stub == cell.source and "solutions" not in stub

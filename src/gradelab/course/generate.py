@@ -8,6 +8,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbgrader.converters import GenerateAssignment
@@ -18,6 +19,7 @@ from gradelab.course.layout import Course
 from gradelab.course.modules import with_modules
 from gradelab.course.nbgrader_app import application
 from gradelab.course.quizzes import has_pytest_checks
+from gradelab.course.schemes import has_scheme, split_scheme
 from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.code import Program, defined_names, statements
@@ -73,6 +75,7 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
         raise GradelabError(
             f"nbgrader rejects {path.relative_to(course.root)}: {cause}."
         ) from error
+    _refuse_a_scheme(course, notebook, path)
     for cell in solved.cells:
         cell.source = without_markers(cell.source)
     # As plain data: a worker that unpickled nbformat's nodes would spend seconds importing it.
@@ -104,6 +107,8 @@ def _expanded(course: Course, assignment: str, path: Path) -> Any:
     for node, cell in zip(notebook.cells, cells_of(notebook), strict=True):
         try:
             node.source = expand(cell, assignment, course.root / "solutions")
+            if cell.is_answer:
+                _take_out_scheme(course, node, cell.grade_id)
         except GradelabError as error:
             errors.append(str(error))
         node.metadata.pop("execution", None)
@@ -111,6 +116,30 @@ def _expanded(course: Course, assignment: str, path: Path) -> Any:
         raise AuthoringErrors(list(dict.fromkeys(errors)))
     notebook.metadata.pop("widgets", None)  # Their state can hold the answers' outputs.
     return notebook
+
+
+def _take_out_scheme(course: Course, node: Any, name: str) -> None:
+    """nbgrader knows them only in tasks, and would leave this one in the worked notebook."""
+    split = split_scheme(course, node.source)
+    if not split.is_closed:
+        raise GradelabError(
+            f"The mark scheme in {name} needs one line with BEGIN MARK SCHEME above it, and one "
+            "with END MARK SCHEME below."
+        )
+    node.source = split.rest
+    for picture in list(node.get("attachments", ())):
+        if picture in unquote(split.scheme) and picture not in unquote(split.rest):
+            del node.attachments[picture]
+
+
+def _refuse_a_scheme(course: Course, released: Any, path: Path) -> None:
+    for number, cell in enumerate(released.cells, start=1):
+        if has_scheme(course, cell.source):
+            raise GradelabError(
+                f"Students would get the mark scheme in cell {number} of {path.name}. Put it in "
+                "an answer's or a task's cell, between BEGIN MARK SCHEME and END MARK SCHEME, "
+                "written just so."
+            )
 
 
 def _stub_variables(notebook: Any, solved: Any) -> None:

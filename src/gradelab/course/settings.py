@@ -48,10 +48,13 @@ class Region:
     begin: bytes
     end: bytes
     is_solution: bool
+    is_scheme: bool
 
 
 STOCK_REGIONS = [
-    Region(f"BEGIN {word}".encode(), f"END {word}".encode(), word == "SOLUTION")
+    Region(
+        f"BEGIN {word}".encode(), f"END {word}".encode(), word == "SOLUTION", word == "MARK SCHEME"
+    )
     for _, _, word in _REGIONS
 ]
 
@@ -113,6 +116,7 @@ class Settings:
                 read(section, f"begin_{name}_delimeter", f"BEGIN {word}").encode(),
                 read(section, f"end_{name}_delimeter", f"END {word}").encode(),
                 word == "SOLUTION",
+                word == "MARK SCHEME",
             )
             for section, name, word in _REGIONS
         ]

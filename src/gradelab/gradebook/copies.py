@@ -130,16 +130,18 @@ class Copies:
 @contextlib.contextmanager
 def connected(path: Path) -> Iterator[sqlite3.Connection]:
     """Never makes the file. Where it may, it undoes a transaction that a kill cut short."""
+    with contextlib.closing(connect(path)) as database:
+        yield database
+
+
+def connect(path: Path) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?mode=rw"
     with path.open("rb") as file:
         keeps_a_log = file.read(19)[18:] == b"\2"
     has_log = path.with_name(f"{path.name}-wal").exists()
     if keeps_a_log and not has_log and not os.access(path.parent, os.W_OK):
         address += "&immutable=1"  # Otherwise even a reader has to make files beside it.
-    with contextlib.closing(
-        sqlite3.connect(address, timeout=_SECONDS_TO_WAIT, uri=True)
-    ) as database:
-        yield database
+    return sqlite3.connect(address, timeout=_SECONDS_TO_WAIT, uri=True)
 
 
 def _ids(path: Path, query: str) -> set[str]:

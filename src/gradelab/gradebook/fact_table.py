@@ -1,7 +1,7 @@
 """Read and write the facts, in a gradebook that is open for writing."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Generic
 
 import msgspec
@@ -37,10 +37,13 @@ class Facts(Generic[AnyFact]):
         self._db, self._key = db, {"assignment": assignment, "kind": kind.kind}
         self._kind = kind
 
-    def read(self) -> dict[str, AnyFact]:
+    def read(self, students: Collection[str] | None = None) -> dict[str, AnyFact]:
         if not inspect(self._db.connection()).has_table(_TABLE.name):
             return {}
-        rows = self._db.execute(select(_TABLE).filter_by(**self._key))
+        query = select(_TABLE).filter_by(**self._key)
+        if students is not None:
+            query = query.where(_TABLE.c.student.in_(students))
+        rows = self._db.execute(query)
         return {row.student: parse_fact(row.data, self._kind) for row in rows}
 
     def write(self, fact: AnyFact, student: str = "") -> None:

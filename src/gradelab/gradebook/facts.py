@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 import msgspec
 
 from gradelab.errors import GradelabError
+from gradelab.model.rubrics import Given, Rubric, RubricItem
 
 FACT_TABLE = "gradelab_fact"
 
@@ -45,6 +46,37 @@ class Marking:
     earlier: dict[str, dict[str, Columns]] = field(default_factory=dict)
     """By the digest of other work, and then by `row_name`."""
     has_record: bool = False
+
+
+@dataclass
+class GivenMarks:
+    """How one student's marks came about, by notebook and then by cell."""
+
+    kind: ClassVar[str] = "given_marks"
+    given: dict[str, dict[str, Given]] = field(default_factory=dict)
+    earlier: dict[str, dict[str, dict[str, Given]]] = field(default_factory=dict)
+    """By the digest of other work."""
+    comments: dict[str, dict[str, str]] = field(default_factory=dict)
+    """On cells for which nbgrader keeps none, such as the check of a module's function."""
+
+
+@dataclass
+class StoredRubric:
+    rubric: Rubric = field(default_factory=Rubric)
+    from_source: tuple[RubricItem, ...] = ()
+    """The mark scheme's items when it was last followed."""
+    last_id: int = 0
+
+
+@dataclass
+class Rubrics:
+    """By notebook and then by cell. It is about the class, not a student."""
+
+    kind: ClassVar[str] = "rubrics"
+    stored: dict[str, dict[str, StoredRubric]] = field(default_factory=dict)
+
+    def of(self, notebook: str, cell: str) -> StoredRubric:
+        return self.stored.setdefault(notebook, {}).setdefault(cell, StoredRubric())
 
 
 @dataclass

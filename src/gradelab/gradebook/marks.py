@@ -5,6 +5,7 @@ attempt counts again, they come back as they were.
 """
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from sqlalchemy import select
 
 from gradelab.course.layout import Course
 from gradelab.gradebook.fact_table import Facts
-from gradelab.gradebook.facts import Columns, Marking, row_name
+from gradelab.gradebook.facts import Columns, GivenMarks, Marking, row_name
 from gradelab.gradebook.marked_attempts import markings_of
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.notices import notices
@@ -30,7 +31,9 @@ def follow_attempts(
         student = update.result.student
         marking = replace(markings[student], has_record=update.has_record)
         if marking.digest != update.result.inputs["submission"]:
+            before = marking.digest
             _switch(marking, update, _rows(db, assignment, student))
+            _switch_items(Facts(db, assignment.name, GivenMarks), student, before, marking.digest)
         if marking != known.get(student):
             changed[student] = marking
     facts.write_all(changed)
@@ -61,6 +64,15 @@ def _switch(marking: Marking, update: GradebookUpdate, rows: Mapping[str, Any]) 
         for column, value in returning.get(name, {}).items():
             setattr(row, column, value)
     notices.warning(f"{update.result.student} has the marks back that were given to this attempt.")
+
+
+def _switch_items(facts: Facts[GivenMarks], student: str, before: str, now: str) -> None:
+    """Rubric items go where the marks go."""
+    if marks := facts.read([student]).get(student):
+        marks.earlier[before] = deepcopy(marks.given)
+        for notebook, given in marks.earlier.pop(now, {}).items():
+            marks.given.setdefault(notebook, {}).update(given)
+        facts.write(marks, student)
 
 
 def _confirmed(rows: Mapping[str, Any], to_recheck: bool) -> dict[str, Columns]:

@@ -1,6 +1,6 @@
 """Write automatic scores to the gradebook, in one transaction.
 
-Manual scores, comments and extra credit are never written here.
+Marks given by hand change here only where they count from points that have changed.
 """
 
 from collections import defaultdict
@@ -21,6 +21,7 @@ from gradelab.gradebook.lateness import write_lateness
 from gradelab.gradebook.marking_sheets import write_marking_sheets
 from gradelab.gradebook.marks import follow_attempts
 from gradelab.gradebook.removed import restore_returned, set_aside_removed
+from gradelab.gradebook.rubrics import follow_rubrics
 from gradelab.gradebook.snapshot import roster_of
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
@@ -43,6 +44,7 @@ def write_scores(
         follow_attempts(course, db, assignment, updates)
         for start in range(0, len(updates), _BATCH):
             _Batch(db, assignment, updates[start : start + _BATCH]).write()
+        follow_rubrics(db, spec)
         db.expire_all()
         write_lateness(course, db, assignment, deadline)
         write_marking_sheets(course, spec, updates)

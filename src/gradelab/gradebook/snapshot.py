@@ -3,9 +3,10 @@
 import contextlib
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from gradelab.course.layout import Course
@@ -16,11 +17,13 @@ from gradelab.gradebook.facts import (
     FACT_TABLE,
     AnyFact,
     AppliedDeadline,
+    GivenMarks,
     Marking,
     RemovedSubmission,
     parse_fact,
 )
 from gradelab.model.grades import CellKey
+from gradelab.model.rubrics import Given
 from gradelab.notices import notices
 
 _SUBMISSIONS = """
@@ -51,6 +54,8 @@ _FACTS = f"SELECT kind, student, data FROM {FACT_TABLE} WHERE assignment = :name
 _EPOCH = datetime(1970, 1, 1)
 
 _Query = Callable[[str], list[Any]]
+_Opened = tuple[Callable[..., list[Any]], list[str]]
+"""A query that takes `parameters` too, and the names of the tables."""
 
 
 @dataclass(frozen=True)
@@ -82,38 +87,65 @@ class Snapshot:
     applied: AppliedDeadline
     markings: dict[str, Marking]
     removed: dict[str, RemovedSubmission]
+    given: dict[str, GivenMarks] = field(default_factory=dict)
+
+    def given_to(self, student: str, entered: Entered) -> dict[CellKey, Given]:
+        """How each of these marks came about, with only the rubric items that still count."""
+        kept = self.given.get(student, GivenMarks()).given
+        return {
+            key: kept.get(key[0], {}).get(key[1], Given()).beside(m.manual_score, m.extra_credit)
+            for key, m in entered.marks.items()
+        }
 
 
 def roster_of(course: Course, students: Iterable[tuple[str, str | None]]) -> list[str]:
     """Those from whom work is expected, given each one's id here and on a platform."""
     excluded = course.settings.excluded_students
     # Moodle numbers its students anew for each assignment, so they are missing from no other.
-    return [
-        student
-        for student, known_as in students
-        if student not in excluded and not (known_as or "").lower().startswith("moodle:")
-    ]
+    known = [s for s, known_as in students if not (known_as or "").lower().startswith("moodle:")]
+    return [student for student in course.people.expected(known) if student not in excluded]
 
 
 def read_snapshot(course: Course, assignment: str) -> Snapshot:
-    opened = _file if course.db_file else _server
-    with opened(course, {"name": assignment}) as (query, tables):
-        due = query("SELECT duedate FROM assignment WHERE name = :name")
-        students = query("SELECT id, lms_user_id, first_name, last_name FROM student")
-        facts = query(_FACTS) if FACT_TABLE in tables else []
-        entered = _entered(query)
+    return read_snapshots(course, [assignment])[assignment]
+
+
+def read_snapshots(
+    course: Course, assignments: Sequence[str], *, keep_copy: bool = True
+) -> dict[str, Snapshot]:
+    """All as they were at one moment."""
+    opened = _file(course, assignments[0], keep_copy) if course.db_file else _server(course)
+    with opened as (query, tables):
+        return {
+            name: _snapshot(course, partial(query, parameters={"name": name}), tables)
+            for name in assignments
+        }
+
+
+def _snapshot(course: Course, query: _Query, tables: list[str]) -> Snapshot:
+    due = query("SELECT duedate FROM assignment WHERE name = :name")
+    students = query("SELECT id, lms_user_id, first_name, last_name FROM student")
+    facts = query(_FACTS) if FACT_TABLE in tables else []
+    entered = _entered(query)
 
     def of_kind(kind: type[AnyFact]) -> dict[str, AnyFact]:
         return {who: parse_fact(data, kind) for name, who, data in facts if name == kind.kind}
 
+    given = of_kind(GivenMarks)
+    for student in given.keys() & entered.keys():
+        for notebook, comments in given[student].comments.items():
+            entered[student].comments |= {(notebook, c): text for c, text in comments.items()}
+    names = {student: " ".join(filter(None, parts)) for student, _, *parts in students}
+    listed = {student: known.name for student, known in course.people.students.items()}
     return Snapshot(
         due=_time(due[0][0]) if due else None,
-        names={student: " ".join(filter(None, names)) for student, _, *names in students},
+        names=names | {student: name for student, name in listed.items() if name},
         roster=roster_of(course, (row[:2] for row in students)),
         entered=entered,
         applied=of_kind(AppliedDeadline).get("", AppliedDeadline()),
         markings=of_kind(Marking),
         removed=of_kind(RemovedSubmission),
+        given=given,
     )
 
 
@@ -129,7 +161,7 @@ def _entered(query: _Query) -> dict[str, Entered]:
 
 
 @contextlib.contextmanager
-def _file(course: Course, parameters: dict[str, str]) -> Iterator[tuple[_Query, list[str]]]:
+def _file(course: Course, assignment: str, keep_copy: bool) -> Iterator[_Opened]:
     assert course.db_file
     copies = Copies(course, course.db_file)
     try:
@@ -137,30 +169,30 @@ def _file(course: Course, parameters: dict[str, str]) -> Iterator[tuple[_Query, 
         if not course.db_file.exists():
             raise GradelabError(
                 f"{course.db_file} is missing, and with it the marks given by hand. Restore a "
-                f"backup, or start an empty one: gradelab grade {parameters['name']}"
+                f"backup, or start an empty one: gradelab grade {assignment}"
             )
         with connected(course.db_file) as database:
             database.execute("BEGIN")
             tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master")]
-            yield lambda sql: database.execute(sql, parameters).fetchall(), tables
+            yield lambda sql, parameters: database.execute(sql, parameters).fetchall(), tables
     except sqlite3.Error as error:
         raise unusable(error) from error
     try:
-        if can_keep_records(course):
+        if keep_copy and can_keep_records(course):
             copies.copy()  # Marking in formgrader is often followed by nothing but an export.
     except (OSError, sqlite3.Error) as error:
         notices.warning(f"No copy of the gradebook could be kept in {copies.folder}: {error}")
 
 
 @contextlib.contextmanager
-def _server(course: Course, parameters: dict[str, str]) -> Iterator[tuple[_Query, list[str]]]:
+def _server(course: Course) -> Iterator[_Opened]:
     from sqlalchemy import NullPool, create_engine, inspect, text
     from sqlalchemy.exc import DBAPIError
 
     try:
         with create_engine(course.db_url, poolclass=NullPool).connect() as database:
             tables = inspect(database).get_table_names()
-            yield lambda sql: list(database.execute(text(sql), parameters)), tables
+            yield lambda sql, parameters: list(database.execute(text(sql), parameters)), tables
     except DBAPIError as error:
         raise unusable(error) from error
 

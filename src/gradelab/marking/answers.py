@@ -1,0 +1,178 @@
+"""The class's answers, and which of them are the same. Only what has changed is read again."""
+
+import contextlib
+import json
+import os
+import re
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Any
+
+from gradelab.course.files import read_file
+from gradelab.course.layout import Course
+from gradelab.folders import digest
+from gradelab.gradebook.credits import credited
+from gradelab.gradebook.store import Store
+from gradelab.grading.spec import GradingSpec
+from gradelab.marking.marks import Mark
+from gradelab.model.grades import CellKey
+from gradelab.model.results import Result
+from gradelab.model.states import GradingState, Outcome
+from gradelab.notebooks.cells import Cell
+from gradelab.notebooks.match import same_text
+from gradelab.notebooks.read import cells_of
+from gradelab.notebooks.typed_text import typed_text
+
+BLANK = "blank"
+# The same words can name a different file in each student's folder.
+_NAMES_A_FILE = re.compile(r"\]\(\s*(?!attachment:|https?:|data:)|\]:|\bsrc\s*=|\bhref\s*=")
+_EXCERPT = 120
+
+
+@dataclass(frozen=True)
+class ShownCell:
+    """As the student typed it, so not to be trusted."""
+
+    cell: Cell
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    student: str
+    name: str
+    mark: Mark
+    seen: dict[str, str]
+    """The versions, by label, of all who gave the same answer and have the same mark."""
+    students: tuple[str, ...]
+    blank: bool
+    held_by: str
+    cells: tuple[ShownCell, ...]
+    elsewhere: bool
+    """It is a task, or its own cell is untouched, so it may be anywhere in the notebook."""
+
+
+@dataclass(frozen=True)
+class AnswerSummary:
+    label: str
+    count: int
+    blank: bool
+    excerpt: str
+    mark: Mark
+    held_by: str
+
+
+@dataclass(frozen=True)
+class Gist:
+    likeness: str
+    """The same for answers that can be marked together."""
+    excerpt: str = ""
+    elsewhere: bool = False
+
+
+@dataclass
+class _Work:
+    stamp: tuple[int, int]
+    result: Result | None
+    gists: dict[CellKey, Gist] = field(default_factory=dict)
+
+
+class ClassAnswers:
+    def __init__(self, course: Course, spec: GradingSpec) -> None:
+        self._course, self._name = course, spec.assignment
+        self._store = Store(course, spec.assignment)
+        cells = {(t.name, cell.grade_id): cell for t in spec.templates for cell in t.cells}
+        self._asked = {k: cell for k, cell in cells.items() if cell.is_graded and not cell.is_test}
+        self._work: dict[str, _Work] = {}
+        self.readable: dict[str, Result] = {}
+        """The results of the work that counts and could be read, as of the last `refresh`."""
+
+    def refresh(self) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            files = list(os.scandir(self._course.state(self._name) / "results"))
+            for file in (file for file in files if file.name.endswith(".json")):
+                student, stamp = file.name[:-5], (file.inode(), file.stat().st_mtime_ns)
+                if student not in self._work or self._work[student].stamp != stamp:
+                    self._work[student] = _Work(stamp, self._store.result(student))
+        has_groups = self._course.people.groups(self._name)
+        counting = credited(self._course, self._name) if has_groups else self._work
+        self.readable = {
+            student: work.result
+            for student, work in self._work.items()
+            if work.result and work.result.status is GradingState.GRADED and student in counting
+        }
+
+    def is_blank(self, student: str, key: CellKey) -> bool:
+        scores = self.readable[student].cell_scores
+        return any(
+            s.outcome is Outcome.NOT_ATTEMPTED and (s.notebook, s.cell) == key for s in scores
+        )
+
+    def gist(self, student: str, key: CellKey) -> Gist:
+        work = self._work[student]
+        if not work.gists:
+            own = self._store.answers(self.readable[student]) or {}
+            work.gists = {k: self._gist(student, k, own.get(k[0], [])) for k in self._asked}
+        return work.gists[key]
+
+    def _gist(self, student: str, key: CellKey, own: list[Cell]) -> Gist:
+        if self.is_blank(student, key):
+            return Gist(BLANK)
+        alone, asked = f"student {student}", self._asked[key]
+        place = next((n for n, cell in enumerate(own) if cell.grade_id == key[1]), None)
+        if place is None or same_text(typed_text(own[place]), asked.released):
+            return Gist(alone, elsewhere=True)
+        text, shown = typed_text(own[place]), [ShownCell(own[place])]
+        # Only the graded copy has the outputs, and tells whether an added cell goes on with it.
+        if asked.kind == "code" or any(map(_is_added, own[place + 1 : place + 2])):
+            shown = self._from_graded_copy(student, key, elsewhere=False) or shown
+        return Gist(_likeness(shown) or alone, " ".join(text.split())[:_EXCERPT], not text.strip())
+
+    def cells(self, student: str, key: CellKey) -> tuple[ShownCell, ...]:
+        elsewhere = self.gist(student, key).elsewhere
+        shown = self._from_graded_copy(student, key, elsewhere)
+        if shown is None:
+            own = (self._store.answers(self.readable[student]) or {}).get(key[0], [])
+            shown = [
+                ShownCell(c) for c in own if c.grade_id == key[1] or (elsewhere and _is_added(c))
+            ]
+        return tuple(
+            replace(each, cell=replace(each.cell, source=typed_text(each.cell))) for each in shown
+        )
+
+    def _from_graded_copy(
+        self, student: str, key: CellKey, elsewhere: bool
+    ) -> list[ShownCell] | None:
+        path = self._course.path("autograded", self._name, student) / f"{key[0]}.ipynb"
+        try:
+            notebook = json.loads(read_file(path))
+            pairs = zip(cells_of(notebook), notebook["cells"], strict=True)
+            cells = [ShownCell(cell, data.get("outputs", [])) for cell, data in pairs]
+        except (OSError, ValueError, LookupError):
+            return None
+        places = [n for n, each in enumerate(cells) if each.cell.grade_id == key[1]]
+        if not places:
+            return None
+        if elsewhere:
+            own = cells[places[0]] if self._asked[key].is_answer else None
+            return [each for each in cells if each is own or _is_added(each.cell)]
+        below = takewhile(lambda each: _is_added(each.cell), cells[places[0] + 1 :])
+        return [cells[places[0]], *(each for each in below if each.cell.source.strip())]
+
+
+def _is_added(cell: Cell) -> bool:
+    return cell.id.startswith("added-")
+
+
+def _likeness(shown: list[ShownCell]) -> str:
+    """Empty for an answer that cannot be compared by its text."""
+    parts = []
+    for each in shown:
+        text = typed_text(each.cell)
+        if not text.strip() or (each.cell.kind != "code" and _NAMES_A_FILE.search(text)):
+            return ""
+        # Indentation can be the answer, also in prose.
+        lines = [line.rstrip() for line in text.strip().splitlines() if line.strip()]
+        parts.append([lines, each.cell.attachments, each.outputs])
+    return digest({"": json.dumps(parts).encode()})

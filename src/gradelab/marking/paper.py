@@ -1,0 +1,67 @@
+"""An assignment's questions and mark schemes as the source has them now."""
+
+from gradelab.course.layout import Course
+from gradelab.course.specs import load_spec
+from gradelab.errors import GradelabError
+from gradelab.gradebook.changes import Action, ActionKind
+from gradelab.gradebook.entries import GradedCell, graded_cells
+from gradelab.gradebook.rubrics import CellMarks, read_rubrics
+from gradelab.gradebook.sessions import Sessions
+from gradelab.marking.answers import ClassAnswers
+from gradelab.marking.questions import read_questions
+from gradelab.marking.rubric_edits import has_followed, uses, with_scheme
+from gradelab.model.grades import CellKey
+from gradelab.notices import notices
+
+
+class Paper:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
+        self._stamp = self._source_stamp()
+        spec = load_spec(course, assignment, remember=False)
+        self.cells = graded_cells(spec)
+        self.questions = read_questions(course, spec)
+        self.answers = ClassAnswers(course, spec)
+
+    def is_outdated(self) -> bool:
+        return self._stamp != self._source_stamp()
+
+    def cell(self, key: CellKey) -> GradedCell:
+        if cell := self.cells.get((key[0], key[1])):
+            return cell
+        raise GradelabError(f"{key[0]}.ipynb has no graded cell {key[1]}.")
+
+    def follow_schemes(self, sessions: Sessions) -> None:
+        """Bring the gradebook's rubrics into line with what has changed in the source."""
+        with sessions.reading() as db:
+            rubrics = read_rubrics(db, self._assignment)
+        behind = [
+            q for q in self.questions.values() if not has_followed(rubrics.of(*q.key), q.scheme)
+        ]
+        if not behind:
+            return
+        action = Action(ActionKind.FOLLOWED, reason="From the mark scheme in the source.")
+        with sessions.writing() as db:
+            for question in behind:
+                marks = CellMarks(db, self._assignment, self.cells[question.key])
+                old, used = marks.stored, uses(marks)
+                marks.write_rubric(action, new := with_scheme(old, question.scheme, used))
+                still_there = {item.id for item in new.from_source}
+                for item in (item for item in old.rubric.items if item.id in used):
+                    whose = f'The item "{item.text}" of {question.title}'
+                    if item not in new.rubric.items:
+                        notices.warning(
+                            f"{whose} has changed in the source, and with it "
+                            f"for the {used[item.id]} who have it."
+                        )
+                    elif item.id not in still_there and any(
+                        item.id == i.id for i in old.from_source
+                    ):
+                        notices.warning(
+                            f"{whose} is gone from the source, but stays for the {used[item.id]} "
+                            "who have it. Delete it on the marking page."
+                        )
+
+    def _source_stamp(self) -> list[object]:
+        states = ((path, path.stat()) for path in self._course.notebooks(self._assignment))
+        return [(path, state.st_mtime_ns, state.st_size) for path, state in states]

@@ -1,0 +1,185 @@
+"""Several markers, `grade`, new attempts and mishaps, all at one gradebook."""
+
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gradelab.authoring.scaffold import EXAMPLE
+from gradelab.errors import GradelabError
+from gradelab.gradebook import scores
+from gradelab.marking import claims
+from gradelab.marking.desk import Desk
+from gradelab.marking.marks import Change, Conflict, MarkState
+from tests.helpers.commands import command
+from tests.helpers.handing_in import UNWRITTEN, work
+from tests.helpers.marking import (
+    CANCEL,
+    ESSAYS,
+    EXAMPLE_GIVEN,
+    KEY,
+    give,
+    hand_in_essay,
+    item,
+    mark_of,
+    seen,
+)
+from tests.helpers.notebooks import Notebook
+from tests.helpers.starter_course import ESSAY, NOTEBOOK, exported, hand_in
+
+
+def test_identical_and_blank_answers_are_marked_together(desk):
+    groups = {desk.answer(KEY, each.label).students for each in desk.answers(KEY)}
+    assert sorted(map(sorted, groups)) == [
+        ["blank1", "blank2"],
+        ["formula"],
+        ["same1", "same2"],
+        ["wrong"],
+    ]
+    blank = desk.answer(KEY, desk.label("blank1"))
+    assert (blank.blank, blank.mark.state, blank.mark.score) == (True, MarkState.AUTOMATIC, 0)
+    steps = 0
+    while answer := desk.next_answer(KEY, "first"):
+        assert answer.cells[0].cell.source == ESSAYS[answer.student]
+        desk.save(KEY, answer.seen, Change(items=(CANCEL,)), "first")
+        steps += 1
+    progress = desk.progress(KEY)
+    assert (steps, progress.marked, progress.blank, progress.left) == (3, 6, 2, 0)
+    give(desk, "same2", score=0)
+    assert desk.answer(KEY, desk.label("same1")).students == ("same1",)
+
+
+def test_answers_that_only_look_alike_are_apart(graded, desk):
+    def with_cell_below(essay, text):
+        notebook = Notebook(work(graded, essay))
+        cell = {"cell_type": "markdown", "source": text, "metadata": {}}
+        notebook.cells.insert(notebook.at(ESSAY) + 1, cell)
+        return {NOTEBOOK: bytes(notebook)}
+
+    hand_in(graded, "goes_on", with_cell_below(ESSAYS["same1"], "Or not."))
+    hand_in(graded, "beside", with_cell_below(UNWRITTEN, "They cancel."))
+    hand_in(graded, "unreadable", {NOTEBOOK: b"\0"})
+    for student in ("picture1", "picture2"):
+        hand_in_essay(graded, student, "![](mine.png)")
+    command(graded, "grade", EXAMPLE, status=1)
+    for student, last in [("goes_on", "Or not."), ("beside", "They cancel."), ("picture1", "mine")]:
+        answer = desk.answer(KEY, desk.label(student))
+        assert answer.students == (student,) and not answer.blank
+        assert last in answer.cells[-1].cell.source
+    assert desk.progress(KEY).total == 10
+
+
+def test_markers_get_different_answers_until_a_claim_expires(desk, monkeypatch):
+    desks = [Desk(desk.course, EXAMPLE) for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda d, marker: d.next_answer(KEY, marker), desks, "abcd"))
+    held = {marker: answer for marker, answer in zip("abcd", found, strict=True) if answer}
+    assert sorted(s for a in held.values() for s in a.students) == [
+        "formula",
+        "same1",
+        "same2",
+        "wrong",
+    ]
+    marker, answer = next(iter(held.items()))
+    assert desk.answer(KEY, answer.label, "late").held_by == marker
+    assert desk.next_answer(KEY, marker).label == answer.label
+    desk.release(marker)
+    assert desk.next_answer(KEY, "late").label == answer.label
+    assert desk.next_answer(KEY, "later") is None
+    then = time.time() + claims.SECONDS_HELD + 1
+    monkeypatch.setattr(claims.time, "time", lambda: then)
+    first = desk.next_answer(KEY, "later")
+    assert desk.next_answer(KEY, "later", after=first.label).label != first.label
+
+
+def test_of_two_saves_at_once_one_is_refused_and_a_repeat_is_not(desk):
+    versions = seen(desk, "same1", "same2")
+
+    def save(number):
+        try:
+            return desk.save(KEY, versions, Change(items=(number,)), f"marker {number}")
+        except Conflict as conflict:
+            return str(conflict)
+
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = list(pool.map(save, [CANCEL, EXAMPLE_GIVEN]))
+    [winner] = mark_of(desk, "same1").items
+    [refusal] = [each for each in outcomes if isinstance(each, str)]
+    assert f"marker {winner}" in refusal and mark_of(desk, "same2").items == (winner,)
+    assert save(winner) in outcomes and len(desk.history("same1")) == 1
+
+
+def test_a_group_is_saved_whole_or_not_at_all(desk):
+    versions = seen(desk, "same1", "same2")
+    give(desk, "same2", "second", comment="Mine.")
+    with pytest.raises(Conflict):
+        desk.save(KEY, versions, Change(score=1, comment="Ours."), "first")
+    assert mark_of(desk, "same1").score is None
+
+
+def test_marks_and_items_stay_with_their_attempt(graded, desk):
+    def hand_in_again(essay):
+        hand_in_essay(graded, "formula", essay)
+        command(graded, "grade", EXAMPLE)
+        return mark_of(desk, "formula")
+
+    give(desk, "formula", items=(CANCEL,))
+    versions = seen(desk, "formula")
+    mark = hand_in_again("Second thoughts.")
+    assert (mark.state, mark.items) == (MarkState.TO_CONFIRM, (CANCEL,))
+    assert desk.answer(KEY, mark.label).cells[0].cell.source == "Second thoughts."
+    with pytest.raises(Conflict, match="handed in other work"):
+        desk.save(KEY, versions, Change(score=1), "first")
+    with pytest.raises(Conflict, match="handed in other work"):
+        desk.undo("first")
+    desk.edit_item(KEY, item(desk, CANCEL), "Cancel", 0.7, "first")
+    assert give(desk, "formula", items=(CANCEL,), comment="Hm.").state is MarkState.TO_CONFIRM
+    assert (desk.progress(KEY).to_confirm, exported(graded)["formula"]) == (1, ("unmarked", None))
+    assert give(desk, "formula", confirm=True).state is MarkState.MARKED
+    give(desk, "formula", items=(EXAMPLE_GIVEN,))
+    mark = hand_in_again(ESSAYS["formula"])
+    assert (mark.state, mark.items, mark.score) == (MarkState.MARKED, (CANCEL,), 0.7)
+
+
+def test_work_that_is_taken_out_and_put_back_has_todays_points(graded, desk):
+    give(desk, "formula", items=(CANCEL,))
+    versions = seen(desk, "formula")
+    shutil.move(graded / "submitted/formula", graded / "aside")
+    command(graded, "grade", EXAMPLE)
+    with pytest.raises(Conflict, match="no longer"):
+        desk.save(KEY, versions, Change(score=1), "first")
+    desk.edit_item(KEY, item(desk, CANCEL), "Cancel", 0.7, "first")
+    shutil.move(graded / "aside", graded / "submitted/formula")
+    command(graded, "grade", EXAMPLE)
+    assert exported(graded)["formula"] == ("graded", 3.7)
+
+
+def test_a_save_while_grade_writes_waits_and_is_kept(graded, desk, monkeypatch):
+    versions, write, saving = seen(desk, "wrong"), scores._Batch.write, []
+
+    def write_after_a_save(batch):
+        saving.append(pool.submit(desk.save, KEY, versions, Change(score=1), "first"))
+        time.sleep(0.2)
+        assert not saving[0].done()
+        write(batch)
+
+    monkeypatch.setattr(scores._Batch, "write", write_after_a_save)
+    (graded / ".gradelab" / EXAMPLE / "sync.json").unlink()
+    with ThreadPoolExecutor(1) as pool:
+        command(graded, "grade", EXAMPLE)
+        saving[0].result()
+    assert exported(graded)["wrong"] == ("graded", 1)
+
+
+def test_a_restored_gradebook_has_marks_rubric_and_history(graded, desk):
+    added = desk.add_item(KEY, "New", 0.1, "first").items[-1]
+    before = give(desk, "wrong", items=(added.id,), comment="Kept.")
+    desk.close()
+    (graded / "gradebook.db").unlink()
+    with pytest.raises(GradelabError, match="doctor"):
+        give(desk, "wrong", score=1)
+    assert not (graded / "gradebook.db").exists()
+    command(graded, "doctor", "--restore")
+    assert (mark_of(desk, "wrong"), item(desk, added.id)) == (before, added)
+    assert desk.undo("first").labels == (before.label,)
