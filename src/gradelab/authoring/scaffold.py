@@ -20,10 +20,18 @@ _COURSE_FILES = {
 _CHECK_FILES = ("test_public.py", "test_hidden.py", "mistakes.py", "right_answers.py")
 
 
-def start_course(folder: Path) -> Course:
-    """A course with no assignment yet."""
+def new_seed() -> str:
+    return f"0x{secrets.randbits(127) | 1 << 127:X}"
+
+
+def require_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(p.name[0] != "." for p in folder.iterdir())):
         raise WrongCall(f"{folder} is not an empty folder. Name a new one.")
+
+
+def start_course(folder: Path) -> Course:
+    """A course with no assignment yet."""
+    require_empty(folder)
     folder.mkdir(parents=True, exist_ok=True)
     course_id = re.sub(r"\W+", "_", folder.resolve().name).encode()
     files = {
@@ -47,7 +55,7 @@ def add_assignment(course: Course, name: str) -> list[Path]:
     }
     if course.notebooks(name) or any(path.exists() for path in targets):
         raise WrongCall(f"The course already has files for {name}. Choose another name.")
-    seed = f"SEED = 0x{secrets.randbits(127) | 1 << 127:X}"
+    seed = f"SEED = {new_seed()}"
     for path, source in targets.items():
         text = (_STARTER / source).read_text(encoding="utf-8").replace("ASSIGNMENT", name)
         path.parent.mkdir(parents=True, exist_ok=True)

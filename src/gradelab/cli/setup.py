@@ -20,8 +20,35 @@ def _course_if_any() -> "Course | None":
     return None
 
 
-def init(directory: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
-    """Start a course, with a small example assignment."""
+def init(
+    directory: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    assignments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="With --from: those to take, in your order; all if left out.", show_default=False
+        ),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="COURSE", help="A course's folder or git URL.", show_default=False
+        ),
+    ] = None,
+    give_away: Annotated[
+        bool,
+        typer.Option("--give-away", help="Accept an order that hands out a later lesson's answer."),
+    ] = False,
+) -> None:
+    """Start a course, with a small example assignment or with another course's lessons."""
+    if source is not None:
+        from gradelab.authoring.adopting.start import adopt
+
+        lessons = adopt(directory, source, assignments or [], give_away=give_away)
+        print(f"Started a course in {directory} with {', '.join(lessons)}.")
+        print("Next, in that folder: gradelab verify, then gradelab build")
+        return
+    if assignments or give_away:
+        raise WrongCall("Name the course to take assignments from: --from COURSE")
     from gradelab.authoring.scaffold import EXAMPLE, add_assignment, start_course
 
     add_assignment(start_course(directory), EXAMPLE)

@@ -1,0 +1,1 @@
+"""Make a course of another course's lessons, and bring in its later fixes."""
