@@ -65,7 +65,7 @@ def shareable(source: Course, name: str | Path) -> str:
 
 
 def _read(source: Course, names: Sequence[str]) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for name in names:
         if (path := source.root / name).is_dir():
             files |= {f"{name}/{n}": content for n, content in read_folder(path, []).items()}
