@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gradelab.cli.common import printable
+
+if TYPE_CHECKING:
+    from gradelab.model.grades import StudentGrade
 
 ShowAll = Annotated[bool, typer.Option("--all", help="Print long lists whole.")]
 _MOST_NAMES = 8
@@ -14,10 +17,11 @@ _MOST_LINES = 8
 
 
 def some_names(names: Sequence[str], show_all: bool) -> str:
+    separator = "; " if any("," in name for name in names) else ", "
     if show_all or len(names) <= _MOST_NAMES:
-        return ", ".join(names)
+        return separator.join(names)
     shown = _MOST_NAMES // 2
-    return f"{', '.join(names[:shown])} and {len(names) - shown} more; --all lists them"
+    return f"{separator.join(names[:shown])} and {len(names) - shown} more; --all lists them"
 
 
 def some_lines(lines: Iterable[tuple[Hashable, str]], show_all: bool) -> list[str]:
@@ -48,3 +52,8 @@ def print_by_cause(
     )
     for line in some_lines(lines, show_all):
         print(line)
+
+
+def print_grades(heading: str, grades: Iterable["StudentGrade"], show_all: bool) -> None:
+    remarks = ((g.status, f"{g.status}: {g.reason}", g.student) for g in grades)
+    print_by_cause(heading, remarks, show_all)

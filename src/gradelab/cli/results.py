@@ -6,6 +6,7 @@ from typing import Any
 
 from gradelab import __version__
 from gradelab.cli.common import counted, printable
+from gradelab.cli.lists import some_lines
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.model.feedback import in_words
 from gradelab.model.results import CellScore, Result
@@ -93,12 +94,17 @@ def _remarks(update: GradebookUpdate) -> str:
     return printable(", ".join(filter(None, remarks)))
 
 
-def summary(run: GradingRun, dry_run: bool) -> str:
+def summary(run: GradingRun, dry_run: bool, show_all: bool = False) -> str:
     lines = []
     if run.earlier_versions:
         earlier = " and ".join(sorted(run.earlier_versions))
         lines.append(f"gradelab {__version__} grades again what version {earlier} graded.")
-    lines += map(_move, sorted(run.moves, key=lambda move: move.after.student))
+    moves = sorted(run.moves, key=lambda move: move.after.student)
+    # By direction, so that the few who lose are not hidden among the many who gain.
+    lines += some_lines(
+        (((m.after.status, (m.after.score or 0) < (m.before.score or 0)), _move(m)) for m in moves),
+        show_all,
+    )
     unchanged, moved = len(run.updates) - run.regraded, counted(len(run.moves), "score")
     counts = f"{run.regraded} graded, {unchanged} unchanged, {moved} moved."
     lines += [*run.notices, f"{counts} A dry run: nothing was written." if dry_run else counts]

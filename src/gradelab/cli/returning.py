@@ -1,7 +1,5 @@
-"""Commands for what comes after grading: feedback, the class report and the grade sheet."""
+"""Commands for what comes after grading: feedback and the class report."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,8 +13,8 @@ from gradelab.cli.common import (
     finish,
     near,
     open_course,
-    printable,
 )
+from gradelab.cli.lists import ShowAll, print_grades
 from gradelab.errors import WrongCall
 from gradelab.model.states import GradingState, MarkingState
 
@@ -42,15 +40,6 @@ def _read(
     return loaded, grades
 
 
-def _list(heading: str, grades: Iterable["StudentGrade"]) -> None:
-
-    students = defaultdict(list)
-    for grade in grades:
-        students[f"{grade.status}: {grade.reason}"].append(grade.student)
-    for reason, names in students.items():
-        print(printable(f"{heading}, {reason} ({', '.join(names)})"))
-
-
 def feedback(
     assignment: Assignment,
     zipped: Annotated[
@@ -60,11 +49,14 @@ def feedback(
         bool, typer.Option(help="Put the pages in the exchange, for students to fetch.")
     ] = True,
     no_sandbox: NoSandbox = False,
+    show_all: ShowAll = False,
 ) -> None:
     """Write each student's feedback page and return it to them."""
     loaded, grades = _read(assignment, for_feedback=True, no_sandbox=no_sandbox)
     from gradelab.course.files import write_file
+    from gradelab.platforms.people import MOODLE
     from gradelab.teaching import feedback as pages
+    from gradelab.teaching.collect import people
 
     course, name = loaded.course, loaded.name
     grades = pages.ready_for_pages(loaded, grades)
@@ -78,10 +70,12 @@ def feedback(
         target = course.root / "reports" / f"{name}-feedback.zip"
         write_file(target, pages.zipped_feedback(loaded, grades))
         print(f"For upload: {near(target)}")
+        if any(person.platform == MOODLE for person in people(loaded.store).values()):
+            print("Upload the grades first: Moodle skips a worksheet that is older than feedback.")
     if unmarked := sum(grade.status is MarkingState.UNMARKED for grade in grades):
         print(f"Not marked in formgrader yet: {unmarked}. Run this again after marking.")
     skipped = [g for g in grades if not pages.has_page(g) and g.grading is not GradingState.MISSING]
-    _list("No page", skipped)
+    print_grades("No page", skipped, show_all)
     finish(skipped)
 
 
@@ -94,44 +88,34 @@ def report(assignment: Assignment, output: Output = None) -> None:
 
 
 def export(
-    assignment: Assignment,
+    assignment: Annotated[
+        str | None,
+        typer.Argument(help="The assignment; the whole term if left out.", show_default=False),
+    ] = None,
     output: Output = None,
     sheet: Annotated[
         Path | None, typer.Option(help="A platform's grade sheet to fill in.", show_default=False)
     ] = None,
     column: Annotated[
-        str | None, typer.Option(help="The sheet's column for this assignment.", show_default=False)
+        str | None,
+        typer.Option(
+            help="The sheet's column for this assignment, or for the term's total.",
+            show_default=False,
+        ),
     ] = None,
+    show_all: ShowAll = False,
 ) -> None:
-    """Write the grades as CSV, or fill in a platform's own sheet."""
+    """Write an assignment's grades or the term's as CSV, or fill in a platform's own sheet."""
     if column and not sheet:
         raise WrongCall("--column names a column of a platform's sheet. Add --sheet FILE.")
     if sheet and not sheet.is_file():
         raise WrongCall(f"There is no file {sheet}. Give the CSV that you downloaded.")
-    if sheet and output and output.resolve() == sheet.resolve():
-        raise WrongCall("--output would overwrite the downloaded sheet. Name another file.")
-    loaded, grades = _read(assignment)
-    from gradelab.course.files import write_file
-    from gradelab.teaching.export import grade_table, platform_sheet
+    from gradelab.cli.exports import Export
 
-    output = output or Path(f"grades-{loaded.name}.csv")
-    if sheet:
-        filled = platform_sheet(loaded, grades, sheet.read_bytes(), column)
-        write_file(output, filled.content)
-        place = printable(f"{filled.platform}'s column {filled.column}")
-        print(f"Wrote {output}: {counted(filled.written, 'grade')} in {place}")
-        for heading, lines in (
-            ("Look at", filled.left_empty),
-            ("Left out", filled.not_in_sheet),
-        ):
-            for line in lines:
-                print(printable(f"{heading}: {line}"))
-        finish(
-            filled.not_in_sheet
-            or any(g.total is None and g.grading is not GradingState.MISSING for g in grades)
-        )
-    # With a byte-order mark, Excel reads names in any script correctly.
-    write_file(output, grade_table(loaded, grades).encode("utf-8-sig", "replace"))
-    print(f"Wrote {output}: {counted(len(grades), 'student')}.")
-    _list("No total", (grade for grade in grades if grade.total is None))
-    finish(any(grade.needs_attention for grade in grades))
+    if assignment is None:
+        course = open_course()
+        finish(Export(output or Path("grades-term.csv"), sheet, column, show_all).term(course))
+    else:
+        loaded, grades = _read(assignment)
+        output = output or Path(f"grades-{loaded.name}.csv")
+        finish(Export(output, sheet, column, show_all).assignment(loaded, grades))

@@ -43,12 +43,16 @@ def load_spec(course: Course, assignment: str, *, remember: bool = True) -> Grad
 
 def spec_for_reading(course: Course, assignment: str) -> GradingSpec:
     """Has today's graded cells and points, but perhaps earlier prose. Writes nothing."""
+    return kept_spec(course, assignment) or load_spec(course, assignment, remember=False)
+
+
+def kept_spec(course: Course, assignment: str) -> GradingSpec | None:
+    """As `spec_for_reading`, or None where that would take nbgrader."""
     kept = read_cache(_cache(course, assignment), _Generated)
     if kept and kept.substance == notebooks_digest(course, assignment):
         return make_spec(course, assignment, kept.templates)
-    if templates := from_0_1.unchanged_templates(course, assignment):
-        return make_spec(course, assignment, templates)
-    return load_spec(course, assignment, remember=False)
+    templates = from_0_1.unchanged_templates(course, assignment)
+    return make_spec(course, assignment, templates) if templates else None
 
 
 def remember_templates(course: Course, assignment: str, templates: Sequence[Template]) -> None:

@@ -40,12 +40,14 @@ def missing_time(attempt: Attempt, deadline: Deadline, due: datetime | None) -> 
     """For a platform's hand-in that has no timestamp.txt: the problem, if it is one."""
     if attempt.late:
         return (
-            "The platform marked this late, but gave no time. For a penalty, write the time in "
-            f"timestamp.txt; for none, grant an extension in {DEADLINES_FILE}."
+            "The platform marked this late, but gave no time. For a penalty, collect it with "
+            "--canvas URL or write the time in timestamp.txt; for none, grant an extension in "
+            f"{DEADLINES_FILE}."
         )
     if attempt.platform == MOODLE and due and deadline.percent_per_day:
         return (
-            "Moodle's download does not say who was late. Write the time in timestamp.txt, or "
-            f"set percent_per_day = 0 in {DEADLINES_FILE} and leave lateness to Moodle."
+            "Moodle's download does not say who was late. Collect it again with --sheet "
+            "WORKSHEET.csv, write the time in timestamp.txt, or set percent_per_day = 0 in "
+            f"{DEADLINES_FILE} and leave lateness to Moodle."
         )
     return ""

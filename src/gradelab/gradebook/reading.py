@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Self
 
 from gradelab.course.layout import Course
+from gradelab.gradebook.collected import last_collected
+from gradelab.gradebook.facts import AppliedDeadline
+from gradelab.gradebook.history import History
 from gradelab.gradebook.marked_attempts import markings_of
 from gradelab.gradebook.penalties import Delay, LateRules
-from gradelab.gradebook.snapshot import Entered, Snapshot, read_snapshot
+from gradelab.gradebook.snapshot import Entered, Snapshot, read_snapshot, read_snapshots, roster_of
 from gradelab.gradebook.standing_marks import entered_with_returned, scored
+from gradelab.gradebook.store import Store
 from gradelab.gradebook.timetable import Balance, Timetable
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
@@ -23,6 +29,17 @@ class Reading:
         self.course, self.people = course, course.people
         self._snapshots = dict(snapshots or {})
         self.timetable = Timetable(course, self.snapshot)
+        self._collected: dict[str, datetime | None] = {}
+
+    @classmethod
+    def of_term(cls, course: Course, names: Sequence[str] = (), *, keep_copy: bool = True) -> Self:
+        """Of these assignments or all. A course in which nothing is graded needs no gradebook."""
+        names = names or course.assignments()
+        is_begun = any(Store(course, name).was_graded for name in names)
+        if names and (is_begun or not course.db_file or course.db_file.exists()):
+            return cls(course, read_snapshots(course, names, keep_copy=keep_copy))
+        empty = Snapshot(None, {}, roster_of(course, []), {}, AppliedDeadline(), {}, {})
+        return cls(course, dict.fromkeys(course.assignments(), empty))
 
     def snapshot(self, assignment: str) -> Snapshot:
         if assignment not in self._snapshots:
@@ -61,10 +78,33 @@ class Reading:
                         grade.penalties[notebook] = lost
         return grades
 
-    def without_result(
-        self, assignment: str, student: str, state: GradingState, reason: str
-    ) -> StudentGrade:
-        return self._introduced(assignment, StudentGrade(student, state, reason))
+    def missing(self, assignment: str, student: str) -> StudentGrade:
+        grade = StudentGrade(student, GradingState.MISSING, "Nothing was handed in.")
+        return self._introduced(assignment, grade)
+
+    def stale(self, assignment: str, student: str) -> StudentGrade:
+        reason = f"Not graded as it is now. Run: gradelab grade {assignment}"
+        return self._introduced(assignment, StudentGrade(student, GradingState.STALE, reason))
+
+    def last_free_moments(
+        self, assignment: str, grades: Sequence[StudentGrade]
+    ) -> dict[str, datetime]:
+        """Until when each could hand in with no penalty. It lacks those who have no due date."""
+        rules = self.timetable.rules(assignment)
+        balances = self.timetable.balances(assignment, [grade.student for grade in grades])
+        moments = {}
+        for grade in grades:
+            if due := grade.due or rules.deadline.extensions.get(grade.student):
+                days = rules.most_slip_days(max(balances[grade.student].possible))
+                moments[grade.student] = due + timedelta(days, minutes=rules.deadline.grace_minutes)
+        return moments
+
+    def was_collected_before(self, assignment: str, moment: datetime) -> bool:
+        """Whether the last collect came before then."""
+        if assignment not in self._collected:
+            self._collected[assignment] = last_collected(History(self.course, assignment))
+        time = self._collected[assignment]
+        return bool(time and time < moment)
 
     def _introduced(self, assignment: str, grade: StudentGrade) -> StudentGrade:
         """A copy, with what holds for this student whatever they handed in."""

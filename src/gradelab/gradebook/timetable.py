@@ -47,7 +47,7 @@ class Balance:
         return self.left if len(self.possible) == 1 else None
 
     def after(self, rules: LateRules, delay: Delay) -> "Balance":
-        if not delay.seconds and not delay.problem:
+        if self.possible == {0} or not (delay.seconds or delay.problem):
             return self
 
         def rest(left: int) -> int:

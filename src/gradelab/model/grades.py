@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from gradelab.model.results import Result
+from gradelab.model.rubrics import Given
 from gradelab.model.states import GradingState, Lateness, MarkingState
 
 CellKey = tuple[str, str]
@@ -24,6 +25,8 @@ class StudentGrade:
     scores: dict[CellKey, float | None] = field(default_factory=dict)
     """With manual scores and extra credit. None where a mark is still to be given."""
     comments: dict[CellKey, str] = field(default_factory=dict)
+    given: dict[CellKey, Given] = field(default_factory=dict)
+    """How each mark by hand came about, with the rubric items that count."""
     penalties: dict[str, float] = field(default_factory=dict)
     """For lateness, by notebook."""
     due: datetime | None = None

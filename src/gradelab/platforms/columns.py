@@ -14,18 +14,28 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
-def choose_column(sheet: Sheet, assignment: str, wanted: str | None) -> Column:
+def require_columns(sheet: Sheet) -> None:
     if not sheet.columns:
         raise GradelabError(
             f"This {sheet.platform} sheet has no column that takes points. Create the assignment "
             f"in {sheet.platform}, download the sheet again and leave its headings as they are."
         )
+
+
+def choose_column(
+    sheet: Sheet, assignment: str, wanted: str | None, *, in_term: bool = False
+) -> Column:
+    """`in_term`: other assignments look for their columns too, so a lone one proves nothing."""
+    require_columns(sheet)
     found = _guess(sheet, assignment) if wanted is None else _named(sheet, wanted)
+    if not found and wanted is None and not in_term:
+        found = _only_one(sheet, assignment)
     if len(found) != 1:
+        way = f'column = "..." under [{assignment}] in deadlines.toml,' if in_term else "--column"
         candidates = ", ".join(repr(column.heading) for column in found or sheet.columns)
         raise GradelabError(
             f"{'Several columns fit' if found else 'No column fits'} {wanted or assignment!r}. "
-            f"Choose with --column among: {candidates}."
+            f"Choose with {way} among: {candidates}."
         )
     if found[0].kind.lower() not in ("", "score"):
         raise GradelabError(
@@ -51,11 +61,13 @@ def _guess(sheet: Sheet, assignment: str) -> list[Column]:
         return named
     ours = set(_terms(assignment))
     # A title may say less than the name. One that says more may be a quiz on the same topic.
-    if shorter := [c for c in sheet.columns if _is_short_for(set(_terms(c.title)), ours)]:
-        return shorter
+    return [c for c in sheet.columns if _is_short_for(set(_terms(c.title)), ours)]
+
+
+def _only_one(sheet: Sheet, assignment: str) -> list[Column]:
     only, *others = sheet.columns
     in_use = any(number(row.get(only.index)) is not None for row in sheet.students)
-    misnumbered = any(term.isdigit() for term in set(_terms(only.title)) - ours)
+    misnumbered = any(term.isdigit() for term in set(_terms(only.title)) - set(_terms(assignment)))
     return [] if others or in_use or misnumbered else [only]
 
 

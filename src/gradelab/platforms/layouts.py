@@ -25,6 +25,9 @@ class Layout:
     """A pattern for the headings of columns that take grades."""
 
 
+MOODLE_GRADEBOOK = "Moodle gradebook"
+"""The export of a whole course. Its rows do not have the numbers that downloads have."""
+
 _BLACKBOARD_GRADES = r"(?P<title>.*?) *\[Total Pts: *(?P<points>\d[\d.,]*) *(?P<kind>.*)\] *\|\d+"
 _LAYOUTS = (
     Layout(
@@ -42,6 +45,14 @@ _LAYOUTS = (
         logins=("username", "emailaddress"),
         names=("fullname",),
         grades=r"(?P<title>Grade)",
+    ),
+    Layout(
+        MOODLE_GRADEBOOK,
+        marks=r"Last.downloaded.from.this.course|.*\(Real\)",
+        ids=("emailaddress", "username", "idnumber"),
+        logins=("username", "emailaddress"),
+        names=("firstname", "lastname", "surname"),
+        grades=r"(?:Assignment: *)?(?P<title>.*?) *\(Real\)",
     ),
     Layout(
         BRIGHTSPACE,

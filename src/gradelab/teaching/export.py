@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from gradelab.gradebook.rules_file import read_rules
 from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState
-from gradelab.platforms.sheets import Filled, Grade, fill_sheet
+from gradelab.platforms.columns import choose_column
+from gradelab.platforms.people import MOODLE
+from gradelab.platforms.sheets import Grade, GradeSheet
 from gradelab.platforms.table import csv_text
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.collect import people
@@ -21,6 +24,7 @@ def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) ->
     ]
     for grade in grades:
         notes = [
+            *_allowances(grade),
             grade.reason,
             *(map(str, grade.result.notes) if grade.result and grade.has_scores else ()),
         ]
@@ -30,7 +34,7 @@ def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) ->
                 None if grade.total is None else grade.penalty,
                 *(grade.scores.get(key) for key in spec.titles),
                 grade.submitted.isoformat(" ", "seconds") if grade.submitted else None,
-                " ".join(notes).strip(),
+                " ".join(filter(None, notes)),
             ]
         )
     return csv_text(rows)
@@ -38,15 +42,29 @@ def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) ->
 
 def platform_sheet(
     assignment: LoadedAssignment, grades: Sequence[StudentGrade], sheet: bytes, column: str | None
-) -> Filled:
-    spec, known = assignment.spec, people(assignment.store)
-    in_sheet = []
-    for grade in grades:
-        share = None if grade.total is None else grade.total / (spec.points or 1)
-        reason = f"{grade.status}. {grade.reason}"
+) -> GradeSheet:
+    course, spec, known = assignment.course, assignment.spec, people(assignment.store)
+    ids = course.people.ids
+    in_sheet = [
+        Grade(
+            grade.student,
+            known.get(grade.student),
+            None if grade.total is None else grade.total / (spec.points or 1),
+            *(spec.points, grade.status, grade.reason, ids(grade.student, spec.assignment)),
+            excused=grade.excused,
+        )
+        for grade in grades
         # Someone known only from another assignment is in the sheet anyway, or has left.
-        if grade.grading is not GradingState.MISSING or not known:
-            in_sheet.append(
-                Grade(grade.student, known.get(grade.student), share, spec.points, reason)
-            )
-    return fill_sheet(sheet, spec.assignment, in_sheet, column)
+        if grade.grading is not GradingState.MISSING or grade.excused or not known
+    ]
+    filled = GradeSheet(sheet, in_sheet)
+    # The file names the assignment's column among others; a worksheet has just its own.
+    if not column and filled.platform != MOODLE:
+        column = read_rules(course, spec.assignment).get("column")
+    filled.fill(choose_column(filled.sheet, spec.assignment, column), in_sheet)
+    return filled
+
+
+def _allowances(grade: StudentGrade) -> list[str]:
+    notes = ["Excused."] if grade.excused else []
+    return [*notes, f"Slip days spent: {grade.slip_days}."] if grade.slip_days else notes

@@ -19,6 +19,7 @@ from gradelab.teaching import closer_look
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.collect import people
 from gradelab.teaching.grades import with_todays_hints
+from gradelab.teaching.pages_written import note_pages
 from gradelab.teaching.return_feedback import FeedbackRoute
 
 
@@ -53,6 +54,7 @@ def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade])
             replace_folder(folder, files | route.address(grade.student))
         elif grade.grading is not GradingState.MISSING or assignment.store.result(grade.student):
             shutil.rmtree(folder, ignore_errors=True)  # Its score no longer holds.
+    note_pages(assignment.course, assignment.name, filter(has_page, grades))
 
 
 def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> int:

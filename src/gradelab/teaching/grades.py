@@ -14,7 +14,6 @@ from gradelab.gradebook.store import Store
 from gradelab.gradebook.sync import sync
 from gradelab.gradebook.updates import GradebookUpdate, add_handins
 from gradelab.model.grades import StudentGrade
-from gradelab.model.states import GradingState
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grade import nothing_submitted
 from gradelab.teaching.hints import Hints
@@ -41,7 +40,7 @@ def read_grades(
     grades = reading.join(assignment.spec, updates)
     if only:
         found = [grade for grade in grades if grade.student == only]
-        return found or [_stale(reading, name, only)]
+        return found or [reading.stale(name, only)]
     return with_the_rest(reading, name, groups, grades)
 
 
@@ -53,19 +52,9 @@ def with_the_rest(
     handed_in = [member for group in groups.values() for member in group]
     if switched := History(reading.course, name).being_switched():
         handed_in += reading.people.group_of(switched, name)
-    for student in set(handed_in).difference(found):
-        found[student] = _stale(reading, name, student)
-    for student in set(reading.snapshot(name).roster).difference(found):
-        grade = reading.without_result(
-            name, student, GradingState.MISSING, "Nothing was handed in."
-        )
-        found[student] = grade
+    found |= {s: reading.stale(name, s) for s in handed_in if s not in found}
+    found |= {s: reading.missing(name, s) for s in reading.snapshot(name).roster if s not in found}
     return [found[student] for student in sorted(found)]
-
-
-def _stale(reading: Reading, name: str, student: str) -> StudentGrade:
-    reason = f"Not graded as it is now. Run: gradelab grade {name}"
-    return reading.without_result(name, student, GradingState.STALE, reason)
 
 
 def _work_of(assignment: LoadedAssignment, only: str) -> dict[str, tuple[str, ...]]:

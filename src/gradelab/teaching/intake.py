@@ -7,6 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from gradelab.gradebook.attempts import Attempt, Order, Origin, latest
+from gradelab.gradebook.collected import note_collected
 from gradelab.gradebook.dates import describe_doubt
 from gradelab.gradebook.history import History
 
@@ -71,6 +72,8 @@ class Intake:
         offered = [self._keep(student, arrival) for arrival in arrivals]
         if not offered:
             return
+        if not self.students:
+            note_collected(history)
         self.students += 1
         before = history.keep_submitted(student)
         attempts, standing = history.attempts(student), history.standing(student)

@@ -1,11 +1,13 @@
 import csv
 import io
+from types import SimpleNamespace
 
 import pytest
 
 from gradelab.errors import GradelabError
+from gradelab.platforms.columns import choose_column
 from gradelab.platforms.downloads import Person
-from gradelab.platforms.sheets import Grade, fill_sheet
+from gradelab.platforms.sheets import Grade, GradeSheet
 from gradelab.platforms.table import csv_text
 
 # Each sheet is out of 20, with a place for Ada's cell and one for Bo's.
@@ -45,6 +47,18 @@ def grades(platform):
         Grade("s1", Person(platform, ids[0], "Ada Éxample"), 0.625, 10),
         Grade("s2", Person(platform, ids[1], "Bo Sample"), None, 10, "stale"),
     ]
+
+
+def fill_sheet(content, assignment, grades, column=None):
+    sheet = GradeSheet(content, grades)
+    sheet.fill(choose_column(sheet.sheet, assignment, column), grades)
+    [filled] = sheet.columns
+    return SimpleNamespace(
+        **vars(filled),
+        content=sheet.content(),
+        platform=sheet.platform,
+        left_empty=[f"{remark.who}: {remark.note}" for remark in filled.to_look_at],
+    )
 
 
 def fill(text, grades, column=None):
@@ -92,7 +106,7 @@ def test_work_from_the_exchange_is_matched_by_login(platform):
     filled = fill(SHEETS[platform].format("", ""), work)
     assert filled.content.decode() == SHEETS[platform].format("0", "")
     assert filled.left_empty[0].endswith(": missing")
-    assert filled.not_in_sheet == ["cy: no row in the sheet"]
+    assert filled.not_in_sheet == ["cy"]
 
 
 @pytest.mark.parametrize(
@@ -163,7 +177,7 @@ def test_an_unclear_column_is_asked_for(title):
     with pytest.raises(GradelabError, match=rf"--column among: 'PS3 \(76\)', '{title} \(77\)'"):
         fill(sheet, grades("Canvas"))
     for name in (title.lower(), f"{title} (77)"):
-        assert fill(sheet, grades("Canvas"), name).column == f"{title} (77)"
+        assert fill(sheet, grades("Canvas"), name).heading == f"{title} (77)"
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_reading_needs_no_lock_and_no_nbgrader_and_writes_nothing(root):
         after = files_in(root, ".gradelab", "gradebook.db", "autograded", "submitted")
         changed = {path for path in before | after if before.get(path) != after.get(path)}
         cache = root / ".gradelab" / EXAMPLE / "closer_look.json"
-        assert changed == {cache, cache.parent}
+        assert changed == {cache, cache.with_name("pages.json"), cache.parent}
     assert read_export(root / f"grades-{EXAMPLE}.csv") == STANDING
     assert nbgrader_exported(root) == {"ada": 3.375, "bo": 1.5}
 
