@@ -9,7 +9,9 @@ from gradelab.course.layout import Course
 from gradelab.folders import digest
 from gradelab.gradebook.copies import file_stamp
 from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.glance import keep_glance
 from gradelab.gradebook.store import Store
+from gradelab.gradebook.timetable import other_times
 from gradelab.gradebook.updates import GradebookUpdate, add_handins, judge_dates
 from gradelab.grading.spec import GradingSpec
 
@@ -41,6 +43,7 @@ def sync(
         roster, due = write_scores(course, spec, updates, deadline)
         state = SyncState(roster, due, _stamp(course, wanted))
         store.cache(_CACHE, state)
+        keep_glance(course, spec.assignment, updates)
     judge_dates(store.history, deadline, deadline.due or state.due, updates)
     return state
 
@@ -55,6 +58,8 @@ def _wanted(
     handins = [[u.timestamp, u.submitted, u.person, u.has_record] for u in updates]
     settings = [deadline, course.config.AssignLatePenalties, course.config.LateSubmissionPlugin]
     facts = [course.students(assignment), results, handins, settings]
+    if deadline.has_slip_days:
+        facts.append(other_times(course, assignment))
     return json.dumps(facts, default=str).encode()
 
 
