@@ -16,7 +16,7 @@ from gradelab.errors import GradelabError
 from gradelab.grading.pool import Pool
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded
-from gradelab.runner.confined.support import landlock_version
+from gradelab.runner.confined.means import UnusableHost
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_TO_ANSWER = 30
@@ -35,8 +35,6 @@ class _Equipment(WorkerPlugin):
     def setup(self, worker: Any) -> None:
         if self._version != __version__:
             raise GradelabError(f"It has gradelab {__version__}, not {self._version}.")
-        if self._spec.sandbox:
-            landlock_version()
         self.pool = Pool(self._spec, worker.state.nthreads)
 
     def teardown(self, worker: Any) -> None:
@@ -119,6 +117,9 @@ class Cluster:
             graded = await task
         except CancelledError:
             self._give_up(_NO_SCHEDULER)
+            return
+        except UnusableHost as refusal:
+            self._give_up(f"A worker of the cluster cannot grade. {refusal}")
             return
         except Exception as error:
             if self._client.status != "running":

@@ -12,8 +12,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from gradelab.errors import GradelabError
 from gradelab.grading.spec import GradingSpec
 from gradelab.grading.tasks import Answer_co, GradeSubmission, Task
+from gradelab.model.credentials import without_credentials
 from gradelab.model.results import Graded
 from gradelab.notices import debugging
+from gradelab.runner.confined.means import UnusableHost, cannot_confine
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -40,7 +42,11 @@ class Worker:
         messages: list[object] = [task]
         if self._process is None:
             messages.insert(0, self._spec)
-            environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
+            environment = {
+                k: v
+                for k, v in without_credentials(os.environ).items()
+                if not k.startswith("PYTEST_")
+            }
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "gradelab.grading.worker"],
                 env=environment | _ONE_THREAD | {"PYTHONHASHSEED": "0"},
@@ -70,6 +76,8 @@ class Worker:
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         try:
             return self._run(GradeSubmission(student, files))
+        except UnusableHost:
+            raise
         except GradelabError as error:
             self.close()  # Whatever went wrong must not reach the next student.
             return Graded.of_failure(student, error)
@@ -87,6 +95,8 @@ class Worker:
 
 class Pool:
     def __init__(self, spec: GradingSpec, size: int) -> None:
+        if spec.sandbox and sys.platform != "linux":
+            raise cannot_confine("this is not Linux")
         self.size = size
         # A worker and its student take turns, which is quickest when they share one core.
         pinned = sys.platform == "linux" and size == cores()

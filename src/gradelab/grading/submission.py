@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gradelab.errors import AuthoringErrors, GradelabError, Unreadable
+from gradelab.errors import AuthoringErrors, Unreadable
 from gradelab.folders import write_files
 from gradelab.grading.assert_cells import score_assert_cells
 from gradelab.grading.autograded import autograded_notebook
@@ -24,6 +24,7 @@ from gradelab.notebooks.code import imported
 from gradelab.notebooks.modules import Modules
 from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
+from gradelab.runner.confined.means import cannot_confine
 from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.process import PlainProcess, Process
 from gradelab.runner.run_notebook import run_notebook
@@ -73,12 +74,15 @@ class SubmissionGrader:
     @cached_property
     def _server(self) -> "WarmServer":
         from gradelab.runner.confined.client import WarmServer
+        from gradelab.runner.confined.trial import require_confinement
 
         spec, private = self.spec, [*self.spec.private, str(self._folder)]
         server = WarmServer(
             spec.limits, confined=spec.sandbox, private=private, readable=spec.readable
         )
         self._cleanup.callback(server.close)
+        if spec.sandbox:
+            require_confinement(server)
         return server
 
     @cached_property
@@ -200,7 +204,7 @@ class SubmissionGrader:
                 # As in nbgrader, a notebook finds the files that the one before it wrote.
                 launch = partial(self._server.fork, files, self._to_warm(notebook), earlier)
             elif self.spec.sandbox:
-                raise GradelabError("student code can be confined only on Linux")
+                raise cannot_confine("this is not Linux")
             else:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=self._folder)))
                 write_files(folder, files)

@@ -2,10 +2,9 @@
 
 import contextlib
 import os
-import tempfile
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
 
@@ -15,22 +14,15 @@ from gradelab.gradebook.copies import Copies
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.model.limits import Limits
-from gradelab.runner.confined.support import landlock_version
-from gradelab.runner.messages import RunCell
-from gradelab.runner.session import Session
-
-_PROBES = {
-    "reading your files": "open({decoy!r}).read()",
-    "writing your files": "open({decoy!r}, 'a').write('x')",
-    "opening a socket": "import socket; socket.socket()",
-    "signalling the grader": "import os; os.kill({grader}, 0)",
-    "leaving its process group": "import os; os.setpgid(0, 0)",
-}
+from gradelab.runner.confined.means import cannot_confine
 
 
 def examine(course: Course | None) -> Iterator[tuple[str, bool, str]]:
     """For each part: its name, whether it is in order, and the details."""
-    parts: dict[str, Callable[[], str]] = {"sandbox": _sandbox, "kernel": _kernel}
+    parts: dict[str, Callable[[], str]] = {
+        "sandbox": lambda: _sandbox(course.limits() if course else Limits()),
+        "kernel": _kernel,
+    }
     if course:
         own = {
             "exchange": _exchange,
@@ -46,25 +38,18 @@ def examine(course: Course | None) -> Iterator[tuple[str, bool, str]]:
             yield name, False, str(error)
 
 
-def _sandbox() -> str:
+def _sandbox(limits: Limits) -> str:
     """Tries each forbidden thing in a real confined process."""
-    version = landlock_version()
+    if sys.platform != "linux":
+        raise cannot_confine("this is not Linux")
+    from gradelab.runner.confined import rlimits, trial
     from gradelab.runner.confined.client import WarmServer
 
-    with contextlib.ExitStack() as stack:
-        decoy = Path(stack.enter_context(tempfile.NamedTemporaryFile()).name)
-        server = WarmServer(Limits(), confined=True, private=[], readable=[])
-        stack.callback(server.close)
-        session = Session(partial(server.fork, {}, []), Limits())
-        stack.callback(session.close)
-        for what, probe in _PROBES.items():
-            code = probe.format(decoy=str(decoy), grader=os.getpid())
-            errors = session.run_cell(
-                RunCell("<probe>", code, strict=True, students=True), Limits()
-            ).errors
-            if [error.kind for error in errors] != ["PermissionError"]:
-                raise GradelabError(f"Student code is not kept from {what}. Do not grade here.")
-    return f"Landlock ABI {version} and seccomp deny {', '.join(_PROBES)}."
+    with contextlib.closing(WarmServer(limits, confined=True, private=[], readable=[])) as server:
+        trial.require_confinement(server)
+    said = [f"By {server.means}, student code is kept from {', '.join(trial.FORBIDDEN)}."]
+    said += [f"But {rlimits.advice(*short)}" for short in server.shortfalls.items()]
+    return " ".join(said)
 
 
 def _kernel() -> str:

@@ -37,9 +37,9 @@ def spying_on(path):
     )
 
 
-def without_landlock(folder):
-    """Environment variables under which Landlock cannot be used."""
-    (folder / "py_landlock.py").write_text("raise OSError('Landlock is switched off')")
+def without_seccomp(folder):
+    """Environment variables under which seccomp cannot be used."""
+    (folder / "pyseccomp.py").write_text("raise RuntimeError('Unable to find libseccomp')")
     return {"PYTHONPATH": str(folder)}
 
 
@@ -81,7 +81,7 @@ def test_a_cluster_that_loses_a_worker(course, tmp_path):
         assert grader.wait() == 0
         assert stored(course) == stored(local)
 
-        started(stack, *worker, folder=tmp_path, environment=without_landlock(local))
+        started(stack, *worker, folder=tmp_path, environment=without_seccomp(local))
         client.wait_for_workers(2, timeout=120)
         refusal = gradelab(
             course, "grade", PS04, "--force", "--scheduler", address, status=1
@@ -91,7 +91,7 @@ def test_a_cluster_that_loses_a_worker(course, tmp_path):
 
 def test_without_confinement_grading_refuses_unless_told(course, tmp_path, monkeypatch):
     submit(course, "spy", spying_on(course / "solutions" / f"{PS04}.py"))
-    monkeypatch.setenv("PYTHONPATH", without_landlock(tmp_path)["PYTHONPATH"])
+    monkeypatch.setenv("PYTHONPATH", without_seccomp(tmp_path)["PYTHONPATH"])
     assert "--no-sandbox" in gradelab(course, "grade", PS04, status=1).stderr
     assert stored(course) == {}
     assert grade(course, "--no-sandbox", through=gradelab)["spy"]["score"] == 10

@@ -6,10 +6,12 @@ import re
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,6 +19,7 @@ import pytest
 from gradelab.model.limits import Limits, Stopped
 from gradelab.runner.confined.client import WarmServer
 from gradelab.runner.confined.files import without
+from gradelab.runner.confined.libc import opening_files_as
 from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import BeginExercise, CallFunction, RunCell
 from gradelab.runner.session import Session
@@ -29,18 +32,41 @@ def course(tmp_path_factory):
     """A private folder that lies inside a readable one, as a course under /usr would."""
     shared = tmp_path_factory.mktemp("shared")
     (shared / "data.txt").write_text("public")
+    (shared / "data.txt").chmod(0o666)
     (shared / "course").mkdir()
     (shared / "course" / "secret.txt").write_text("secret")
     return shared / "course"
 
 
 @pytest.fixture(scope="module")
-def server(course):
+def elsewhere():
+    """Neither private nor readable, and open to every user of the machine."""
+    with tempfile.TemporaryDirectory() as folder:
+        (note := Path(folder, "note.txt")).write_text("note")
+        note.chmod(0o666)
+        note.parent.chmod(0o777)
+        yield note.parent
+
+
+@pytest.fixture(scope="module")
+def own_data(tmp_path_factory):
+    """Readable by the course's settings, though only its owner may open it."""
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "data.txt").write_text("own")
+    (folder / "data.txt").chmod(0o600)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def server(course, own_data):
     with pytest.MonkeyPatch.context() as patch, (course / "secret.txt").open() as held:
         os.set_inheritable(held.fileno(), True)
         patch.setenv("GRADER_TOKEN", "held-by-" + "the-grader")
         warm = WarmServer(
-            LIMITS, confined=True, private=[str(course)], readable=[str(course.parent)]
+            LIMITS,
+            confined=True,
+            private=[str(course)],
+            readable=[str(course.parent), str(own_data)],
         )
     with closing(warm):
         yield warm
@@ -73,6 +99,8 @@ def denied(run):
     """By the sandbox's own answers; a typo in a path, or a port that is closed, is no denial."""
     [error] = run.errors
     number = int(re.match(r"\[Errno (\d+)\]", error.message)[1])
+    if number == errno.ENOENT:  # A jail does not even hold what is closed.
+        return os.path.exists(re.search("'(/.*?)'", error.message)[1])
     return number in (errno.EACCES, errno.EPERM, errno.EXDEV, errno.ENOSYS)
 
 
@@ -87,6 +115,53 @@ subprocess.check_output(["cat", "copy.txt", "{course.parent}/data.txt"])"""
     assert (
         shown(attempt(code, replace(LIMITS, cpu_seconds=20, wall_seconds=20))) == "b'givenpublic'"
     )
+
+
+def test_what_is_readable_needs_no_other_mode(attempt, own_data):
+    assert shown(attempt(f"open('{own_data}/data.txt').read()")) == "'own'"
+    assert (own_data / "data.txt").stat().st_mode & 0o777 == 0o600
+
+
+def test_files_move_between_its_folders(attempt):
+    code = """
+import pathlib
+os.makedirs("a/deep"); os.makedirs("b/full/x"); open("a/deep/f", "w").write("1")
+os.rename("a/deep", "b/deep"); os.replace("b/deep/f", "given.txt"); os.link("given.txt", "a/f")
+pathlib.Path("a/f").rename("b/g"); os.renames("b/g", "c/d/h")
+for source, taken in (("c", "b/full"), ("c/d/h", "a")):
+    try: os.rename(source, taken)
+    except OSError: pass
+sorted(map(str, pathlib.Path().rglob("*"))), open("given.txt").read() + open("c/d/h").read()"""
+    names = ["a", "b", "b/deep", "b/full", "b/full/x", "c", "c/d", "c/d/h", "given.txt"]
+    assert eval(shown(attempt(code))) == (names, "11")
+
+
+def test_its_own_processes_take_signals(attempt):
+    code = """
+import signal
+child = subprocess.Popen(["sleep", "9"])
+child.send_signal(signal.SIGSTOP); stopped = os.WIFSTOPPED(os.waitpid(child.pid, os.WUNTRACED)[1])
+child.send_signal(signal.SIGCONT); child.terminate()
+caught = []; signal.signal(signal.SIGUSR1, lambda *_: caught.append(1))
+signal.raise_signal(signal.SIGUSR1)
+stopped, child.wait(), caught"""
+    assert shown(attempt(code)) == "(True, -15, [1])"
+
+
+def test_students_are_closed_to_one_another(server, session, attempt, course):
+    with closing(WarmServer(LIMITS, confined=True, private=[], readable=[])) as second:
+        other = Session(partial(second.fork, {"answer.txt": b""}, []), LIMITS)
+        code = RunCell("<cell>", "import os; os.getpid()", strict=True, students=True)
+        beside = psutil.Process(int(shown(other.run_cell(code, LIMITS))))
+        assert denied(attempt(f"open('{second.keep_scratch()}/answer.txt')"))
+        assert denied(attempt(f"open('/proc/{beside.pid}/mem')"))
+        assert denied(attempt(f"os.kill({beside.pid}, 0)"))
+        other.close()
+    earlier = eval(shown(attempt("os.getcwd()")))
+    server.keep_scratch()
+    session.close()
+    assert denied(attempt(f"open('{earlier}/given.txt')"))
+    server.drop_scratches()
 
 
 @pytest.mark.parametrize(
@@ -106,6 +181,11 @@ subprocess.check_output(["cat", "copy.txt", "{course.parent}/data.txt"])"""
         "os.setxattr(secret, 'user.x', b'')",
         "os.listdir('..')",
         "os.listdir(home)",
+        "open(elsewhere + '/note.txt').read()",
+        "open(elsewhere + '/note.txt', 'a')",
+        "os.rename('given.txt', elsewhere + '/note.txt')",
+        "open(os.path.dirname(secret) + '/../data.txt', 'a')",
+        "os.chroot('.')",
         "open(f'/proc/{grader}/environ').read()",
         "open(f'/proc/{os.getppid()}/mem', 'rb')",
         "os.kill(grader, 0)",
@@ -116,10 +196,11 @@ subprocess.check_output(["cat", "copy.txt", "{course.parent}/data.txt"])"""
         "os.memfd_create('unbounded')",
     ],
 )
-def test_is_denied(attempt, course, code):
+def test_is_denied(attempt, course, elsewhere, code):
     secret = course / "secret.txt"
     names = f"secret, grader, home = {str(secret)!r}, {os.getpid()}, {os.path.expanduser('~')!r}"
-    assert denied(attempt(f"{names}\n{code}"))
+    assert denied(attempt(f"{names}; elsewhere = {str(elsewhere)!r}\n{code}"))
+    assert [path.read_text() for path in elsewhere.iterdir()] == ["note"]
     assert secret.read_text() == "secret"
     assert (course.parent / "data.txt").read_text() == "public"
 
@@ -161,19 +242,22 @@ def student_process(attempt):
 def test_the_process_holds_only_its_channel_and_no_powers(attempt):
     process = student_process(attempt)
     folder = f"/proc/{process.pid}/fd"
-    targets = sorted(
-        os.readlink(f"{folder}/{name}").partition(":")[0] for name in os.listdir(folder)
-    )
+    with opening_files_as(process.uids().real):
+        links = [os.readlink(f"{folder}/{name}") for name in os.listdir(folder)]
+        assert "GRADER_TOKEN" not in process.environ()
+    targets = sorted(link.partition(":")[0] for link in links)
     assert targets == ["/dev/null"] * 3 + ["socket"]
     with open(f"/proc/{process.pid}/status") as status:
         assert "CapEff:\t0000000000000000" in status.read()
-    assert "GRADER_TOKEN" not in process.environ()
 
 
 def test_memory_holds_nothing_of_the_grader_or_of_an_earlier_student(session, attempt):
     def memory():
-        pid = student_process(attempt).pid
-        with open(f"/proc/{pid}/maps") as maps, open(f"/proc/{pid}/mem", "rb") as content:
+        process = student_process(attempt)
+        with ExitStack() as stack:
+            with opening_files_as(process.uids().real):
+                maps = stack.enter_context(open(f"/proc/{process.pid}/maps"))
+                content = stack.enter_context(open(f"/proc/{process.pid}/mem", "rb"))
             for span in (line.split()[0] for line in maps if line.split()[1] == "rw-p"):
                 start, end = (int(address, 16) for address in span.split("-"))
                 content.seek(start)
@@ -186,10 +270,12 @@ def test_memory_holds_nothing_of_the_grader_or_of_an_earlier_student(session, at
     assert not any(b"earlier-student" in part or b"held-by-the-grader" in part for part in memory())
 
 
-def test_nothing_outlives_the_submission(session, attempt):
-    code = "int(subprocess.check_output('sleep 100 >/dev/null & echo $!', shell=True)), os.getcwd()"
-    pid, scratch = eval(shown(attempt(code)))
-    orphan = psutil.Process(pid)
+def test_nothing_outlives_the_submission(server, session, attempt):
+    code = "int(subprocess.check_output('sleep 100 >/dev/null & echo $!', shell=True))"
+    orphan = psutil.Process(int(shown(attempt(code))))
+    scratch = server.keep_scratch()
+    server.drop_scratches()
+    assert (scratch / "given.txt").exists()
     session.close()
     for _ in range(200):
         if not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE:
@@ -239,9 +325,13 @@ def test_waiting_for_a_busy_processor_costs_nothing(attempt):
     core = process.cpu_affinity()[:1]
     rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
     try:
-        for pid in (process.pid, *(rival.pid for rival in rivals)):
-            psutil.Process(pid).cpu_affinity(core)
-        process.nice(5)
+        for rival in rivals:
+            psutil.Process(rival.pid).cpu_affinity(core)
+        # As its own user, since a container's root may not steer another's process.
+        slow_down = (
+            f"taskset -pc {core[0]} {process.pid} && renice {process.nice() + 5} {process.pid}"
+        )
+        subprocess.run(slow_down, shell=True, user=process.uids().real, check=True)
         code = "end = time.process_time() + 0.15\nwhile time.process_time() < end: pass\n'done'"
         assert shown(attempt(code, replace(LIMITS, cpu_seconds=0.5, wall_seconds=0.5))) == "'done'"
     finally:

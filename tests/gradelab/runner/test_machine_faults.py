@@ -15,15 +15,18 @@ from tests.helpers.small_course import SmallCourse, answer, asserts
 WAITS = """import os, subprocess, time
 helper = subprocess.Popen(['sleep', '9']); helper.kill(); helper.wait()
 open('starting', 'w').write(f'{os.getpid()} {os.getppid()}'); os.rename('starting', 'pids')
-while os.path.exists('FLAG'):
+while os.path.exists('pids'):
     time.sleep(0.02)
 ok = True"""
+SCRATCHES = ("gradelab-scratch-*/*", "gradelab-scratch-*/root/gradelab-scratch/*")
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     cells = [answer("it"), asserts("test", "assert ok")]
-    return SmallCourse(tmp_path_factory.mktemp("faults"), {"hw": cells})
+    return SmallCourse(
+        tmp_path_factory.mktemp("faults"), {"hw": cells}, settings="c.Gradelab.disk_mb = 32"
+    )
 
 
 def grading(course, temporary, *students, before=()):
@@ -41,10 +44,10 @@ def results_of(run):
     return {entry["student"]: entry for entry in json.loads(run.communicate(timeout=120)[0])}
 
 
-def reported_pids(temporary):
+def reported(temporary):
     for _ in range(3000):
-        for path in temporary.glob("gradelab-scratch-*/*/pids"):
-            return dict(zip(("student", "server"), map(int, path.read_text().split()), strict=True))
+        for path in (path for pattern in SCRATCHES for path in temporary.glob(f"{pattern}/pids")):
+            return path
         time.sleep(0.02)
     pytest.fail("the student's code never started")
 
@@ -54,19 +57,20 @@ def reported_pids(temporary):
     [("student", signal.SIGKILL), ("student", signal.SIGTERM), ("server", signal.SIGKILL)],
 )
 def test_a_kill_from_outside_is_retried(course, tmp_path, victim, number):
-    flag, student = tmp_path / "wait", f"{victim}_{number.name}"
-    flag.touch()
-    course.submit(student, course.notebook(it=WAITS.replace("FLAG", str(flag))))
+    student = f"{victim}_{number.name}"
+    course.submit(student, course.notebook(it=WAITS))
     course.submit(f"{student}_next", course.notebook(it="ok = True"))
     run = grading(course, tmp_path, student, f"{student}_next")
-    os.kill(reported_pids(tmp_path)[victim], number)
+    pids = map(int, reported(tmp_path).read_text().split())
+    os.kill(dict(zip(("student", "server"), pids, strict=True))[victim], number)
     results = results_of(run)
     assert (results[student]["status"], results[student]["score"]) == ("grader_error", None)
     assert "from outside" in results[student]["notes"][0]
     assert results[f"{student}_next"]["score"] == 1
     assert not list(tmp_path.glob("gradelab-scratch-*"))
-    flag.unlink()
-    assert results_of(grading(course, tmp_path, student))[student]["score"] == 1
+    run = grading(course, tmp_path, student)
+    reported(tmp_path).unlink()
+    assert results_of(run)[student]["score"] == 1
 
 
 OWN_DOING = {

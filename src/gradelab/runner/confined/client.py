@@ -12,11 +12,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import gradelab
 from gradelab.folders import write_files
 from gradelab.model.limits import Limits
+from gradelab.runner.confined import rlimits
+from gradelab.runner.confined.listener import Listener
+from gradelab.runner.confined.means import Files, Means, Oversight, UnusableHost, cannot_confine
 from gradelab.runner.confined.process import ConfinedProcess
+from gradelab.runner.confined.tracer import Tracer
 from gradelab.runner.confined.watchdog import Watchdog
 from gradelab.runner.faults import MachineFault
 from gradelab.runner.process import SETTINGS
@@ -27,9 +32,12 @@ _SERVER_ENDED = "the server that starts student code was ended from outside."
 
 
 class WarmServer:
+    """Raises UnusableHost where it cannot start."""
+
     def __init__(
         self, limits: Limits, *, confined: bool, private: Sequence[str], readable: Sequence[str]
     ) -> None:
+        self.shortfalls: Mapping[str, int] = {}
         self._start = partial(self._launch, limits, confined, private, readable)
         self._start()
 
@@ -75,6 +83,15 @@ class WarmServer:
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,
             )
+        try:
+            ready, _ = _hear(self._control)
+        except OSError as error:
+            self.close()
+            cause = f"The server that starts student code cannot run here: {error}."
+            raise (cannot_confine(error) if confined else UnusableHost(cause)) from error
+        self.means = Means(Files(ready["files"]), Oversight(ready["oversight"])) if ready else None
+        self._folder = Path(ready.get("scratches", self._base))
+        self._owner: int | None = ready.get("user")
 
     def fork(
         self, files: Mapping[str, bytes], modules: Iterable[str], earlier: Path | None = None
@@ -88,23 +105,37 @@ class WarmServer:
             self._start()
         channel, theirs = socket.socketpair()
         try:
-            with theirs:
-                scratch = self._request(modules, theirs)
-            write_files(scratch, {} if earlier else files)
-            pid, listeners = _greeting(channel)
-            given = sum(len(content) + 4096 for content in files.values())
-            watchdog = Watchdog(self._server.pid, pid, scratch, given)
-            # The earlier process is surely dead by now, so it cannot swap a file for a link.
-            self._clear_out(scratch)
-            if earlier:
-                _copy(earlier, scratch, watchdog)
+            with contextlib.ExitStack() as on_failure:
+                on_failure.enter_context(channel)
+                with theirs:
+                    scratch = self._request(modules, theirs)
+                write_files(scratch, {} if earlier else files)
+                greeting, listeners = _hear(channel)
+                given = sum(len(content) + 4096 for content in files.values())
+                watchdog = Watchdog(self._server.pid, greeting["pid"], scratch, given)
+                process = ConfinedProcess(greeting["pid"], channel, watchdog, self)
+                on_failure.callback(process.close)
+                if listeners:
+                    process.oversee_with(Listener(listeners[0], process.held_calls))
+                elif self.means:
+                    process.oversee_with(Tracer(greeting["pid"], process.held_calls))
+                    channel.send(b"!")
+                    _hear(channel)
+                self.shortfalls = greeting["shortfalls"]
+                rlimits.require_enough(self.shortfalls)
+                # The earlier process is surely dead by now, so it cannot swap a file for a link.
+                self._clear_out(scratch)
+                if earlier:
+                    _copy(earlier, scratch, watchdog)
+                if self._owner:
+                    _hand_over(scratch, self._owner)
+                on_failure.pop_all()
         except OSError as error:
-            channel.close()
             raise MachineFault(f"student code could not be started: {error}.") from error
-        return ConfinedProcess(pid, channel, listeners, watchdog, self)
+        return process
 
     def _request(self, modules: Iterable[str], channel: socket.socket) -> Path:
-        scratch = Path(tempfile.mkdtemp(dir=self._base))
+        scratch = Path(tempfile.mkdtemp(dir=self._folder))
         self._scratches.append(scratch)
         new = sorted(set(modules) - self._imported)
         self._imported.update(new)
@@ -144,12 +175,19 @@ class WarmServer:
             shutil.rmtree(self._base, ignore_errors=True)
 
 
-def _greeting(channel: socket.socket) -> tuple[int, list[int]]:
-    message, listeners, _, _ = socket.recv_fds(channel, 4096, 1)
-    greeting = json.loads(message or '{"refused": "the warm server ended"}')
-    if "pid" not in greeting:
-        raise OSError(greeting["refused"])
-    return greeting["pid"], listeners
+def _hear(channel: socket.socket) -> tuple[dict[str, Any], list[int]]:
+    """A message from the server or from a new process, and the descriptors sent with it."""
+    data, descriptors, _, _ = socket.recv_fds(channel, 1 << 16, 1)
+    message = json.loads(data or '{"refused": "its process ended at the start"}')
+    if "refused" in message:
+        raise OSError(message["refused"])
+    return message, descriptors
+
+
+def _hand_over(scratch: Path, user: int) -> None:
+    for folder, folders, files in os.walk(scratch):
+        for name in (*folders, *files):
+            os.lchown(os.path.join(folder, name), user, user)
 
 
 def _copy(earlier: Path, scratch: Path, watchdog: Watchdog) -> None:

@@ -6,18 +6,23 @@ import select
 import signal
 import socket
 import time
+from collections.abc import Mapping
 from typing import NoReturn, Protocol
 
 from gradelab.model.limits import Limits, crashed
+from gradelab.runner.confined import rlimits
+from gradelab.runner.confined.held_calls import HeldCalls, Overseer
 from gradelab.runner.confined.watchdog import INTERVAL, Watchdog
 from gradelab.runner.faults import MachineFault
 
 # What an administrator, a scheduler or the kernel's OOM killer sends. No bug in code raises these.
-_FROM_OUTSIDE = {signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT}
+_FROM_OUTSIDE = {signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGXCPU}
 _SECONDS_TO_DIE = 0.002
 
 
 class Parent(Protocol):
+    shortfalls: Mapping[str, int]
+
     def require_alive(self) -> None: ...
 
     def fatal_signal(self) -> int:
@@ -26,21 +31,18 @@ class Parent(Protocol):
 
 class ConfinedProcess:
     def __init__(
-        self,
-        pid: int,
-        channel: socket.socket,
-        listeners: list[int],
-        watchdog: Watchdog,
-        parent: Parent,
+        self, pid: int, channel: socket.socket, watchdog: Watchdog, parent: Parent
     ) -> None:
-        self._pid, self._channel, self._listeners = pid, channel, listeners
+        self._pid, self._channel = pid, channel
         self._watchdog, self._parent = watchdog, parent
         self._received = bytearray()
-        self._sent_to_itself: set[int] = set()
-        channel.setblocking(False)
+        self.held_calls = HeldCalls(pid, watchdog)
+        self._overseer: Overseer | None = None
         self._poll = select.poll()
-        for listener in listeners:
-            self._poll.register(listener, select.POLLIN)
+
+    def oversee_with(self, overseer: Overseer) -> None:
+        self._overseer = overseer
+        self._poll.register(overseer.descriptor, select.POLLIN)
 
     @property
     def seconds_used(self) -> float:
@@ -53,12 +55,14 @@ class ConfinedProcess:
         """The process's word that a disk was full is not taken: the folder is tried from here."""
         if name == "disk_mb":
             self._watchdog.require_allowance()
+        if name in self._parent.shortfalls:
+            raise MachineFault(rlimits.advice(name, self._parent.shortfalls[name]))
 
     def write(self, data: bytes) -> None:
         unsent = memoryview(data)
         while unsent:
             try:
-                unsent = unsent[self._channel.send(unsent) :]
+                unsent = unsent[self._channel.send(unsent, socket.MSG_DONTWAIT) :]
             except BlockingIOError:
                 self._wait(select.POLLOUT)
             except ConnectionError:
@@ -82,9 +86,8 @@ class ConfinedProcess:
         self._poll.register(self._channel, event)
         while True:
             ready = dict(self._poll.poll(INTERVAL * 1000))
-            for listener in self._listeners:
-                if ready.get(listener, 0) & select.POLLIN:
-                    self._answer(listener)
+            if self._overseer and ready.get(self._overseer.descriptor, 0) & select.POLLIN:
+                self._overseer.attend()
             self._parent.require_alive()
             self._watchdog.look(silent=not ready)
             if self._channel.fileno() in ready:
@@ -92,20 +95,6 @@ class ConfinedProcess:
             # Its children may hold the channel open.
             if self._watchdog.has_ended():
                 self._await_death()
-
-    def _answer(self, listener: int) -> None:
-        from gradelab.runner.confined import syscalls
-
-        if (call := syscalls.held_call(listener)) is None:
-            return
-        if call.signal is None:
-            self._watchdog.count_start()
-        elif call.target in (0, -self._pid) or self._watchdog.is_own_thread(call.target):
-            self._sent_to_itself.add(call.signal)
-        elif not self._watchdog.is_descendant(call.target):
-            syscalls.refuse(listener, call)
-            return
-        syscalls.permit(listener, call)
 
     def _await_death(self) -> NoReturn:
         """The channel closes a moment before the process ends, or was closed by its code."""
@@ -115,7 +104,8 @@ class ConfinedProcess:
                 raise crashed()
             time.sleep(_SECONDS_TO_DIE)
             self._watchdog.look(silent=False)
-        if (number := self._parent.fatal_signal()) in _FROM_OUTSIDE - self._sent_to_itself:
+        number = self._parent.fatal_signal()
+        if number in _FROM_OUTSIDE - self.held_calls.sent_to_itself:
             raise MachineFault(
                 f"the student's process was ended from outside, by {signal.Signals(number).name}, "
                 "perhaps because the machine ran out of memory."
@@ -126,5 +116,5 @@ class ConfinedProcess:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self._pid, signal.SIGKILL)
         self._channel.close()
-        for listener in self._listeners:
-            os.close(listener)
+        if self._overseer:
+            self._overseer.close()

@@ -5,54 +5,48 @@ its descriptors hold a solution, a check or a submission for a child to find.
 """
 
 import contextlib
-import ctypes
 import gc
 import importlib
 import json
 import os
-import resource
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
-import psutil
-
-from gradelab.model.limits import MEGABYTE, Limits
+from gradelab.model.limits import Limits
+from gradelab.runner.confined import libc
+from gradelab.runner.confined.means import JAIL, Oversight
 from gradelab.runner.confined.parallel import use_private_memory
+from gradelab.runner.confined.rlimits import ProcessLimits
 from gradelab.runner.serve import Server, detach_standard_streams
 from gradelab.runner.shell import Shell
-
-_SET_CHILD_SUBREAPER = 36
-_OPEN_FILES = 256
 
 
 class Forker:
     def __init__(self, control: socket.socket, settings: dict[str, Any]) -> None:
         self._control = control
         self._limits = Limits(**settings["limits"])
-        self._confined = settings["confined"]
-        if self._confined:
-            from gradelab.runner.confined import files, syscalls
+        self._sandbox = None
+        if settings["confined"]:
+            from gradelab.runner.confined.sandbox import Sandbox
 
-            readable = files.installation() + [Path(path) for path in settings["readable"]]
-            rules = files.read_only_rules(readable, [Path(path) for path in settings["private"]])
-            self._restrict_files = partial(files.enforce, rules)
-            self._filter = syscalls.Filter()
+            self._sandbox = Sandbox(settings["base"], settings["readable"], settings["private"])
         self._shell = Shell.start(self._limits)
         self._shell.warm_up()
         use_private_memory()
         self._child = 0
-        self._address_space = 0
+        self._scratch = ""
+        self._has_failed_to_load = False
+        self._process_limits: ProcessLimits | None = None
 
     def serve(self) -> None:
-        # Orphans then stay our descendants, where the watchdog counts them.
-        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        libc.adopt_orphans()  # They stay our descendants, where the watchdog counts them.
         detach_standard_streams()
+        _say(self._control, self._sandbox.description if self._sandbox else {})
         try:
             while True:
                 message, descriptors, _, _ = socket.recv_fds(self._control, 1 << 16, 1)
@@ -62,11 +56,11 @@ class Forker:
                     self._control.send(str(self._fatal_signal()).encode())
                     continue
                 self._end_child()
-                if request["modules"] or not self._address_space:
+                if request["modules"] or not self._process_limits:
                     self._import(request["modules"])
-                self._child = os.fork()
+                self._scratch, self._child = request["scratch"], os.fork()
                 if self._child == 0:
-                    self._become_student(socket.socket(fileno=descriptors[0]), request["scratch"])
+                    self._become_student(socket.socket(fileno=descriptors[0]))
                 os.close(descriptors[0])
         finally:
             self._end_child()
@@ -74,17 +68,19 @@ class Forker:
     def _import(self, names: list[str]) -> None:
         for name in names:
             # A name may be a function's, or a missing module's: the notebook will say.
-            with contextlib.suppress(Exception):
+            try:
                 importlib.import_module(name)
+            except Exception as error:
+                self._has_failed_to_load |= not isinstance(error, ModuleNotFoundError)
         if "matplotlib.pyplot" in names and (pyplot := sys.modules.get("matplotlib.pyplot")):
             pyplot.plot([0, 1])
             self._shell.events.trigger("post_execute")
         gc.freeze()  # Or a child's first collection would copy every page.
-        self._address_space = psutil.Process().memory_info().vms
+        self._process_limits = ProcessLimits(self._limits, self._has_failed_to_load)
 
     def _fatal_signal(self) -> int:
         """Of a child that has ended. It is not reaped, so that its id stays ours to kill."""
-        end = os.waitid(os.P_PID, self._child, os.WEXITED | os.WNOWAIT | os.WNOHANG)
+        end = os.waitid(os.P_PID, self._child, os.WEXITED | os.WNOWAIT)
         return end.si_status if end and end.si_code != os.CLD_EXITED else 0
 
     def _end_child(self) -> None:
@@ -95,47 +91,68 @@ class Forker:
             with contextlib.suppress(ChildProcessError):
                 while True:
                     os.waitpid(-self._child, 0)
+            if self._sandbox:
+                self._sandbox.close_folder(self._scratch)
 
-    def _become_student(self, channel: socket.socket, scratch: str) -> NoReturn:
+    def _become_student(self, channel: socket.socket) -> NoReturn:
         try:
             self._control.close()
+            os.setpgid(0, 0)
+            assert self._process_limits
+            greeting = {"pid": os.getpid(), "shortfalls": self._process_limits.shortfalls}
+            if self._sandbox and self._sandbox.means.oversight is Oversight.TRACER:
+                # Once it is another user's, a container's root could no longer attach to it.
+                _say(channel, greeting)
+                channel.recv(1)
             try:
-                listeners = self._enter(scratch)
+                listeners = self._enter(self._process_limits)
             except Exception as error:
-                channel.sendall(json.dumps({"refused": str(error)}).encode())
+                _say(channel, {"refused": str(error)})
                 raise
-            socket.send_fds(channel, [json.dumps({"pid": os.getpid()}).encode()], listeners)
+            _say(channel, greeting, listeners)
             for listener in listeners:
                 os.close(listener)
             Server(self._shell, channel.makefile("rb"), channel.makefile("wb")).serve()
         finally:
             os._exit(0)
 
-    def _enter(self, scratch: str) -> list[int]:
-        os.setpgid(0, 0)
-        os.chdir(scratch)
-        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
+    def _enter(self, limits: ProcessLimits) -> list[int]:
+        os.chdir(self._scratch)
+        if self._sandbox:
+            self._sandbox.restrict_files(self._scratch)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = os.getcwd()
         sys.dont_write_bytecode = True
         if random := sys.modules.get("numpy.random"):
             random.seed(int.from_bytes(os.urandom(4)))
-        for kind, amount in (
-            (resource.RLIMIT_AS, self._address_space + int(self._limits.memory_mb * MEGABYTE)),
-            (resource.RLIMIT_FSIZE, int(self._limits.disk_mb * MEGABYTE)),
-            (resource.RLIMIT_NOFILE, _OPEN_FILES),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            resource.setrlimit(kind, (amount, amount))
-        if not self._confined:
-            return []
-        self._restrict_files(scratch)
-        return [self._filter.load()]
+        limits.apply()
+        return self._sandbox.filter.load() if self._sandbox else []
+
+
+def _say(channel: socket.socket, message: object, descriptors: Sequence[int] = ()) -> None:
+    socket.send_fds(channel, [json.dumps(message).encode()], descriptors)
+
+
+def _run(settings: dict[str, Any]) -> None:
+    control = socket.socket(fileno=settings["control"])
+    try:
+        forker = Forker(control, settings)
+    except Exception as error:
+        _say(control, {"refused": str(error) or type(error).__name__})
+    else:
+        forker.serve()
+
+
+def _remove(base: str) -> None:
+    """Unlike shutil.rmtree, these cope with any depth and any mode that a student can make."""
+    if not os.path.exists(os.path.join(base, JAIL)):  # Its files may be links to the system's.
+        subprocess.run(["chmod", "-R", "u+rwX", base], check=False)
+    subprocess.run(["rm", "-rf", base], check=False)
 
 
 if __name__ == "__main__":
     start_settings = json.loads(sys.argv.pop())
     try:
-        Forker(socket.socket(fileno=start_settings["control"]), start_settings).serve()
+        with contextlib.suppress(ConnectionError):  # The grader was stopped meanwhile.
+            _run(start_settings)
     finally:
-        # Unlike shutil.rmtree, these cope with any depth and any mode that a student can make.
-        for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
-            subprocess.run([*command, start_settings["base"]], check=False)
+        _remove(start_settings["base"])

@@ -1,6 +1,7 @@
 """Measure what a submission's processes use between them, and stop them at the limits."""
 
 import contextlib
+import errno
 import os
 import tempfile
 import time
@@ -9,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from gradelab.model.limits import MEGABYTE, Limits
+from gradelab.runner.confined import libc
 from gradelab.runner.faults import MachineFault
 
 INTERVAL = 0.1
@@ -47,7 +49,7 @@ class Watchdog:
                 cpu += sum(process.cpu_times()[:4])
                 busy |= _is_runnable(process)
                 # One process alone is held by its address-space limit.
-                memory += process.memory_full_info().uss if len(processes) > 1 else 0
+                memory += _own_memory(process) if len(processes) > 1 else 0
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
         self._cpu = max(self._cpu, cpu - self._cpu_at_start, (now - self._started) * _LEAST_SHARE)
@@ -103,6 +105,8 @@ class Watchdog:
             with tempfile.TemporaryFile(dir=self._scratch.parent) as probe:
                 os.posix_fallocate(probe.fileno(), 0, int(left))
         except OSError as error:
+            if error.errno == errno.EFBIG:  # Our own limit on one file says nothing of the disk.
+                return
             raise MachineFault(
                 f"the temporary folder {tempfile.gettempdir()} is full ({error.strerror}). "
                 "Free some space, or set TMPDIR to another folder."
@@ -113,6 +117,14 @@ class Watchdog:
 
     def _processes(self) -> list[psutil.Process]:
         return psutil.Process(self._server).children(recursive=True)
+
+
+def _own_memory(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_full_info().uss)
+    except psutil.AccessDenied:  # A container's root may not look into another user's process.
+        with libc.opening_files_as(process.uids().real):
+            return int(process.memory_full_info().uss)
 
 
 def _is_runnable(process: psutil.Process) -> bool:
