@@ -1,5 +1,73 @@
 """Noticing copying."""
 
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-def similar() -> None:
-    raise NotImplementedError
+import typer
+
+from gradelab.cli.common import Assignment, Output, counted, near, open_course, printable
+
+if TYPE_CHECKING:
+    from gradelab.similarity.findings import Findings
+
+_MOST_ROWS, _MOST_NAMED = 30, 6
+
+
+def similar(
+    assignment: Assignment,
+    earlier: Annotated[
+        list[Path] | None,
+        typer.Option(help="An earlier term's folder. May be repeated.", show_default=False),
+    ] = None,
+    output: Output = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the pairs as JSON.")] = False,
+) -> None:
+    """List the submissions that are unusually alike, and write a page with the evidence."""
+    from gradelab.reports.similar import pairs_as_data
+    from gradelab.teaching.assignment import LoadedAssignment
+    from gradelab.teaching.similar import find_similar, write_page
+
+    course = open_course()
+    loaded = LoadedAssignment.for_feedback(course, course.assignment(assignment))
+    findings = find_similar(loaded, earlier or ())
+    page = write_page(loaded, findings, output)
+    if as_json:
+        print(json.dumps(pairs_as_data(findings)))
+    lines = [*(() if as_json else _table(findings)), *_summary(findings), f"Wrote {near(page)}"]
+    print("\n".join(map(printable, lines)), file=sys.stderr if as_json else sys.stdout)
+
+
+def _table(findings: "Findings") -> Iterator[str]:
+    from gradelab.reports.similar import in_brief
+
+    for ring in findings.rings[:_MOST_ROWS]:
+        students = _some([work.student for work in ring.members])
+        yield f"{ring.links[0].score:.2f}  {students}: {in_brief(ring.links[0])}"
+    if more := findings.rings[_MOST_ROWS:]:
+        yield f"The page has {len(more)} more."
+
+
+def _summary(findings: "Findings") -> Iterator[str]:
+    compared = f"Compared {counted(findings.compared, 'submission')}"
+    if findings.earlier:
+        compared += f", {findings.earlier} of them from earlier terms"
+    if findings.blank:
+        compared += f", and left out {findings.blank} with no answers"
+    yield f"{compared}."
+    if findings.unreadable:
+        yield f"Could not read {_some(list(findings.unreadable))}. The page says why."
+    pairs = sum(len(ring.members) == 2 for ring in findings.rings)
+    if findings.rings:
+        found = f"{counted(pairs, 'pair')} and {counted(len(findings.rings) - pairs, 'ring')}"
+        yield f"{found} to look at. Likeness does not say how it came about; no mark has changed."
+    else:
+        yield "None are more alike than chance explains."
+
+
+def _some(students: list[str]) -> str:
+    if len(students) <= _MOST_NAMED:
+        return ", ".join(students)
+    return f"{', '.join(students[: _MOST_NAMED - 1])} and {len(students) - _MOST_NAMED + 1} more"
