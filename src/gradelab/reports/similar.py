@@ -9,11 +9,12 @@ from markupsafe import Markup, escape
 
 from gradelab.reports.markup import marked_code, render
 from gradelab.similarity.findings import Evidence, Findings, Pair
-from gradelab.similarity.traits import WORD, Answer, Aspect
+from gradelab.similarity.traits import OF_CODE, WORD, Answer, Aspect
 
 _MOST_PAIRS_OF_A_RING, _LONGEST_TEXT, _WORDS_IN_A_RUN = 5, 20_000, 3
 _SUBJECTS = {
     Aspect.LOGIC: "The steps of the code are",
+    Aspect.IDIOMS: "The steps of the code, and their idioms, are",
     Aspect.FORM: "The statements, apart from names, are",
     Aspect.NAMES: "The names that they chose are",
     Aspect.COMMENTS: "The comments and strings are",
@@ -41,9 +42,9 @@ def in_words(evidence: Evidence) -> str:
 
 
 def in_brief(pair: Pair) -> str:
-    exercises = sum(each.aspect in (Aspect.LOGIC, Aspect.FORM) for each in pair.evidence)
+    exercises = sum(each.aspect in OF_CODE for each in pair.evidence)
     code = {0: [], 1: ["code in 1 answer"]}.get(exercises, [f"code in {exercises} answers"])
-    aspects = {each.aspect for each in pair.evidence} - {Aspect.LOGIC, Aspect.FORM}
+    aspects = {each.aspect for each in pair.evidence} - set(OF_CODE)
     return ", ".join([*code, *(aspect for aspect in Aspect if aspect in aspects)])
 
 

@@ -40,6 +40,7 @@ class Assumptions:
 
 ASSUMED = {
     Aspect.LOGIC: Assumptions(variety=0.1, usual=0.8, least=0.4, steepness=4),
+    Aspect.IDIOMS: Assumptions(variety=0.12, usual=0.8, least=0.4, steepness=4),
     Aspect.FORM: Assumptions(variety=0.15, usual=0.7, least=0.4, steepness=3),
     Aspect.NAMES: Assumptions(variety=1, usual=0.6, least=0.3, steepness=1),
     Aspect.COMMENTS: Assumptions(variety=0.6, usual=0.4, least=0.25, steepness=0),

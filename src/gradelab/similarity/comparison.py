@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from gradelab.similarity.answers import OTHER_CODE
+from gradelab.similarity.answers import OTHER_CODE, OTHER_TEXT
 from gradelab.similarity.chance import (
     Floats,
     Neighbours,
@@ -16,7 +16,7 @@ from gradelab.similarity.chance import (
 )
 from gradelab.similarity.closeness import LEVELS, Overlap
 from gradelab.similarity.threshold import threshold, threshold_by_size
-from gradelab.similarity.traits import Answer, Aspect, Traits
+from gradelab.similarity.traits import OF_CODE, Answer, Aspect, Traits
 from gradelab.similarity.work import Work
 
 _SHARES_COPIED = (0.3, 0.9)
@@ -26,6 +26,8 @@ _KEPT = 0.4
 _WEIGHTS = {Aspect.NAMES: 0.5, Aspect.MISTAKES: 0.5}
 """Like code brings like names and mistakes with it, and has been counted already."""
 _NEARLY_THE_SAME = 0.85 * LEVELS
+_PLACEHOLDER = 4
+"""The size of `return None`, or of "I don't know"."""
 _NOTHING = Traits()
 _Likeness = tuple[NDArray[np.uint8], NDArray[np.int64]]
 """The level of each two students, and the size of what each wrote."""
@@ -57,12 +59,12 @@ class Comparison:
         total, *by_share = np.zeros((1 + len(_SHARES_COPIED), *(len(self.works),) * 2), np.float32)
         for respect, neighbours in self.neighbours.items():
             if respect.aspect is Aspect.LOGIC:
-                # Two views of the same code: their mean is fair, where their product is not.
-                form = self.neighbours[Respect(Aspect.FORM, respect.exercise)]
-                odds = (neighbours.odds() + form.odds()) / 2
+                # Of views of the same code the mean is fair, where the product is not.
+                views = (self.neighbours[Respect(view, respect.exercise)] for view in OF_CODE)
+                odds = reduce(np.add, (view.odds() for view in views)) / len(OF_CODE)
                 for share, sum_so_far in zip(_SHARES_COPIED, by_share, strict=True):
                     sum_so_far += np.log(1 - share + share * odds)
-            elif respect.aspect is not Aspect.FORM:
+            elif respect.aspect not in OF_CODE:
                 weight = _WEIGHTS.get(respect.aspect, 1)
                 total += weight * np.log(1 - _KEPT + _KEPT * neighbours.odds())
         total += reduce(np.logaddexp, by_share) - np.log(len(by_share))
@@ -82,8 +84,7 @@ class Comparison:
             sets[frozenset(traits)].append(place)
         for members in (each for each in sets.values() if len(each) > 1):
             work = self.works[members[0]]
-            tokens = _pooled(work.code.values(), Aspect.FORM, distinct=False).size
-            words = _pooled(work.prose.values(), Aspect.PROSE, distinct=False).size
+            tokens, words = _size(work.code, Aspect.FORM), _size(work.prose, Aspect.PROSE)
             odds = odds_against_sameness(len(members), len(self.works), tokens, words)
             if odds >= threshold_by_size(len(self.works)):
                 block = np.ix_(members, members)
@@ -94,15 +95,15 @@ def _likenesses(works: Sequence[Work]) -> tuple[dict[Respect, _Likeness], Floats
     """And each student's vote on what is usual. A ring has one, or it would hide itself."""
     found: dict[Respect, _Likeness] = {}
     in_code = _exercises(work.code for work in works)
-    telling = Aspect.LOGIC if set(in_code) - {OTHER_CODE} else Aspect.PROSE
+    telling = Aspect.IDIOMS if set(in_code) - {OTHER_CODE} else Aspect.PROSE
     whole = previous = Overlap(np.zeros((len(works), len(works)), np.float32))
     for respect, traits in _respects(works, in_code):
         overlap = Overlap.of([own.lines for own in traits])
-        if respect.aspect is Aspect.FORM:  # It follows the logic of the same exercise.
+        if respect.aspect in OF_CODE[1:]:
             overlap += previous
         if respect.aspect is telling and respect.exercise != OTHER_CODE:
             whole += overlap
-        sizes = np.array([own.size if own.lines else 0 for own in traits])
+        sizes = np.array([own.size for own in traits]) * (overlap.shared.diagonal() > 0)
         found[respect], previous = (overlap.levels(), sizes), overlap
     alike = (whole.levels() >= _NEARLY_THE_SAME).sum(axis=1)
     return found, (1 / np.maximum(alike, 1)).astype(np.float32)
@@ -110,7 +111,7 @@ def _likenesses(works: Sequence[Work]) -> tuple[dict[Respect, _Likeness], Floats
 
 def _respects(works: Sequence[Work], in_code: list[str]) -> Iterator[tuple[Respect, list[Traits]]]:
     for exercise in in_code:
-        for aspect in (Aspect.LOGIC, Aspect.FORM):
+        for aspect in OF_CODE:
             yield Respect(aspect, exercise), [_traits(w.code, exercise, aspect) for w in works]
     for exercise in _exercises(work.prose for work in works):
         traits = [_traits(work.prose, exercise, Aspect.PROSE) for work in works]
@@ -131,11 +132,18 @@ def _traits(answers: dict[str, Answer], exercise: str, aspect: Aspect) -> Traits
     return answers[exercise].traits[aspect] if exercise in answers else _NOTHING
 
 
-def _pooled(answers: Iterable[Answer], aspect: Aspect, distinct: bool = True) -> Traits:
+def _size(answers: dict[str, Answer], aspect: Aspect) -> int:
+    """Without what may have been handed out, where there is more than that."""
+    titles = answers.keys() - {OTHER_CODE, OTHER_TEXT} or answers.keys()
+    sizes = (answers[title].traits[aspect].size for title in titles)
+    return sum(size for size in sizes if size > _PLACEHOLDER)
+
+
+def _pooled(answers: Iterable[Answer], aspect: Aspect) -> Traits:
     pooled = Traits()
     for answer in answers:
         own, known = answer.traits[aspect], len(pooled.lines)
         pooled.lines |= own.lines
         new = (len(pooled.lines) - known) / max(len(own.lines), 1)
-        pooled.size += round(own.size * new) if distinct else own.size
+        pooled.size += round(own.size * new)
     return pooled

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gradelab.similarity.closeness import LEVELS
 from gradelab.similarity.comparison import Comparison, Respect
-from gradelab.similarity.traits import Aspect
+from gradelab.similarity.traits import OF_CODE, Aspect
 from gradelab.similarity.work import Work
 
 LARGEST_RING_IN_FULL = 30
@@ -112,8 +112,8 @@ class _Describer:
         shown: dict[tuple[bool, object], Respect] = {}
         for respect in sorted(odds, key=lambda respect: -odds[respect]):
             if odds[respect] >= _WORTH_SHOWING or levels[respect] == LEVELS:
-                # Of an exercise's logic and form, the stronger.
-                is_code = respect.aspect in (Aspect.LOGIC, Aspect.FORM)
+                # Of the views of an exercise's code, the strongest.
+                is_code = respect.aspect in OF_CODE
                 shown.setdefault((is_code, respect.exercise if is_code else respect), respect)
         log_odds = float(comparison.log_odds[first, second])
         return Pair(

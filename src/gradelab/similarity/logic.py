@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from gradelab.similarity.steps import Scope, Step
 
@@ -10,21 +11,31 @@ _LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _PRINT = ("call", "print")
 
 
-def logic_of(statements: Sequence[ast.stmt]) -> tuple[dict[int, int], set[int]]:
-    """The shapes of the steps that are of use, each with its line, and all such lines."""
+@dataclass
+class Logic:
+    """Of the steps that are of use."""
+
+    shapes: dict[int, int] = field(default_factory=dict)
+    spellings: dict[int, int] = field(default_factory=dict)
+    """Like `shapes`, digests with their lines."""
+    lines: set[int] = field(default_factory=set)
+
+
+def logic_of(statements: Sequence[ast.stmt]) -> Logic:
     body = _Body({})
     body.run(statements)
     pending, seen = [*body.results, *body.values.values()], set()
-    shapes, lines = {}, set()
+    logic = Logic()
     while pending:
         if (step := pending.pop()) not in seen:
             seen.add(step)
-            lines.add(step.line)
+            logic.lines.add(step.line)
             pending += step.needs
-            if step.inputs:
-                _, one, two, three = step.shapes
-                shapes[one] = shapes[two] = shapes[three] = step.line
-    return shapes, lines
+            for shape in step.shapes[1:] if step.inputs else ():
+                logic.shapes[shape] = step.line
+                if step.spelling:
+                    logic.spellings[hash((shape, step.spelling))] = step.line
+    return logic
 
 
 class _Body(Scope):

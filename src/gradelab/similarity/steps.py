@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 _MIRRORED: dict[type, type] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 _COMMUTING = (ast.Add, ast.Mult, ast.BitAnd, ast.BitOr, ast.And, ast.Or, ast.Eq, ast.NotEq)
+_NUMPY = ("np", "numpy")
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 
 
 class Step:
-    __slots__ = ("inputs", "label", "line", "needs", "shapes")
+    __slots__ = ("inputs", "label", "line", "needs", "shapes", "spelling")
 
     def __init__(self, label: object, inputs: Sequence["Step"], line: int) -> None:
         self.label, self.inputs, self.line = label, inputs, line
         self.needs = list(inputs)
         """All that is of use if this step is."""
+        self.spelling = ""
+        """Which of several ways to write it was taken, such as `x.sum()` for `np.sum(x)`."""
         own = hash(label)
         self.shapes: tuple[int, ...] = (own, own, own, own)
         """Digests of the step alone, and with its inputs to a depth of one, two and three."""
@@ -24,6 +27,10 @@ class Step:
                 depths = map(tuple, map(sorted, depths))  # type: ignore[assignment]
             one, two, three, _ = depths
             self.shapes = (own, hash((own, one)), hash((own, two)), hash((own, three)))
+
+    def spelt(self, spelling: str) -> "Step":
+        self.spelling = spelling
+        return self
 
 
 class Scope:
@@ -48,6 +55,8 @@ class Scope:
                 return self.step(node.attr, self.value(node.value))
             case ast.Call():
                 return self._call(node)
+            case ast.Subscript(ast.Attribute(array, "shape"), ast.Constant(0)):
+                return self.step(("call", "len"), self.value(array)).spelt("shape")
             case ast.Subscript():
                 return self.step(ast.Subscript, self.value(node.value), self.value(node.slice))
             case ast.Compare(left, [operator], [right]):
@@ -109,7 +118,11 @@ class Scope:
         for keyword in sorted(node.keywords, key=lambda keyword: keyword.arg or ""):
             inputs.append(self.step(keyword.arg, self.value(keyword.value)))
         if isinstance(node.func, ast.Attribute):
-            return self.step(("call", node.func.attr), self.value(node.func.value), *inputs)
+            owner, name = self.value(node.func.value), node.func.attr
+            label = ast.MatMult if name in ("dot", "matmul") else ("call", name)
+            if owner.label in _NUMPY:
+                return self.step(label, *inputs).spelt(f"np.{name}")
+            return self.step(label, owner, *inputs).spelt(name)
         called = self.value(node.func)
         if called.label == "range" and len(inputs) == 2 and inputs[0].label == ("constant", 0):
             del inputs[0]

@@ -9,7 +9,7 @@ from gradelab.similarity.chance import Floats
 _FEWEST_PAIRS = 500
 """A small class has few pairs, but no more reason to be suspected."""
 _FEWEST_FOR_A_TREND, _MOST_RELIEF, _MOST_INFLATION = 20, 10, 3
-_THICKENING = 1.5
+_THICKENING = 1.35
 """Scores spread further at the top of the list than below."""
 
 
@@ -22,9 +22,9 @@ def threshold(log_odds: Floats, votes: Floats) -> float:
     by_size = threshold_by_size(len(votes))
     if votes.sum() < _FEWEST_FOR_A_TREND:
         return by_size
-    # With k pairs to show, one by chance is a share of 1/k, so the bar may be k times lower.
+    # Among several pairs to look at, one by chance costs less: the bound may be half of them.
     best = np.sort(log_odds.max(axis=1))[::-1][1::2][:_MOST_RELIEF]
-    bars = by_size - np.log(np.arange(1, len(best) + 1))
+    bars = by_size - np.log(np.maximum(np.arange(1, len(best) + 1) / 2, 1))
     relieved = float(bars[best >= bars].min(initial=by_size))
     return max(relieved, min(_by_trend(log_odds, votes, by_size), _MOST_INFLATION * by_size))
 

@@ -9,12 +9,12 @@ from enum import StrEnum, auto
 from itertools import pairwise
 
 from gradelab.notebooks.code import statements
-from gradelab.similarity.logic import logic_of
+from gradelab.similarity.logic import Logic, logic_of
 
 # Python's own tokenizer is several times slower, and stops at code that is broken.
 _TOKEN = re.compile(
     r"""\#.*|\n|\\\n
-    |[rbfuRBFU]{0,2}(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')
+    |[rbfuRBFU]{0,2}(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)
     |\w+|\S""",
     re.VERBOSE,
 )
@@ -22,18 +22,25 @@ WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 """Chinese and Japanese have no spaces, so each of their characters counts as a word."""
 _KEYWORDS, _BUILTINS = frozenset(keyword.kwlist), frozenset(dir(builtins))
 _STEM, _QUOTATION = 6, 4
+_LONGEST_ANSWER = 200_000
 
 
 class Aspect(StrEnum):
     LOGIC = auto()
     """What the code computes."""
+    IDIOMS = auto()
+    """And with which of several ways to say the same."""
     FORM = auto()
-    """How its statements are written, but for names and spacing."""
+    """And how its statements are written, but for names and spacing."""
     NAMES = auto()
     COMMENTS = auto()
     """With docstrings and other strings."""
     PROSE = auto()
     MISTAKES = auto()
+
+
+OF_CODE = (Aspect.LOGIC, Aspect.IDIOMS, Aspect.FORM)
+"""Ever closer views of one answer. A disguise spoils the last first, but it tells the most."""
 
 
 @dataclass
@@ -77,25 +84,27 @@ class Handout:
 
 
 def prose_answer(text: str, handout: Handout) -> Answer:
-    return Answer(text, {Aspect.PROSE: _of_words([(1, text)], handout)})
+    return Answer(text, {Aspect.PROSE: _of_words([(1, text[:_LONGEST_ANSWER])], handout)})
 
 
 def code_answer(text: str, handout: Handout) -> Answer:
+    text = text[:_LONGEST_ANSWER]
     try:
-        shapes, useful = logic_of(statements(text))
+        logic = logic_of(statements(text))
     except RecursionError:
-        shapes, useful = {}, set()
+        logic = Logic()
     form, remarks, names = Traits(), list[tuple[int, str]](), dict[str, int]()
     lines = text.split("\n")
     for line, tokens in _statements(text, remarks):
         blind = list(_without_names(tokens, handout.names, names, line))
-        is_useful = line in useful or not (useful or blind == ["''"])
+        is_useful = line in logic.lines or not (logic.lines or blind == ["''"])
         if is_useful and not handout.holds(lines[line - 1]):
             runs = zip(["", *blind], blind, blind[1:], [*blind[2:], ""], strict=False)
             form.lines |= dict.fromkeys(map(hash, [tuple(blind), *runs]), line)
             form.size += len(blind)
     traits = {
-        Aspect.LOGIC: Traits(shapes, form.size),
+        Aspect.LOGIC: Traits(logic.shapes, form.size),
+        Aspect.IDIOMS: Traits(logic.spellings, form.size),
         Aspect.FORM: form,
         Aspect.NAMES: Traits({hash(name): line for name, line in names.items()}, len(names)),
         Aspect.COMMENTS: _of_words(remarks, handout),
@@ -111,14 +120,14 @@ def _statements(text: str, remarks: list[tuple[int, str]]) -> Iterator[tuple[int
     for token in _TOKEN.findall(f"{text}\n"):
         if not tokens:
             first = line
-        if token[-1] == "\n":
+        if token in ("\n", "\\\n"):
             line += 1
             if tokens and depth <= 0 and token == "\n":
                 yield first, tokens
                 depth, tokens = 0, []
         elif token[0] == "#":
             remarks.append((line, token.rstrip()))
-        elif token[-1] in "'\"":
+        elif '"' in token or "'" in token:
             remarks.append((line, token))
             line += token.count("\n")
             tokens.append("''")

@@ -1,7 +1,7 @@
 """One submission as it is compared: the student's own text by exercise, with its traits."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -12,6 +12,7 @@ from gradelab.model.results import Result
 from gradelab.model.states import Outcome
 from gradelab.notebooks.cells import Template, TemplateCell
 from gradelab.notebooks.modules import module_text, own_names
+from gradelab.notebooks.rebuilt import RebuiltCell
 from gradelab.similarity.answers import OTHER_CODE, OTHER_TEXT, Source, code_by_exercise
 from gradelab.similarity.traits import Answer, Aspect, Handout, code_answer, prose_answer
 
@@ -37,23 +38,22 @@ class Work:
 
 
 class WorkReader:
-    def __init__(self, spec: GradingSpec) -> None:
+    def __init__(self, spec: GradingSpec, stubs: Mapping[str, str]) -> None:
+        """`stubs` are the modules that students fill in, as they were handed out."""
         self._spec = spec
         cells = [(template, cell) for template in spec.templates for cell in template.cells]
-        modules = {n: module_text(c) for n, c in spec.support.items() if n.endswith(".py")}
-        # The instructor's copy of a file that students edit may be the solution.
-        stubs = {n: t for n, t in modules.items() if n not in spec.students_own} | spec.module_stubs
         given = [self._source(t, c, c.released) for t, c in cells if c.kind == "code"]
-        given += map(Source, spec.module_stubs.values())
+        given += map(Source, stubs.values())
+        helpers = (module_text(c) for n, c in spec.given_files.items() if n.endswith(".py"))
         self._handout = Handout(
-            [*(source.text for source in given), *stubs.values()],
+            [*(source.text for source in given), *helpers],
             [cell.released for _, cell in cells if cell.kind != "code"],
         )
         self._asked = {name for _, cell in cells if cell.is_answer for name in cell.defines}
-        self._asked |= {n for path in spec.students_own for n in own_names(modules.get(path, ""))}
+        self._asked |= {name for stub in stubs.values() for name in own_names(stub)}
         self._has_answer_cells = any(cell.is_answer for _, cell in cells)
-        self._given = {
-            title: code_answer(text, self._handout).traits[Aspect.LOGIC].lines
+        self._stubs = {
+            title: code_answer(text, self._handout)
             for title, text in code_by_exercise(given, self._asked, lambda _: False).items()
         }
         self._code = cache(self._code_answer)
@@ -62,20 +62,24 @@ class WorkReader:
     def read(self, student: str, files: Mapping[str, bytes]) -> Work:
         """Raises Unreadable where grading would."""
         found = find_work(self._spec, files)
-        sources, texts = list(self._modules(found)), defaultdict(list)
-        has_attempt = bool(sources) or any(choice.notebook.attempts for choice in found.choices)
-        if self._has_answer_cells and not has_attempt:
+        modules = self._modules(found)
+        has_attempt = any(choice.notebook.attempts for choice in found.choices)
+        if (
+            self._has_answer_cells
+            and not has_attempt
+            and not modules.keys() & self._spec.students_own
+        ):
             # All else in it may be an earlier version of the handout.
             return Work(student, {}, {})
+        sources, texts = list(map(Source, modules.values())), defaultdict(list)
         for choice in found.choices:
-            for cell in choice.notebook.cells:
-                if cell.is_students and cell.is_written_by_student:
-                    source = self._source(choice.notebook.template, cell.template_cell, cell.source)
-                    if cell.kind == "code":
-                        sources.append(source)
-                    else:
-                        title = OTHER_TEXT if source.title == OTHER_CODE else source.title
-                        texts[title].append(cell.source)
+            for cell in filter(_is_own, choice.notebook.cells):
+                source = self._source(choice.notebook.template, cell.template_cell, cell.source)
+                if cell.kind == "code":
+                    sources.append(source)
+                else:
+                    title = OTHER_TEXT if source.title == OTHER_CODE else source.title
+                    texts[title].append(cell.source)
         code = code_by_exercise(sources, self._asked, self._handout.holds)
         return Work(
             student,
@@ -90,24 +94,31 @@ class WorkReader:
             return Source(text, f"{template.name}/{cell.grade_id}", cell.defines)
         return Source(text, cell.grade_id, cell.defines)
 
-    def _modules(self, found: HandedIn) -> Iterator[Source]:
+    def _modules(self, found: HandedIn) -> dict[str, str]:
         scripts = {choice.file.rpartition("/")[2] for choice in found.choices}
-        for name, content in found.files.items():
-            if name.endswith(".py") and name.rpartition("/")[2] not in scripts:
-                text = module_text(content)
-                is_unchanged = content == self._spec.support.get(name) and (
-                    name not in self._spec.module_stubs
-                )
-                is_too_long = len(content) > self._spec.limits.code_mb * MEGABYTE
-                if not (is_unchanged or is_too_long or self._handout.holds(text)):
-                    yield Source(text)
+        texts = {
+            name: module_text(content)
+            for name, content in found.files.items()
+            if name.endswith(".py") and name.rpartition("/")[2] not in scripts
+            if len(content) <= self._spec.limits.code_mb * MEGABYTE
+        }
+        return {name: text for name, text in texts.items() if not self._handout.holds(text)}
 
     def _code_answer(self, title: str, text: str) -> Answer:
         answer = code_answer(text, self._handout)
-        logic = answer.traits[Aspect.LOGIC].lines
-        for shape in logic.keys() & self._given.get(title, ()):
-            del logic[shape]
+        if stub := self._stubs.get(title):
+            for aspect in (Aspect.LOGIC, Aspect.IDIOMS):
+                own = answer.traits[aspect].lines
+                for trait in own.keys() & stub.traits[aspect].lines:
+                    del own[trait]
         return answer
+
+
+def _is_own(cell: RebuiltCell) -> bool:
+    given = cell.template_cell
+    if given and not given.is_answer and given.kind != "code" and given.released not in cell.source:
+        return False  # The instructor has reworded it since.
+    return cell.is_students and cell.is_written_by_student
 
 
 def _not_empty(answers: dict[str, Answer]) -> dict[str, Answer]:

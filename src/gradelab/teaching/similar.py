@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gradelab.course.files import read_file, read_folder, write_file
 from gradelab.course.layout import Course
+from gradelab.course.regions import without_regions
 from gradelab.course.submissions import read_submission
 from gradelab.errors import Unreadable, WrongCall
 from gradelab.gradebook.credits import credited
@@ -17,6 +18,7 @@ from gradelab.grading.pool import cores
 from gradelab.model.feedback import Feedback
 from gradelab.model.limits import MEGABYTE
 from gradelab.notebooks.choose import is_notebook
+from gradelab.notebooks.modules import module_text
 from gradelab.reports.similar import similarity_page
 from gradelab.similarity.findings import Findings, find_rings
 from gradelab.similarity.work import Work, WorkReader
@@ -46,6 +48,16 @@ def write_page(assignment: LoadedAssignment, findings: Findings, output: Path | 
     return output
 
 
+def _reader(assignment: LoadedAssignment) -> WorkReader:
+    spec = assignment.spec
+    stubs = {
+        name: module_text(without_regions(assignment.course, name, spec.support[name]))
+        for name in spec.students_own
+        if name.endswith(".py") and name in spec.support
+    }
+    return WorkReader(spec, stubs | spec.module_stubs)
+
+
 def _this_term(assignment: LoadedAssignment) -> dict[str, Work | Feedback]:
     students = list(credited(assignment.course, assignment.name))
     processes = min(cores(), len(students) // _STUDENTS_FOR_A_PROCESS)
@@ -60,7 +72,7 @@ def _this_term(assignment: LoadedAssignment) -> dict[str, Work | Feedback]:
 
 def _read(assignment: LoadedAssignment, students: list[str]) -> dict[str, Work | Feedback]:
     """Each one's work, or why it cannot be read."""
-    reader, found = WorkReader(assignment.spec), dict[str, Work | Feedback]()
+    reader, found = _reader(assignment), dict[str, Work | Feedback]()
     for student in students:
         submission = read_submission(assignment.course, assignment.spec, student)
         try:
@@ -77,7 +89,7 @@ def _read(assignment: LoadedAssignment, students: list[str]) -> dict[str, Work |
 def _earlier(assignment: LoadedAssignment, folder: Path, folders: Sequence[Path]) -> list[Work]:
     """What cannot be read is passed over: such a folder may hold other assignments too."""
     course, limits, works = assignment.course, assignment.spec.limits, []
-    reader = WorkReader(assignment.spec)
+    reader = _reader(assignment)
     names = [_term(each) for each in folders]
     term = _term(folder) if names.count(_term(folder)) == 1 else str(folder)
     for student, path in _hand_ins(course, assignment.name, folder).items():
