@@ -35,7 +35,9 @@ class Assumptions:
     def likeness_of_copies(self) -> NDArray[np.float64]:
         """The chance of each level."""
         changed = np.where(self.least <= _LIKENESS, np.exp(self.steepness * _LIKENESS), 0)
-        return (1 - _UNCHANGED) * changed / changed.sum() + _UNCHANGED * (_LIKENESS == 1)
+        changed *= (1 - _UNCHANGED) / changed.sum()
+        changed[-1] += _UNCHANGED
+        return changed
 
 
 ASSUMED = {

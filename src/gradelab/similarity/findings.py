@@ -85,7 +85,7 @@ def find_rings(works: Sequence[Work]) -> list[Ring]:
 
 def _strongest_trees(strengths: NDArray[np.float32]) -> Iterator[list[tuple[int, int]]]:
     """Prim's algorithm, once for each connected set."""
-    left = strengths.any(axis=1)
+    left = np.asarray(strengths.any(axis=1))
     while left.any():
         newest, links = int(left.argmax()), []
         best, source = np.zeros(len(left)), np.zeros(len(left), int)

@@ -129,7 +129,7 @@ class Scope:
         return self.step(("call", called.label), *called.inputs, *inputs)
 
     def _enclosed(self, node: ast.expr) -> Step:
-        outer, inputs = dict(self.values), []
+        outer, inputs = dict(self.values), list[Step]()
         if isinstance(node, ast.Lambda):
             self.bind_parameters(node.args)
         for loop in node.generators if isinstance(node, _COMPREHENSIONS) else ():
