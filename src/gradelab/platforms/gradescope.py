@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import signal
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,16 +13,17 @@ import msgspec
 
 from gradelab.course.files import read_folder, write_file
 from gradelab.errors import GradelabError, Unreadable, refuse_newer
-from gradelab.grading.pool import Worker
+from gradelab.grading.pool import Pool
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Note, in_words
 from gradelab.model.insight import Insight
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState
 from gradelab.notebooks.cells import Template
-from gradelab.runner.confined.support import landlock_version
+from gradelab.runner.confined.means import UnusableHost
 
 KIT_FILE, _KIT_FORMAT = "kit.json", 2
+_TELL_THE_INSTRUCTOR = "Please tell your instructor, who can see why in the autograder's output."
 
 
 def kit(spec: GradingSpec, line_hints: bool) -> bytes:
@@ -51,13 +54,13 @@ def _read_kit(root: Path) -> tuple[GradingSpec, bool]:
 
 
 def _look_closer(
-    worker: Worker, result: Result, files: dict[str, bytes], line_hints: bool
+    pool: Pool, result: Result, files: dict[str, bytes], line_hints: bool
 ) -> dict[str, Insight]:
     if wrong := frozenset(c.name for c in result.cell_scores if c.calls_for_a_closer_look):
         from gradelab.grading.closer_look import LookCloser  # It brings pytest and NumPy.
 
         with contextlib.suppress(GradelabError):  # It costs only the hint.
-            return worker.run(LookCloser(files, line_hints, only=wrong))
+            return pool.run(lambda: LookCloser(files, line_hints, only=wrong)).result()
     return {}
 
 
@@ -76,28 +79,20 @@ def _test(spec: GradingSpec, cell_score: CellScore, insight: Insight) -> dict[st
     }
 
 
-def results(root: Path) -> dict[str, Any]:
-    spec, line_hints = _read_kit(root)
-    insights: dict[str, Insight] = {}
-    if spec.sandbox:
-        landlock_version()
-    try:
-        files = read_folder(root / "submission", [], spec.limits)
-        with contextlib.closing(Worker(spec)) as worker:
-            result = worker.grade("student", files).result
-            insights = _look_closer(worker, result, files, line_hints)
-    except Unreadable as error:
-        result = Result(
-            "student", GradingState.UNREADABLE, [Note.UNREADABLE.filled(cause=error.cause)]
-        )
+def not_graded(reason: str) -> dict[str, Any]:
+    """Gradescope insists on a number, so the student is told at once that it is not a mark."""
+    return {"score": 0, "output": f"NOT GRADED. {reason}", "output_format": "text", "tests": []}
+
+
+def _graded(spec: GradingSpec, result: Result, insights: dict[str, Insight]) -> dict[str, Any]:
+    notes = "\n".join(map(str, result.notes))
     if result.status is GradingState.GRADER_ERROR:
         raise GradelabError(in_words(result.notes))
-    # Gradescope insists on a number, so the student is told at once that it is not a mark.
-    opening = [] if result.status is GradingState.GRADED else ["NOT GRADED. Please submit again:"]
+    if result.status is not GradingState.GRADED:
+        return not_graded(f"Please submit again:\n{notes}")
     return {
         "score": result.score or 0,
-        "output": "\n".join([*opening, *map(str, result.notes)])
-        or "Your notebook was read without problems.",
+        "output": notes or "Your notebook was read without problems.",
         "output_format": "text",
         "tests": [
             _test(spec, cell, insights.get(cell.name, Insight())) for cell in result.automatic
@@ -105,9 +100,35 @@ def results(root: Path) -> dict[str, Any]:
     }
 
 
-if __name__ == "__main__":
+def _results(root: Path) -> Iterator[dict[str, Any]]:
+    """The scores come first, so that a closer look that takes too long costs only its hints."""
+    spec, line_hints = _read_kit(root)
     try:
-        text = json.dumps(results(Path(sys.argv[1])))
+        files = read_folder(root / "submission", [], spec.limits)
+    except Unreadable as error:
+        notes = [Note.UNREADABLE.filled(cause=error.cause)]
+        yield _graded(spec, Result("student", GradingState.UNREADABLE, notes), {})
+        return
+    with contextlib.closing(Pool(spec, 1)) as pool:
+        result = pool.submit("student", files).result().result
+        yield _graded(spec, result, {})
+        yield _graded(spec, result, _look_closer(pool, result, files, line_hints))
+
+
+def main(root: Path) -> None:
+    def write(results: dict[str, Any]) -> None:
+        write_file(root / "results" / "results.json", json.dumps(results).encode())
+
+    try:
+        for results in _results(root):
+            write(results)
     except GradelabError as failure:
-        sys.exit(str(failure))  # With no results.json, Gradescope reports the failure and no score.
-    write_file(Path(sys.argv[1], "results", "results.json"), text.encode())
+        # Only instructors see the cause, which may quote a reference or a hidden check.
+        what = "cannot run on this machine" if isinstance(failure, UnusableHost) else "failed"
+        write(not_graded(f"The autograder {what}. {_TELL_THE_INSTRUCTOR}"))
+        sys.exit(str(failure))
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Grading ran out of time."))
+    main(Path(sys.argv[1]))

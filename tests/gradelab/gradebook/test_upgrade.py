@@ -166,4 +166,5 @@ def test_a_newer_kit_is_refused(root, tmp_path):
     done = subprocess.run(autograder, capture_output=True, text=True)
     [line] = done.stderr.splitlines()
     assert "kit.json was written by a newer gradelab" in line
-    assert (done.returncode, (tmp_path / "results").exists()) == (1, False)
+    assert done.returncode == 1
+    assert "NOT GRADED" in (tmp_path / "results" / "results.json").read_text()
