@@ -42,16 +42,22 @@ def attempts(
     students = kept.students_to_list(store, student)
     if (choose is not None or latest or accept_time) and not student:
         raise WrongCall(f"Name the student, as in: gradelab attempts {name} {students[0]} --latest")
+    if student and (choose is not None or latest or accept_time):
+        student = kept.whose_attempts(store, student)
     if student and (choose is not None or latest):
         number = kept.choose(store, student, choose)
         until = (
             "until newer work is collected" if latest else "even over newer work (undo: --latest)"
         )
-        said.append(f"Attempt {number} of {student} counts, {until}.")
+        counting = next((row for row in kept.listed(store, students) if row.counts), None)
+        owner, number = (
+            (counting.student, counting.attempt.number) if counting else (student, number)
+        )
+        said.append(f"Attempt {number} of {owner} counts, {until}.")
     if student and accept_time:
         kept.accept_time(store, student)
         said.append(f"The time of {student}'s work stands as it is in submitted/.")
-    rows = [row for each in students for row in kept.listed(store, each)]
+    rows = kept.listed(store, students)
     print(json.dumps(list(map(_as_data, rows))) if as_json else _as_table(rows))
     if said:
         typer.echo(printable(f"{' '.join(said)} Next: gradelab grade {name}"), err=as_json)

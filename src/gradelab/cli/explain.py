@@ -39,7 +39,7 @@ def explain(
     if as_json:
         for entry in entries:
             for title, exercise in entry["exercises"].items():
-                exercise.update(asdict(explained.exercises[entry["student"]][title]))
+                exercise.update(asdict(explained.exercises[_owner(entry)][title]))
         print(json.dumps(entries))
     else:
         print("\n\n".join("\n".join(_student(entry, explained)) for entry in entries))
@@ -50,6 +50,10 @@ def explain(
             file=sys.stderr,
         )
     finish(explained.run.needs_attention)
+
+
+def _owner(entry: dict[str, Any]) -> str:
+    return str(entry.get("handed_in_by", entry["student"]))
 
 
 def _student(entry: dict[str, Any], explained: "Explained") -> Iterator[str]:
@@ -67,7 +71,7 @@ def _student(entry: dict[str, Any], explained: "Explained") -> Iterator[str]:
             what = exercise["mistake"] or exercise["outcome"].replace("_", " ")
             points = _out_of(exercise["score"], exercise["max_score"])
             yield from ("", printable(f"  {title}: {points}, {what}"))
-            yield from _exercise(explained.exercises[student][title])
+            yield from _exercise(explained.exercises[_owner(entry)][title])
 
 
 def _by_people(grade: "StudentGrade", explained: "Explained") -> Iterator[str]:

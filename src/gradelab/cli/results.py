@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from typing import Any
 
 from gradelab import __version__
@@ -17,7 +18,23 @@ from gradelab.teaching.grading_run import GradingRun, Move
 
 def _updates(run: GradingRun) -> list[GradebookUpdate]:
     missing = [GradebookUpdate(Result(student, GradingState.MISSING)) for student in run.missing]
-    return sorted([*run.updates.values(), *missing], key=lambda update: update.result.student)
+    shared = [
+        replace(
+            update,
+            result=replace(update.result, student=member),
+            date_problem=update.problem_for(member),
+        )
+        for update in run.updates.values()
+        for member in (update.result.student, *update.partners)
+    ]
+    return sorted([*shared, *missing], key=lambda update: update.result.student)
+
+
+def _owners(run: GradingRun) -> dict[str, str]:
+    """Who handed in, for each member of a group."""
+    return {
+        m: s for s, update in run.updates.items() if update.partners for m in (s, *update.partners)
+    }
 
 
 def as_json(run: GradingRun) -> str:
@@ -33,6 +50,7 @@ def as_data(run: GradingRun) -> list[dict[str, Any]]:
             data["measurements"] = {n: v if math.isfinite(v) else None for n, v in values}
         return data
 
+    owners = _owners(run)
     return [
         {
             "student": update.result.student,
@@ -44,6 +62,7 @@ def as_data(run: GradingRun) -> list[dict[str, Any]]:
                 run.spec.titles[m.notebook, m.cell]: exercise(m) for m in update.result.automatic
             },
         }
+        | ({"handed_in_by": owners[update.result.student]} if update.partners else {})
         for update in _updates(run)
     ]
 
@@ -56,6 +75,7 @@ def as_table(run: GradingRun) -> str:
         if s.is_test
     ]
     rows = [["student", "score", *map(str, range(1, len(titles) + 1)), "remarks"]]
+    owners = _owners(run)
     for update in _updates(run):
         result = update.result
         score: str = result.status
@@ -63,7 +83,10 @@ def as_table(run: GradingRun) -> str:
             score = f"{number(result.score)}/{number(run.spec.automatic_points)}"
         scores = adding_up([cell_score.score or 0 for cell_score in result.automatic])
         cell_scores = list(map(number, scores)) or [""] * len(titles)
-        rows.append([printable(result.student), score, *cell_scores, _remarks(update)])
+        owner, remarks = owners.get(result.student, result.student), _remarks(update)
+        if owner != result.student:
+            remarks = printable(f"handed in by {owner}")
+        rows.append([printable(result.student), score, *cell_scores, remarks])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         "  ".join(

@@ -44,6 +44,9 @@ class People:
                         "If they are one student, keep one line with all the ids."
                     )
 
+    def differs_from(self, other: "People") -> bool:
+        return (self.students, self.group_tables) != (other.students, other.group_tables)
+
     def find(self, any_id: str, assignment: str = "") -> str | None:
         """The student of the class who has this id."""
         owner = self._owners.get(id_key(f"{assignment}/{any_id}")) if assignment else None

@@ -42,6 +42,15 @@ def timestamp_in(files: Mapping[str, Path]) -> str:
     return _text(_head(path))
 
 
+def timestamp_of(folder: Path) -> str:
+    """Empty where it cannot be read."""
+    path = folder / TIMESTAMP_FILE
+    try:
+        return "" if path.is_symlink() else timestamp_in({TIMESTAMP_FILE: path})
+    except OSError:
+        return ""
+
+
 def _head(receipt: Path) -> bytes:
     with receipt.open("rb") as file:
         return file.read(_LONGEST_RECEIPT)

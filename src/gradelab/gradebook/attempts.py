@@ -1,10 +1,12 @@
 """What is known of one attempt, and which of a student's attempts is the latest."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, StrEnum, auto
 
+from gradelab.course.timestamps import instant
 from gradelab.platforms.people import Person
 
 
@@ -30,7 +32,7 @@ class Order(Enum):
 
 
 def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,20 @@ class Attempt:
         return self.person.platform if self.person else ""
 
     @property
+    def exchange_id(self) -> str:
+        """Under which it was handed in there, if that is known."""
+        return "" if self.person else self.source.partition("+")[0]
+
+    @property
+    def utc(self) -> datetime | None:
+        """When it was handed in, by a clock that every route shares."""
+        if not self.platform:
+            return self.time
+        with suppress(ValueError):
+            return instant(self.timestamp)
+        return None
+
+    @property
     def original(self) -> int:
         """The number under which the student's work came in, before any repair."""
         return self.repairs or self.number
@@ -82,7 +98,11 @@ class Attempt:
         elif self.origin != other.origin and self.is_same_handin(other):
             later = self.origin == Origin.FOUND  # A repair, whose original was collected again.
         elif self.platform != other.platform:
-            return Order.UNKNOWN
+            if not (mine := self.utc) or not (theirs := other.utc):
+                return Order.UNKNOWN
+            later = (mine, self.original) > (theirs, other.original)
+        elif self.digest == other.digest and bool(self.time) != bool(other.time):
+            later = bool(self.time)  # The same files again, once with their time.
         elif self.time and other.time:
             later = (self.time, self.original) > (other.time, other.original)
         elif self.serial and other.serial:
@@ -95,7 +115,9 @@ class Attempt:
 def latest(attempts: Sequence[Attempt]) -> Attempt:
     """Where the order is unknown, the one collected last, unless its files are dated earlier."""
     # What was found with no original was there before anything was collected.
-    by_arrival = sorted(attempts, key=lambda a: a.origin != Origin.FOUND or bool(a.repairs))
+    by_arrival = sorted(
+        attempts, key=lambda a: (a.origin != Origin.FOUND or bool(a.repairs), a.collected)
+    )
     by_number = {attempt.number: attempt for attempt in attempts}
     originals = [attempt for attempt in by_arrival if attempt.repairs not in by_number]
     best, *rest = (last_repair(attempts, original.number) for original in originals)

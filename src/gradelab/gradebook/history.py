@@ -42,7 +42,7 @@ def clock_of(course: Course, deadline: Deadline) -> Clock:
 
 class History:
     def __init__(self, course: Course, assignment: str) -> None:
-        self._course, self.assignment = course, assignment
+        self.course, self.assignment = course, assignment
         self.folder = records_folder(course) / "attempts" / assignment
         self._read: dict[tuple[str, int], Attempt] = {}
         """An attempt never changes once it is kept."""
@@ -50,18 +50,18 @@ class History:
 
     @cached_property
     def clock(self) -> Clock:
-        return clock_of(self._course, Deadline.load(self._course, self.assignment))
+        return clock_of(self.course, Deadline.load(self.course, self.assignment))
 
     @cached_property
     def _handins_of_0_1(self) -> dict[str, Attempt]:
-        return from_0_1.handins(self._course, self.assignment)
+        return from_0_1.handins(self.course, self.assignment)
 
     def students(self) -> list[str]:
         kept = [path.name for path in self.folder.glob("[!.]*/")]
-        return sorted({*kept, *self._course.students(self.assignment)})
+        return sorted({*kept, *self.course.students(self.assignment)})
 
     def submitted(self, student: str) -> Path:
-        return self._course.path("submitted", self.assignment, student)
+        return self.course.path("submitted", self.assignment, student)
 
     def files(self, student: str, number: int) -> Path:
         return self.folder / student / str(number) / "files"
@@ -142,16 +142,23 @@ class History:
 
     def place(self, student: str, attempt: Attempt, *, chosen: bool) -> None:
         """Make it count. `keep_submitted` comes first."""
+        self.check_kept(student, attempt)
+        standing = Standing(attempt.number, chosen)
+        if (before := self.standing(student)).placed == attempt.number:
+            standing = replace(before, chosen=chosen)
+        self._swap(student, standing)
+
+    def check_kept(self, student: str, attempt: Attempt) -> None:
         kept = list_files(self.files(student, attempt.number))
         if _described(attempt, kept, []).digest != attempt.digest:
             raise Damaged(
                 f"{self.files(student, attempt.number)} has changed since it was kept. "
                 "Restore it from a backup; repairs belong in submitted/."
             )
-        standing = Standing(attempt.number, chosen)
-        if (before := self.standing(student)).placed == attempt.number:
-            standing = replace(before, chosen=chosen)
-        self._swap(student, standing)
+
+    def forget(self, student: str) -> None:
+        """Once their attempts have moved to another id."""
+        self._read = {key: attempt for key, attempt in self._read.items() if key[0] != student}
 
     def being_switched(self) -> str | None:
         """The student whose folder in submitted/ is being replaced, or was when a run died."""
@@ -183,7 +190,7 @@ class History:
         path = folder / TIMESTAMP_FILE
         time = self.clock.instant_or_none(timestamp_in({TIMESTAMP_FILE: path}))
         # Another exchange's collect compares later attempts with this text.
-        if not time or not self._course.settings.collects_with_gradelab:
+        if not time or not self.course.settings.collects_with_gradelab:
             return
         if not _PLAIN_UTC.fullmatch(path.read_bytes()):
             write_file(path, f"{time} UTC".encode())

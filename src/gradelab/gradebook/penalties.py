@@ -67,7 +67,7 @@ class LateRules:
         delay = self.delay(student, submitted, own.extension)
         could_cost = update.timestamp or update.time_doubted or self.deadline.percent_per_day
         if self.due and could_cost and student not in self.deadline.excused:
-            return Delay(delay.seconds, update.date_problem)
+            return Delay(delay.seconds, update.problem_for(student))
         return delay
 
     @property

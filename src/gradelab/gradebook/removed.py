@@ -19,7 +19,6 @@ _BY_HAND = ("manual_score", "extra_credit", "needs_manual_grade")
 
 
 def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
-    facts = Facts(db, assignment.name, RemovedSubmission)
     query = select(SubmittedAssignment.student_id, SubmittedAssignment.id)
     for student, row_id in db.execute(query.filter_by(assignment_id=assignment.id)).all():
         if course.path("submitted", assignment.name, student).exists():
@@ -27,16 +26,25 @@ def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
         submission = db.get(SubmittedAssignment, row_id)
         if _never_had_files(course, submission):
             continue
-        facts.write(_entered_by_hand(submission), student)
-        for notebook in submission.notebooks:
-            for row in (*notebook.grades, *notebook.comments, notebook):
-                db.delete(row)
-        db.delete(submission)
+        set_aside(db, submission)
         notices.warning(
             f"{student} no longer has a submission for {assignment.name}, and is missing. "
             "Marks given by hand come back if it does."
         )
     db.flush()
+
+
+def set_aside(db: Any, submission: Any) -> None:
+    facts = Facts(db, submission.name, RemovedSubmission)
+    facts.write(entered_by_hand(submission), submission.student_id)
+    delete_rows(db, submission)
+
+
+def delete_rows(db: Any, submission: Any) -> None:
+    for notebook in submission.notebooks:
+        for row in (*notebook.grades, *notebook.comments, notebook):
+            db.delete(row)
+    db.delete(submission)
 
 
 def restore_returned(db: Any, assignment: Any, students: Collection[str]) -> None:
@@ -55,7 +63,7 @@ def _never_had_files(course: Course, submission: Any) -> bool:
     return not graded_copy.exists() and all(grade.auto_score is None for grade in grades)
 
 
-def _entered_by_hand(submission: Any) -> RemovedSubmission:
+def entered_by_hand(submission: Any) -> RemovedSubmission:
     notebooks = {
         notebook.name: RemovedNotebook(
             flagged=notebook.flagged,

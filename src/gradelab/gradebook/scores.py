@@ -15,6 +15,7 @@ from sqlalchemy import update as update_rows
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.gradebook.cells import record_cells
+from gradelab.gradebook.credits import credited
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.lateness import write_lateness
@@ -22,7 +23,9 @@ from gradelab.gradebook.marking_sheets import write_marking_sheets
 from gradelab.gradebook.marks import follow_attempts
 from gradelab.gradebook.removed import restore_returned, set_aside_removed
 from gradelab.gradebook.rubrics import follow_rubrics
+from gradelab.gradebook.shares import sharing
 from gradelab.gradebook.snapshot import roster_of
+from gradelab.gradebook.students import write_students
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import in_words
@@ -39,12 +42,14 @@ def write_scores(
     with open_gradebook(course) as gradebook:
         db = gradebook.db
         assignment = record_cells(gradebook, spec.assignment, spec.templates)
-        set_aside_removed(course, db, assignment)
-        restore_returned(db, assignment, {update.result.student for update in updates})
-        follow_attempts(course, db, assignment, updates)
-        for start in range(0, len(updates), _BATCH):
-            _Batch(db, assignment, updates[start : start + _BATCH]).write()
-        follow_rubrics(db, spec)
+        with sharing(course, db, assignment, credited(course, spec.assignment)):
+            set_aside_removed(course, db, assignment)
+            restore_returned(db, assignment, {update.result.student for update in updates})
+            follow_attempts(course, db, assignment, updates)
+            for start in range(0, len(updates), _BATCH):
+                _Batch(db, assignment, updates[start : start + _BATCH]).write()
+            follow_rubrics(db, spec)
+        write_students(course, db)
         db.expire_all()
         write_lateness(course, db, assignment, deadline)
         write_marking_sheets(course, spec, updates)

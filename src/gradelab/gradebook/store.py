@@ -4,7 +4,8 @@ import contextlib
 import mimetypes
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +15,9 @@ from gradelab.course.stored import make_private, read_cache, records_folder, wri
 from gradelab.course.submissions import Submission
 from gradelab.errors import GradelabError, Unreadable
 from gradelab.gradebook import from_0_1
+from gradelab.gradebook.credits import credited
 from gradelab.gradebook.history import History
+from gradelab.gradebook.merging import merge_ids, strays
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded, Result
 from gradelab.notebooks.cells import Cell
@@ -46,6 +49,7 @@ class Store:
                 make_private(records_folder(self._course))
                 from_0_1.move_to_records(self._course)
                 self.history.finish_interrupted()
+                self.merge_strays()
                 yield
         except Timeout as error:
             raise GradelabError(
@@ -53,11 +57,35 @@ class Store:
                 "Run this again when that has finished."
             ) from error
 
-    def finish_interrupted(self) -> None:
-        """Before submitted/ is listed: a killed collect may have left a folder aside."""
-        if self.history.being_switched():
+    def finish_interrupted(self, *, merge: bool = True) -> None:
+        """Before submitted/ is listed: a folder may lie aside, or under a student's other id."""
+        if self.history.being_switched() or (merge and strays(self.history)):
             with self.locked():
                 pass
+
+    def merge_strays(self, in_gradebook: Iterable[str] = ()) -> None:
+        """For the lock's holder. These ids are looked at even if they have no folder."""
+        merge_ids(self.history, strays(self.history, in_gradebook), self._move_result)
+
+    def _move_result(self, old: str, new: str, replaces: bool) -> None:
+        if (result := self.result(old)) and (replaces or not self.result(new)):
+            self._forget_result(new)
+            if answers := self.cached(f"answers/{old}", dict[str, list[Cell]]):
+                self.cache(f"answers/{new}", answers)
+            self.cache(f"results/{new}", replace(result, student=new))
+        self._forget_result(old)
+
+    def forget_outdone(self) -> None:
+        """Formgrader must not offer work that a partner's has replaced. It can be graded again."""
+        counting = credited(self._course, self._assignment)
+        for student in set(self._course.students(self._assignment)).difference(counting):
+            self._forget_result(student)
+            graded_copy = self._course.path("autograded", self._assignment, student)
+            shutil.rmtree(graded_copy, ignore_errors=True)
+
+    def _forget_result(self, student: str) -> None:
+        for kind in ("results", "answers"):
+            (self._folder / kind / f"{student}.json").unlink(missing_ok=True)
 
     @contextlib.contextmanager
     def scratch(self) -> Iterator[Path]:

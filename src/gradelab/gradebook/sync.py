@@ -8,6 +8,7 @@ from datetime import datetime
 from gradelab.course.layout import Course
 from gradelab.folders import digest
 from gradelab.gradebook.copies import file_stamp
+from gradelab.gradebook.credits import credited
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.glance import keep_glance
 from gradelab.gradebook.store import Store
@@ -40,6 +41,7 @@ def sync(
         from gradelab.gradebook.scores import write_scores
 
         store.note_graded()
+        store.forget_outdone()
         roster, due = write_scores(course, spec, updates, deadline)
         state = SyncState(roster, due, _stamp(course, wanted))
         store.cache(_CACHE, state)
@@ -57,7 +59,8 @@ def _wanted(
     ]
     handins = [[u.timestamp, u.submitted, u.person, u.has_record] for u in updates]
     settings = [deadline, course.config.AssignLatePenalties, course.config.LateSubmissionPlugin]
-    facts = [course.students(assignment), results, handins, settings]
+    people = [credited(course, assignment), course.people.students]
+    facts = [course.students(assignment), people, results, handins, settings]
     if deadline.has_slip_days:
         facts.append(other_times(course, assignment))
     return json.dumps(facts, default=str).encode()

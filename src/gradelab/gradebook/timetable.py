@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Protocol
 
 from gradelab.course.layout import Course
-from gradelab.course.submissions import TIMESTAMP_FILE, timestamp_in
+from gradelab.course.submissions import timestamp_of
 from gradelab.gradebook.credits import credited
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.facts import AppliedDeadline
@@ -153,8 +153,4 @@ def _handins(course: Course, assignment: str, students: Sequence[str]) -> list[G
 
 
 def _timestamp(course: Course, assignment: str, student: str) -> str:
-    path = course.path("submitted", assignment, student) / TIMESTAMP_FILE
-    try:
-        return "" if path.is_symlink() else timestamp_in({TIMESTAMP_FILE: path})
-    except OSError:
-        return ""  # Grading reports that work as unreadable.
+    return timestamp_of(course.path("submitted", assignment, student))

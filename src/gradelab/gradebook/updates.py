@@ -24,6 +24,13 @@ class GradebookUpdate:
     time_doubted: bool = False
     """Whether that problem is with a time that the student had a hand in."""
     resubmitted: bool = False
+    partners: tuple[str, ...] = ()
+    """The other members of its group, who get the same result."""
+    cleared: frozenset[str] = frozenset()
+    """The members of its group for whom an extension makes that problem moot."""
+
+    def problem_for(self, member: str) -> str:
+        return "" if member in self.cleared else self.date_problem
 
     @property
     def person(self) -> Person | None:
@@ -46,23 +53,33 @@ def add_handins(history: History, updates: Sequence[GradebookUpdate]) -> None:
 def judge_dates(
     history: History, deadline: Deadline, due: datetime | None, updates: Sequence[GradebookUpdate]
 ) -> None:
-    """Note where a time is missing or in doubt. Comes after `add_handins`."""
+    """Note for whom a time is missing or in doubt. Comes after `add_handins`."""
+    people = history.course.people
     for update in updates:
-        attempt, student = update.attempt, update.result.student
-        if not attempt or update.date_problem:
+        members = people.group_of(student := update.result.student, history.assignment)
+        update.partners = tuple(member for member in members if member != student)
+        if update.date_problem:
             continue
-        extended = deadline.extensions.get(student)
-        if not update.timestamp and not extended:
-            update.date_problem = missing_time(attempt, deadline, due)
-        if not due or not attempt.doubt or history.standing(student).time_accepted:
-            continue
+        problems = {m: _judge(history, deadline, due, update, m) for m in members}
+        update.date_problem = next(filter(None, problems.values()), "")
+        update.cleared = frozenset(member for member in members if not problems[member])
+
+
+def _judge(
+    history: History, deadline: Deadline, due: datetime | None, update: GradebookUpdate, member: str
+) -> str:
+    if not (attempt := update.attempt):
+        return ""
+    student, extended = update.result.student, deadline.extensions.get(member)
+    if due and attempt.doubt and not history.standing(student).time_accepted:
         own_due = max(due, extended or due)
         if doubt_matters(attempt, update.timestamp, history.clock, deadline, own_due):
             update.time_doubted = True
-            update.date_problem = (
+            return (
                 f"{describe_doubt(attempt)} Write the true time in timestamp.txt, or let it stand: "
                 f"gradelab attempts {history.assignment} {student} --accept-time"
             )
+    return "" if update.timestamp or extended else missing_time(attempt, deadline, due)
 
 
 def _read_time(clock: Clock, update: GradebookUpdate) -> None:

@@ -58,7 +58,8 @@ _HEADINGS = {
     _Field.ID: "id identifier",
     _Field.LOGIN: "login loginid sisloginid username user netid uid",
     _Field.EMAIL: "email emailaddress mail",
-    _Field.NUMBER: "studentid studentnumber idnumber sid sisid sisuserid userid orgdefinedid",
+    _Field.NUMBER: "studentid studentno studentnumber idnumber sid sisid sisuserid userid "
+    "orgdefinedid",
     _Field.CANVAS_ID: "canvas canvasid canvasuserid",
     _Field.BRIGHTSPACE_ID: "brightspace brightspaceid",
     _Field.OTHER_IDS: "ids otherids alias aliases",

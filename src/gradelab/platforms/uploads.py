@@ -5,16 +5,28 @@ import zipfile
 from collections.abc import Iterable
 
 from gradelab.archive import Refused, inside
+from gradelab.course.roster import People
 from gradelab.errors import GradelabError
-from gradelab.platforms.people import Person
+from gradelab.platforms.identities import platforms_of
+from gradelab.platforms.people import MOODLE, Person, moodle_upload_prefix, student_id
 from gradelab.platforms.unpack import Tree
+
+
+def participant(people: People, student: str, assignment: str) -> Person | None:
+    """Moodle alone takes a page for someone who handed nothing in there, by their number."""
+    known = people.students[student].ids if student in people.students else ()
+    if not (own := platforms_of(known).get(assignment)):
+        return None
+    name, number = people.name(student), own.rpartition("_")[2]
+    return Person(MOODLE, number, name, moodle_upload_prefix(name, number))
 
 
 def feedback_zip(pages: Iterable[tuple[str, Person | None, str, bytes]]) -> bytes:
     """Each page is (student, person, file name, content)."""
     tree = Tree[bytes]()
     for student, person, name, content in pages:
-        prefix = person.upload_prefix if person and person.upload_prefix else f"{student}/"
+        known_as = student_id(person) if person else student
+        prefix = person.upload_prefix if person and person.upload_prefix else f"{known_as}/"
         try:
             tree.add(inside(prefix + name), content)
         except Refused as cause:

@@ -1,6 +1,7 @@
 """Collect every folder that students have put in the exchange."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -22,8 +23,15 @@ def collect_inbound(
 ) -> None:
     """`only` is a student's id, or a pattern as in nbgrader."""
     owners = Owners(inbound) if check_owner else None
-    for student, folders in inbound_folders(inbound, intake.history.assignment).items():
-        if Path(student).match(only):
+    assignment, people = intake.history.assignment, intake.people
+    # Together, so that nobody takes a student's place by claiming an id that they have not used.
+    by_student: dict[str, list[InboundFolder]] = defaultdict(list)
+    for claimed, folders in inbound_folders(inbound, assignment).items():
+        by_student[people.resolve(claimed, assignment)] += folders
+    wanted = people.named(only, assignment)
+    for student, folders in by_student.items():
+        folders.sort(key=lambda folder: folder.status.st_ctime_ns)
+        if student in wanted or any(Path(folder.student).match(only) for folder in folders):
             genuine = [f for f in folders if _is_acceptable(intake, f, folders, owners)]
             with _told(intake, student):
                 intake.take(student, _arrivals(intake, genuine, ignored))
@@ -33,10 +41,10 @@ def collect_staged(intake: Intake, staged: Path) -> None:
     """What another kind of exchange has fetched into <student>/<assignment> folders."""
     for folder in sorted(staged.glob("*/*/")):
         if folder.name == intake.history.assignment:
-            files = _plain_files(folder, lambda folder, names: ())
+            student, files = folder.parent.name, _plain_files(folder, lambda folder, names: ())
             time = intake.history.clock.instant_or_none(timestamp_in(files))
-            attempt = Attempt(Origin.EXCHANGE, identity=digest_on_disk(files), time=time)
-            intake.take(folder.parent.name, [Arrival(attempt, files)])
+            attempt = Attempt(Origin.EXCHANGE, student, identity=digest_on_disk(files), time=time)
+            intake.take(student, [Arrival(attempt, files)])
 
 
 @contextlib.contextmanager

@@ -13,7 +13,8 @@ from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState
 from gradelab.notebooks.attachments import PICTURE_TYPES
 from gradelab.notebooks.cells import Cell
-from gradelab.platforms.uploads import feedback_zip
+from gradelab.notices import notices
+from gradelab.platforms.uploads import feedback_zip, participant
 from gradelab.reports.feedback import feedback_page
 from gradelab.teaching import closer_look
 from gradelab.teaching.assignment import LoadedAssignment
@@ -43,12 +44,12 @@ def ready_for_pages(assignment: LoadedAssignment, grades: list[StudentGrade]) ->
 def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> None:
     """Each folder is laid out so that nbgrader's own Release Feedback delivers it."""
     route = FeedbackRoute(assignment.course, assignment.spec)
-    results = (grade.result for grade in grades if grade.has_scores and grade.result)
-    insights = closer_look.for_students(assignment, results)
+    results = {_owner(g): g.result for g in grades if g.has_scores and g.result}
+    insights = closer_look.for_students(assignment, results.values())
     for grade in grades:
         folder = _folder(assignment, grade)
         if has_page(grade):
-            pages = _pages(assignment, grade, insights.get(grade.student, {}))
+            pages = _pages(assignment, grade, insights.get(_owner(grade), {}))
             pages = _under_students_names(pages, grade, route.notebooks(grade.student)) | pages
             files = {f"{name}.html": page for name, page in pages.items()}
             replace_folder(folder, files | route.address(grade.student))
@@ -60,15 +61,29 @@ def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade])
 def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> int:
     """Put the pages in the exchange, for those who submitted through it. Returns how many."""
     route, downloaded = FeedbackRoute(assignment.course, assignment.spec), people(assignment.store)
+    paged = list(filter(has_page, grades))
+    reached = {
+        g.student for g in paged if route.leads_to(g.student, downloaded=g.student in downloaded)
+    }
+    if others := [g.student for g in paged if _owner(g) in reached and g.student not in reached]:
+        folder = assignment.course.path("feedback", assignment.name, "<student>")
+        notices.warning(
+            "The exchange gives a page only to someone who handed in. Send these members of "
+            f"groups theirs, from {folder}: {', '.join(others)}"
+        )
     return route.release(
         (grade.student, read_folder(_folder(assignment, grade), []))
-        for grade in filter(has_page, grades)
-        if route.leads_to(grade.student, downloaded=grade.student in downloaded)
+        for grade in paged
+        if grade.student in reached
     )
 
 
 def zipped_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> bytes:
-    known = people(assignment.store)
+    known, roster = people(assignment.store), assignment.course.people
+    for student in (g.student for g in grades if has_page(g) and g.student not in known):
+        earlier = [a.person for a in assignment.store.history.attempts(student) if a.person]
+        if person := earlier[-1] if earlier else participant(roster, student, assignment.name):
+            known[student] = person
     names = sorted(f"{template.name}.html" for template in assignment.spec.templates)
     return feedback_zip(
         (grade.student, known.get(grade.student), name, (folder / name).read_bytes())
@@ -88,7 +103,7 @@ def _pages(
     assignment: LoadedAssignment, grade: StudentGrade, insights: closer_look.Insights
 ) -> dict[str, bytes]:
     spec, cells = assignment.spec, _answers(assignment, grade) or {}
-    own = spec.own_files(read_submission(assignment.course, spec, grade.student).files)
+    own = spec.own_files(read_submission(assignment.course, spec, _owner(grade)).files)
     with tempfile.TemporaryDirectory() as name:
         folder, files = Path(name), spec.given_files | own
         write_files(folder, {n: c for n, c in files.items() if guess_type(n)[0] in PICTURE_TYPES})
@@ -112,6 +127,11 @@ def _under_students_names(
     spare = [stem for stem in asked if stem not in found and stem not in pages]
     waiting = [name for name in pages if name not in (*asked, *map(renamed.get, found))]
     return found | {stem: pages[name] for stem, name in zip(spare, waiting, strict=False)}
+
+
+def _owner(grade: StudentGrade) -> str:
+    """Who handed it in."""
+    return grade.result.student if grade.result else grade.student
 
 
 def _folder(assignment: LoadedAssignment, grade: StudentGrade) -> Path:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from gradelab.course.layout import Course
 from gradelab.course.submissions import Submission, read_submission
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
+from gradelab.gradebook.credits import credited, group_notices
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.store import Store
 from gradelab.gradebook.sync import sync
@@ -20,7 +21,6 @@ from gradelab.model.feedback import Wording
 from gradelab.model.results import Graded, Result
 from gradelab.model.states import GradingState
 from gradelab.notices import debugging
-from gradelab.runner.confined.support import landlock_version
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grading_run import GradingRun, Move
 
@@ -69,9 +69,14 @@ class AssignmentGrader:
                     self._enter(run)
                 raise
             roster = self._enter(run)
+        for student in run.failures.keys() & run.updates.keys():
+            run.failures[student].partners = run.updates[student].partners
         run.updates = {s: run.failures.get(s) or run.updates[s] for s in students}
-        run.missing = sorted(set(roster) - set(students))
-        run.notices = deadline.unknown_students([*roster, *students])
+        name, people = self.spec.assignment, self.course.people
+        members = {member for student in students for member in people.group_of(student, name)}
+        run.missing = sorted(set(roster) - members)
+        run.notices = deadline.unknown_students([*roster, *people.students, *members])
+        run.notices += group_notices(self.course, name)
         return run
 
     def _enter(self, run: GradingRun) -> list[str]:
@@ -137,8 +142,6 @@ class AssignmentGrader:
                     "--scheduler needs Dask: install gradelab's `cluster` extra."
                 ) from error
             return Cluster(self.spec, self._scheduler)
-        if self.spec.sandbox:
-            landlock_version()
         if not self._dry_run and "nbgrader" not in sys.modules:
             _import_nbgrader_meanwhile()
         return Pool(self.spec, min(cores(), at_most))
@@ -195,15 +198,18 @@ def grade_assignment(
 ) -> GradingRun:
     """Grade the wanted students, or else everyone who has handed in."""
     store = Store(course, assignment)
-    store.finish_interrupted()
-    if not (students := course.students(assignment)):
+    store.finish_interrupted(merge=not dry_run)
+    if not (groups := credited(course, assignment)):
         if store.was_graded and not dry_run:
             AssignmentGrader(course, assignment).grade([])  # The last one has been removed.
         raise nothing_submitted(assignment)
-    if unknown := next((student for student in wanted if student not in students), None):
-        hint = did_you_mean(unknown, students) or f" Run: gradelab collect {assignment}"
+    owners = {member: owner for owner, members in groups.items() for member in members}
+    people = course.people
+    wanted = [student for typed in wanted for student in people.named(typed, assignment)]
+    if unknown := next((student for student in wanted if student not in owners), None):
+        hint = did_you_mean(unknown, owners) or f" Run: gradelab collect {assignment}"
         raise WrongCall(f"{unknown} has no submission for {assignment}.{hint}")
-    students = list(dict.fromkeys(wanted)) or students
+    students = list(dict.fromkeys(owners[student] for student in wanted) or groups)
     grader = AssignmentGrader(course, assignment, dry_run=dry_run, scheduler=scheduler)
     with contextlib.closing(grader), progress(len(students)) as advance:
         run = grader.grade(students, force=force, advance=advance)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
+from gradelab.course.roster import PEOPLE_FILE, People
 from gradelab.gradebook.attempts import Attempt, Order, Origin, latest
 from gradelab.gradebook.collected import note_collected
 from gradelab.gradebook.dates import describe_doubt
@@ -23,6 +25,8 @@ class Event(Enum):
     OTHER_ACCOUNT = auto()
     EXCHANGE_SAID = auto()
     LATE = auto()
+    NOT_IN_CLASS = auto()
+    NAMESAKE = auto()
 
 
 _ROUTINE = {
@@ -31,6 +35,7 @@ _ROUTINE = {
     Event.OTHER_ACCOUNT,
     Event.EXCHANGE_SAID,
     Event.LATE,
+    Event.NOT_IN_CLASS,
 }
 
 
@@ -59,22 +64,35 @@ class Intake:
     """Whether newer work replaces what is in submitted/."""
     cutoff: Callable[[str], datetime | None] = lambda student: None
     """For a student, the time after which work counts only if there is none from before."""
-    students: int = 0
-    changed: int = 0
     notices: list[Notice] = field(default_factory=list)
+    _seen: set[str] = field(default_factory=set)
+    _changed: set[str] = field(default_factory=set)
+
+    @property
+    def students(self) -> int:
+        return len(self._seen)
+
+    @property
+    def changed(self) -> int:
+        return len(self._changed)
 
     def tell(self, event: Event, student: str, text: str) -> None:
         self.notices.append(Notice(event, student, text))
 
-    def take(self, student: str, arrivals: Iterable[Arrival]) -> None:
-        history = self.history
+    @cached_property
+    def people(self) -> People:
+        return self.history.course.people
+
+    def take(self, any_id: str, arrivals: Iterable[Arrival]) -> None:
+        history, student = self.history, self.people.resolve(any_id, self.history.assignment)
         history.finish_interrupted()  # An error with one student does not stop the rest.
         offered = [self._keep(student, arrival) for arrival in arrivals]
         if not offered:
             return
         if not self.students:
             note_collected(history)
-        self.students += 1
+        self._tell_if_unknown(student)
+        self._seen.add(student)
         before = history.keep_submitted(student)
         attempts, standing = history.attempts(student), history.standing(student)
         counts = newest = self._latest(student, attempts)
@@ -84,7 +102,7 @@ class Intake:
             counts = before
         if not before or before.number != counts.number:
             history.place(student, counts, chosen=standing.chosen)
-            self.changed += 1
+            self._changed.add(student)
         if counts != newest:
             self._tell_of_newer(student, counts, newest, offered, standing.chosen)
         else:
@@ -93,6 +111,15 @@ class Intake:
             self.tell(Event.LATE, student, f"Marked late: {student}")
         if counts.doubt and counts.origin != Origin.FOUND and (counts, True) in offered:
             self.tell(Event.TIME_DOUBTED, student, f"{student}: {describe_doubt(counts)}")
+
+    def _tell_if_unknown(self, student: str) -> None:
+        known = self.people.students
+        if not known or student in known or student in self._seen:
+            return
+        text = f"{student} is not in {PEOPLE_FILE}, and is kept under this id."
+        if student.isdecimal() and self.people.find(twin := student.lstrip("0")):
+            text += f" That has {twin}: a spreadsheet may have dropped the zeros."
+        self.tell(Event.NOT_IN_CLASS, student, text)
 
     def _keep(self, student: str, arrival: Arrival) -> tuple[Attempt, bool]:
         """The attempt as it is kept, and whether it is new."""

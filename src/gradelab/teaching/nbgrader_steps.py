@@ -12,8 +12,10 @@ from gradelab.course.files import replace_folder
 from gradelab.course.layout import Course
 from gradelab.course.submissions import TIMESTAMP_FILE, read_submission
 from gradelab.errors import GradelabError
+from gradelab.gradebook.credits import credited
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.marking_sheets import write_marking_sheets
+from gradelab.gradebook.store import Store
 from gradelab.model.feedback import in_words
 from gradelab.model.states import GradingState
 from gradelab.notices import notices
@@ -52,7 +54,17 @@ class Step:
         raise NotImplementedError
 
     def students(self, assignment: str) -> list[str]:
-        return _matching(self.course.students(assignment), self.converter.coursedir.student_id)
+        """Those whose work counts for the students that were asked for."""
+        Store(self.course, assignment).finish_interrupted()
+        groups = credited(self.course, assignment)
+        wanted = set(self.asked_for(assignment, [m for group in groups.values() for m in group]))
+        return [owner for owner, members in groups.items() if wanted.intersection(members)]
+
+    def asked_for(self, assignment: str, students: Sequence[str]) -> list[str]:
+        pattern = self.converter.coursedir.student_id
+        return [
+            s for p in self.course.people.named(pattern, assignment) for s in _matching(students, p)
+        ]
 
     def skip(self, folder: Path) -> None:
         self.report.done.append(f"Skipping what exists; --force replaces it: {folder}")
@@ -153,11 +165,11 @@ class GenerateFeedback(Step):
 
     def take(self, assignment: str) -> None:
         loaded = LoadedAssignment.for_grading(self.course, assignment)
-        pattern = self.converter.coursedir.student_id
-        only = pattern if pattern in self.course.students(assignment) else ""
+        named = self.course.people.named(self.converter.coursedir.student_id, assignment)
+        only = named[0] if len(named) == 1 and named[0] in self.course.students(assignment) else ""
         update_gradebook(loaded, only)
         grades = {grade.student: grade for grade in read_grades(loaded, only)}
-        wanted = _matching(list(grades), pattern)
+        wanted = self.asked_for(assignment, list(grades))
         ready, missing = [], []
         for grade in ready_for_pages(loaded, [grades[student] for student in wanted]):
             folder = self.course.path("feedback", assignment, grade.student)

@@ -4,7 +4,9 @@ import glob
 import os
 import secrets
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from nbgrader.exchange import ExchangeError, ExchangeFactory
@@ -16,6 +18,7 @@ from gradelab.course.nbgrader_app import application
 from gradelab.course.submissions import SECRET_FILE, TIMESTAMP_FILE
 from gradelab.errors import GradelabError
 from gradelab.folders import write_files
+from gradelab.gradebook.history import History
 from gradelab.grading.spec import GradingSpec
 from gradelab.teaching.exchange import run_exchange
 
@@ -27,6 +30,7 @@ class FeedbackRoute:
 
     def __init__(self, course: Course, spec: GradingSpec) -> None:
         self._course, self._assignment = course, spec.assignment
+        self._people, self._history = course.people, History(course, spec.assignment)
         app, _ = application(course, spec.assignment)
         kind = ExchangeFactory(parent=app).release_feedback
         by_secret = issubclass(kind, ExchangeReleaseFeedback)
@@ -40,7 +44,7 @@ class FeedbackRoute:
     def leads_to(self, student: str, *, downloaded: bool) -> bool:
         if self._stock:
             has_secret = self._receipt("submitted", student, SECRET_FILE)
-            return bool(has_secret or self._times_handed_in(student))
+            return bool(has_secret or self._handed_in.get(student))
         return bool(self._receipt("submitted", student, TIMESTAMP_FILE)) and not downloaded
 
     def address(self, student: str) -> dict[str, bytes]:
@@ -57,7 +61,8 @@ class FeedbackRoute:
         released = 0
         with tempfile.TemporaryDirectory() as staging:
             for student, files in folders:
-                write_files(Path(staging, "feedback", student, self._assignment), files)
+                folder = Path(staging, "feedback", self._exchange_id(student), self._assignment)
+                write_files(folder, files)
                 released += 1
             if not released:
                 return 0
@@ -79,20 +84,28 @@ class FeedbackRoute:
         with path.open(encoding="utf-8", errors="replace") as file:
             return file.read(_LONGEST_RECEIPT)
 
-    def _times_handed_in(self, student: str) -> list[str]:
-        if not self._stock:
-            return []
+    def _exchange_id(self, student: str) -> str:
+        attempt = self._history.counting(student) if student in self._people.students else None
+        return (attempt and attempt.exchange_id) or student
+
+    @cached_property
+    def _handed_in(self) -> dict[str, list[tuple[str, str]]]:
+        """By student, the id and the time that each of their folders in the exchange claims."""
+        found = defaultdict(list)
         inbound = self._course.exchange / self._course.settings.course_id / "inbound"
-        prefix = f"{student}+{self._assignment}+"
-        names = glob.glob(f"{glob.escape(prefix)}*", root_dir=inbound)
-        return [name.removeprefix(prefix).partition("+")[0] for name in names]
+        middle = f"+{self._assignment}+"
+        for name in glob.glob(f"*{glob.escape(middle)}*", root_dir=inbound) if self._stock else ():
+            claimed, _, rest = name.partition(middle)
+            student = self._people.resolve(claimed, self._assignment)
+            found[student].append((claimed, rest.partition("+")[0]))
+        return found
 
     def _link_from_older_names(self, student: str, secret: str) -> None:
         """A student whose nbgrader wrote no secret asks by a digest of the notebook.
 
         nbgrader no longer releases under that name. The link leads nowhere until the release.
         """
-        if not self._stock or not (times := self._times_handed_in(student)):
+        if not self._stock or not (handins := self._handed_in.get(student)):
             return
         try:
             self._stock.init_dest()
@@ -101,8 +114,8 @@ class FeedbackRoute:
         course_id = self._course.settings.course_id
         for notebook in self.notebooks(student):
             released = notebook_hash(secret=secret, notebook_id=notebook.stem)
-            for time in times:
-                key = make_unique_key(course_id, self._assignment, notebook.stem, student, time)
+            for claimed, time in handins:
+                key = make_unique_key(course_id, self._assignment, notebook.stem, claimed, time)
                 link = Path(self._stock.dest_path, f"{notebook_hash(notebook, key)}.html")
                 link.unlink(missing_ok=True)
                 link.symlink_to(f"{released}.html")
