@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from gradelab.course.layout import Course
 from gradelab.course.stored import can_keep_records
@@ -53,6 +53,7 @@ _COMMENTS = _CELLS.format(
 _FACTS = f"SELECT kind, student, data FROM {FACT_TABLE} WHERE assignment = :name"
 _EPOCH = datetime(1970, 1, 1)
 
+_Value = TypeVar("_Value")
 _Query = Callable[[str], list[Any]]
 _Opened = tuple[Callable[..., list[Any]], list[str]]
 """A query that takes `parameters` too, and the names of the tables."""
@@ -76,6 +77,8 @@ class Entered:
     extension: timedelta | None = None
     marks: dict[CellKey, Mark] = field(default_factory=dict)
     comments: dict[CellKey, str] = field(default_factory=dict)
+    given: dict[CellKey, Given] = field(default_factory=dict)
+    """As it was when gradelab last wrote each mark."""
 
 
 @dataclass
@@ -87,15 +90,6 @@ class Snapshot:
     applied: AppliedDeadline
     markings: dict[str, Marking]
     removed: dict[str, RemovedSubmission]
-    given: dict[str, GivenMarks] = field(default_factory=dict)
-
-    def given_to(self, student: str, entered: Entered) -> dict[CellKey, Given]:
-        """How each of these marks came about, with only the rubric items that still count."""
-        kept = self.given.get(student, GivenMarks()).given
-        return {
-            key: kept.get(key[0], {}).get(key[1], Given()).beside(m.manual_score, m.extra_credit)
-            for key, m in entered.marks.items()
-        }
 
 
 def roster_of(course: Course, students: Iterable[tuple[str, str | None]]) -> list[str]:
@@ -131,10 +125,10 @@ def _snapshot(course: Course, query: _Query, tables: list[str]) -> Snapshot:
     def of_kind(kind: type[AnyFact]) -> dict[str, AnyFact]:
         return {who: parse_fact(data, kind) for name, who, data in facts if name == kind.kind}
 
-    given = of_kind(GivenMarks)
-    for student in given.keys() & entered.keys():
-        for notebook, comments in given[student].comments.items():
-            entered[student].comments |= {(notebook, c): text for c, text in comments.items()}
+    for student, kept in of_kind(GivenMarks).items():
+        if own := entered.get(student):
+            own.given = _by_key(kept.given)
+            own.comments |= _by_key(kept.comments)
     names = {student: " ".join(filter(None, parts)) for student, _, *parts in students}
     listed = {student: known.name for student, known in course.people.students.items()}
     return Snapshot(
@@ -145,8 +139,13 @@ def _snapshot(course: Course, query: _Query, tables: list[str]) -> Snapshot:
         applied=of_kind(AppliedDeadline).get("", AppliedDeadline()),
         markings=of_kind(Marking),
         removed=of_kind(RemovedSubmission),
-        given=given,
     )
+
+
+def _by_key(nested: dict[str, dict[str, _Value]]) -> dict[CellKey, _Value]:
+    return {
+        (notebook, c): value for notebook, cells in nested.items() for c, value in cells.items()
+    }
 
 
 def _entered(query: _Query) -> dict[str, Entered]:

@@ -10,6 +10,7 @@ from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import in_words
 from gradelab.model.grades import CellKey, StudentGrade
 from gradelab.model.results import CellScore, Result
+from gradelab.model.rubrics import Given
 from gradelab.model.states import GradingState, MarkingState, Outcome
 
 
@@ -45,6 +46,7 @@ def _returned(removed: RemovedSubmission, since: Entered) -> Entered:
         since.extension or timedelta(seconds=removed.extension or 0),
         marks | since.marks,
         comments | since.comments,
+        since.given,
     )
 
 
@@ -98,6 +100,9 @@ def _add_scores(grade: StudentGrade, entered: Entered, to_recheck: bool) -> dict
             elif mark.auto_score == cell.score:
                 waiting = mark.needs_manual_grade
             score += mark.extra_credit or 0
+            if not waiting:
+                given = entered.given.get(key, Given())
+                grade.given[key] = given.beside(mark.manual_score, mark.extra_credit)
         earned[cell.notebook] += score
         grade.scores[key] = None if waiting else score
         if waiting:

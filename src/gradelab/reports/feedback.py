@@ -11,12 +11,20 @@ from gradelab.model.feedback import in_words
 from gradelab.model.grades import StudentGrade
 from gradelab.model.insight import Insight
 from gradelab.model.results import CellScore
+from gradelab.model.rubrics import PLACES, Given
 from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.typed_text import typed_text
 from gradelab.reports.excerpt import Excerpt, excerpt
 from gradelab.reports.listings import Listings
 from gradelab.reports.markup import Prose, render
-from gradelab.reports.numbers import adding_up
+from gradelab.reports.numbers import adding_up, number
+
+
+@dataclass
+class Reason:
+    text: str
+    points: float
+    is_extra: bool = False
 
 
 @dataclass
@@ -26,6 +34,31 @@ class Scored:
     test: str
     """An assert cell as students were given it."""
     insight: Insight
+    given: Given
+
+    @property
+    def without_extra(self) -> float | None:
+        extra = self.given.extra_credit or 0
+        return None if self.score is None else round(self.score - extra, 6)
+
+    @property
+    def reasons(self) -> list[Reason]:
+        """How a person came to the mark. Their points add up to it."""
+        given, found = self.given, []
+        if given.start is not None and given.score is not None:
+            if given.start:
+                source = "Full marks" if self.cell_score.manual else "The automatic mark"
+                found.append(Reason(source, given.start))
+            found += [Reason(item.text, item.points) for item in given.ordinary]
+            if given.adjustment:
+                found.append(Reason("Adjusted by your instructor", given.adjustment))
+            if (cut := round(given.score - given.tally, PLACES)) != 0:
+                limit = "below 0" if cut > 0 else f"above {number(self.cell_score.max_score)}"
+                found.append(Reason(f"A mark does not go {limit}", cut))
+        found += [Reason(item.text, item.points, is_extra=True) for item in given.extras]
+        if given.extra_credit and not given.extras:
+            found.append(Reason("", given.extra_credit, is_extra=True))
+        return found
 
     @property
     def hint(self) -> str:
@@ -141,7 +174,8 @@ def _sections(
             )
             owner = sections.get(template_cell.exercise, current)
             insight = listings.insights.get(template_cell.exercise, Insight())
+            given = grade.given.get(key, Given())
             owner.cell_scores.append(
-                Scored(cell_scores[name], grade.scores.get(key), test, insight)
+                Scored(cell_scores[name], grade.scores.get(key), test, insight, given)
             )
     return list(sections.values())
