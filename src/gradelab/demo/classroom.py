@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from gradelab.authoring.build import Release
 from gradelab.demo.samples import SampleCells
+from gradelab.demo.to_mark import unforeseen_code, written_answer
 from gradelab.grading.pool import Worker
 from gradelab.notebooks.expand import definition, without_markers
 from gradelab.notebooks.modules import Modules
@@ -30,6 +31,8 @@ class Classroom:
         self._chance = random.Random(0)
         cells = [cell for n in release.notebooks for cell in cells_of(json.loads(n.solved))]
         self._solved = {cell.grade_id: cell.source for cell in cells if cell.is_answer}
+        self._written = [c.grade_id for c in cells if c.is_answer and c.kind == "markdown"]
+        self._turn = 0
         self._modules = Modules.of(release.spec.templates, release.spec.support)
         self._solved |= {
             name: definition(self._modules.texts[path], name) or ""
@@ -39,7 +42,10 @@ class Classroom:
             self._samples = worker.run(SampleCells())
 
     def notebooks(self, kind: str) -> dict[str, bytes]:
-        """The work of a new student, who is `right`, `wrong`, `looping` or `blank`."""
+        """The work of a new student, who is `right`, `wrong`, `novel`, `looping` or `blank`.
+
+        A novel answer is wrong in a way that the assignment's author has not foreseen.
+        """
         answers = {} if kind == "blank" else self._answers(kind)
         notebooks = {
             f"{n.template.name}.ipynb": with_answers(n.released, answers)
@@ -55,11 +61,16 @@ class Classroom:
 
     def _answers(self, kind: str) -> dict[str, str]:
         chance, answers = self._chance, dict(self._solved)
+        self._turn += 1
+        answers |= {n: written_answer(n, answers[n], self._turn) for n in self._written}
+        unforeseen = {n: code for n, code in unforeseen_code(self._turn).items() if n in answers}
+        if kind == "novel" and unforeseen:
+            return answers | unforeseen
         unlucky = chance.choice(list(self._samples))
         for name, samples in self._samples.items():
             answers[name] = chance.choice([answers[name], *samples["right"]])
             if (
-                kind == "wrong"
+                kind in ("wrong", "novel")
                 and samples["wrong"]
                 and (name == unlucky or chance.random() < _MISTAKE_CHANCE)
             ):

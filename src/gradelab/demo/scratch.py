@@ -13,7 +13,7 @@ from gradelab.folders import write_files
 from gradelab.teaching.exchange import run_exchange
 
 _SHOWCASE = "ps04_regularization"
-_CLASS = {"right": 11, "wrong": 15, "blank": 2, "looping": 2}
+_CLASS = {"right": 11, "wrong": 11, "novel": 4, "blank": 2, "looping": 2}
 # These also override any setting of the user's that would lead back to the real course.
 _SETTINGS = """
 c.CourseDirectory.root = {root!r}

@@ -53,7 +53,8 @@ def test_the_round_trip_through_the_command(graded, desk):
         "second",
     )
     assert "Entered 0" in command(graded, "mark", EXAMPLE, "--import", sheet).stdout
-    assert len(desk.undo("second").labels) == 4 and mark_of(desk, "wrong").score is None
+    assert len(desk.undo("second").labels) == 4
+    assert mark_of(desk, "wrong").score is None
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
@@ -107,7 +108,9 @@ def test_a_bad_row_is_named_and_enters_nothing(desk):
     ]:
         entered = read_marks(desk, saved(bad), "second")
         [problem] = entered.problems
-        assert problem.startswith("Line 2") and why in problem and not entered.saved
+        assert problem.startswith("Line 2")
+        assert why in problem
+        assert not entered.saved
     for content, why in [
         (b"", "header"),
         (saved(rows, "utf-16"), "UTF-8"),

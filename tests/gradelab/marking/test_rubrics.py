@@ -127,8 +127,11 @@ def test_feedback_shows_the_items_that_were_applied_and_no_others(graded, desk):
     give(desk, "same1", items=(CANCEL, ABSOLUTE), adjustment=-0.125)
     desk.edit_item(KEY, item(desk, CANCEL), "Errors <script>x()</script> **cancel**", 0.5, "first")
     html = page(graded, "same1")
-    assert "<strong>cancel</strong>" in html and "<script>x" not in html
-    assert "Extra credit" in html and "Names the absolute value" in html and "−0.125" in html
+    assert "<strong>cancel</strong>" in html
+    assert "<script>x" not in html
+    assert "Extra credit" in html
+    assert "Names the absolute value" in html
+    assert "−0.125" in html
     for secret in ("Gives an example", "Contradicts", "SECRET-GUIDANCE", "MODEL-ANSWER", "first<"):
         assert secret not in html
 
@@ -149,7 +152,8 @@ def test_a_mark_changed_in_formgrader_wins(graded, desk):
         "0.75 → 0.1; comment “From formgrader.”",
     )
     html = page(graded, "same1")
-    assert "errors cancel" not in html and "Names the absolute value" in html
+    assert "errors cancel" not in html
+    assert "Names the absolute value" in html
     assert give(desk, "same1", items=(CANCEL,)).overruled == ()
 
 
@@ -201,5 +205,6 @@ def test_edits_of_the_source_are_followed_and_those_of_markers_stay(graded, desk
         ("Contradicts itself", -0.5),
         ("Added while marking", 0),
     ]
-    assert "has changed in the source" in caplog.text and "gone from the source" in caplog.text
+    assert "has changed in the source" in caplog.text
+    assert "gone from the source" in caplog.text
     assert exported(graded)["same1"] == ("graded", 3.6)

@@ -65,7 +65,8 @@ def test_answers_that_only_look_alike_are_apart(graded, desk):
     command(graded, "grade", EXAMPLE, status=1)
     for student, last in [("goes_on", "Or not."), ("beside", "They cancel."), ("picture1", "mine")]:
         answer = desk.answer(KEY, desk.label(student))
-        assert answer.students == (student,) and not answer.blank
+        assert answer.students == (student,)
+        assert not answer.blank
         assert last in answer.cells[-1].cell.source
     assert desk.progress(KEY).total == 10
 
@@ -106,8 +107,10 @@ def test_of_two_saves_at_once_one_is_refused_and_a_repeat_is_not(desk):
         outcomes = list(pool.map(save, [CANCEL, EXAMPLE_GIVEN]))
     [winner] = mark_of(desk, "same1").items
     [refusal] = [each for each in outcomes if isinstance(each, str)]
-    assert f"marker {winner}" in refusal and mark_of(desk, "same2").items == (winner,)
-    assert save(winner) in outcomes and len(desk.history("same1")) == 1
+    assert f"marker {winner}" in refusal
+    assert mark_of(desk, "same2").items == (winner,)
+    assert save(winner) in outcomes
+    assert len(desk.history("same1")) == 1
 
 
 def test_a_group_is_saved_whole_or_not_at_all(desk):
