@@ -13,7 +13,8 @@ _ITEM = re.compile(
     r"""(?P<bullet>(?:[-*+•]|\d+[.)])\s+)? [*(\[]*
         (?P<sign>[-+−–])? (?P<size>\d+(?:[.,]\d+)?|\.\d+)
         (?P<unit>\s*(?:points?|pts?|marks?)\b)?
-        (?P<extra>[\s,(]*(?:extra[-\ ]credit|extra|bonus)(?:\ (?:points?|marks?))?(?=[*)\]]*\s*:|[)\]]))?
+        (?P<extra>[\s,(]*(?:extra[-\ ]credit|extra|bonus)(?:\ (?:points?|marks?))?
+            (?=[*)\]]*\s*:|[)\]]))?
         (?P<end>[*)\]]*\s*:\**\s*|[*)\]]*\s+) (?P<text>\S.*)""",
     re.IGNORECASE | re.VERBOSE,
 )

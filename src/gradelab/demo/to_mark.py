@@ -27,9 +27,9 @@ _WRITTEN = {
         "It is overfitting. They should increase lambda.",
         "High variance. Lowering $\\lambda$ widens the gap: training error down, validation error "
         "up. Better to raise $\\lambda$ or drop features. In\n\n$$J = \\frac{1}{2m}\\sum_{i=1}^m "
-        "\\big(f(x_i) - y_i\\big)^2 + \\frac{\\lambda}{2m}\\sum_{j=1}^n w_j^2$$\n\nthe second term "
-        "takes over as $\\lambda \\to \\infty$, so $w \\to 0$. Then $\\partial J / \\partial b = 0$ "
-        "gives $b = \\bar y$.",
+        "\\big(f(x_i) - y_i\\big)^2 + \\frac{\\lambda}{2m}\\sum_{j=1}^n w_j^2$$\n\nthe second "
+        "term takes over as $\\lambda \\to \\infty$, so $w \\to 0$. Then "
+        "$\\partial J / \\partial b = 0$ gives $b = \\bar y$.",
         "The model has memorised its training set, and more freedom makes that worse. I would get "
         "more data. If lambda were enormous all the weights would be 0, so it would predict 0.",
         "The model underfits, because the validation error is high. Lowering $\\lambda$ is right, "

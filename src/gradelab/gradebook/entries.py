@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam, text
 
 from gradelab.gradebook.fact_table import Facts
-from gradelab.gradebook.facts import GivenMarks, Marking
+from gradelab.gradebook.facts import GivenMarks, Marking, Share
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.grades import CellKey
 from gradelab.model.rubrics import Given, MarkState
@@ -125,7 +125,10 @@ class Entries:
         self._given.write_all(kept)
 
     def _grades(self, students: Collection[str] | None) -> dict[str, Any]:
-        return self._rows(_GRADES, self.cell.key[1], students)
+        """Without the copies that a group's members have, on which a mark would be lost."""
+        copies = Facts(self._db, self._assignment, Share).read(students)
+        rows = self._rows(_GRADES, self.cell.key[1], students)
+        return {student: row for student, row in rows.items() if student not in copies}
 
     def _comments(self, students: Collection[str] | None) -> dict[str, Any]:
         return self._rows(_COMMENTS, self.cell.commented, students)

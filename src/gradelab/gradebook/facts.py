@@ -80,6 +80,16 @@ class Rubrics:
 
 
 @dataclass
+class Share:
+    """Says that a student's rows are a copy of those of their group's work."""
+
+    kind: ClassVar[str] = "share"
+    owner: str
+    by_hand: list[str]
+    """As it was copied, to tell whether someone has marked the copy."""
+
+
+@dataclass
 class RemovedNotebook:
     flagged: bool | None
     grades: dict[str, Columns]

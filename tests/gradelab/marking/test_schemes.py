@@ -1,22 +1,22 @@
 """A rubric in the source reaches markers, and no student."""
 
-import json
 import re
-import tempfile
 import zipfile
 from contextlib import closing
 
 import pytest
 
+from gradelab.authoring.build import prepare
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.fingerprint import notebooks_digest
 from gradelab.course.layout import Course
 from gradelab.course.schemes import parse_scheme
+from gradelab.demo.classroom import Classroom
 from gradelab.marking.desk import Desk
 from gradelab.model.rubrics import Scoring
-from tests.helpers.commands import REPOSITORY, command, configure, run
+from tests.helpers.commands import REPOSITORY, command, configure, grade, run
 from tests.helpers.marking import KEY, SCHEME, write_scheme
-from tests.helpers.starter_course import NOTEBOOK
+from tests.helpers.starter_course import NOTEBOOK, hand_in
 
 AS_COMMENTS = "\n".join(f"# {line}" for line in SCHEME.splitlines())
 IMPORT = f"from solutions.{EXAMPLE} import typical_error"
@@ -109,16 +109,15 @@ def test_the_courses_own_markers_and_loose_ones_are_read(graded):
         assert desk.question(KEY).prompt.startswith("Why do we square")
 
 
-def test_the_demo_leaves_work_to_mark(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    printed = command(tmp_path, "demo").stdout
-    [root] = tmp_path.glob("gradelab-demo-*/course")
-    assert f"cd {root} && gradelab mark {EXAMPLE}" in printed
-    with closing(Desk(Course.open(root), EXAMPLE)) as desk:
-        answers = desk.answers(KEY)
+def test_the_demos_class_has_work_to_mark(root):
+    course = Course.open(root)
+    classroom = Classroom(prepare(course, EXAMPLE))
+    for number, kind in enumerate(["right", "right", "novel", "novel", "novel", "blank"]):
+        hand_in(root, f"{kind}{number}", classroom.notebooks(kind))
+    graded = grade(root, assignment=EXAMPLE)
+    novel = [graded[s]["exercises"]["mean_squared_error"] for s in graded if "novel" in s]
+    assert [(each["mistake"], each["score"] < 2) for each in novel] == [(None, True)] * 3
+    with closing(Desk(course, EXAMPLE)) as desk:
         assert len(desk.rubric(KEY).items) == 5
-    assert len(answers) == 10
-    assert [each.count for each in answers if each.blank] == [2]
-    graded = json.loads(command(root, "grade", EXAMPLE, "--json").stdout)
-    novel = [r["exercises"]["mean_squared_error"] for r in graded if "novel" in r["student"]]
-    assert [(each["mistake"], each["score"] < 2) for each in novel] == [(None, True)] * 4
+        groups = sorted((each.blank, each.count) for each in desk.answers(KEY))
+    assert groups == [(False, 1), (False, 1), (False, 1), (False, 2), (True, 1)]
