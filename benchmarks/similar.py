@@ -92,8 +92,8 @@ def copydetect_rows(shares: dict[Pair, tuple[float, float]], copies: set[Pair]) 
         for share in (max, min)
         for copy in sorted(copies, key=sorted)
     ]
-    fewest_errors = min(choices, key=lambda flagged: len(flagged ^ copies))
-    yield row("copydetect, at the threshold with the fewest errors", fewest_errors, copies)
+    best = max(choices, key=lambda flagged: len(flagged & copies) / (len(flagged) + len(copies)))
+    yield row("copydetect, at its best threshold (by F1)", best, copies)
     complete = min((flagged for flagged in choices if copies <= flagged), key=len)
     yield row("copydetect, at the threshold that finds all", complete, copies)
 

@@ -1,11 +1,13 @@
 """Look for submissions that are alike, in this term's work and in earlier terms'."""
 
 import multiprocessing
+import operator
 import sys
 from collections import ChainMap
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from dataclasses import replace
+from functools import partial, reduce
 from pathlib import Path
 
 from gradelab.course.files import read_file, read_folder, write_file
@@ -15,7 +17,7 @@ from gradelab.course.submissions import read_submission
 from gradelab.errors import Unreadable, WrongCall
 from gradelab.gradebook.credits import credited
 from gradelab.grading.pool import cores
-from gradelab.model.feedback import Feedback
+from gradelab.model.feedback import Damage, Feedback
 from gradelab.model.limits import MEGABYTE
 from gradelab.notebooks.choose import is_notebook
 from gradelab.notebooks.modules import module_text
@@ -29,9 +31,9 @@ _STUDENTS_FOR_A_PROCESS = 100
 
 def find_similar(assignment: LoadedAssignment, earlier: Sequence[Path] = ()) -> Findings:
     """Reads only. A group has one submission, so its members never meet."""
-    older = [work for folder in earlier for work in _earlier(assignment, folder, earlier)]
-    read = _this_term(assignment)
-    works = [*(work for work in read.values() if isinstance(work, Work)), *older]
+    older = [_earlier(assignment, folder, earlier) for folder in earlier]
+    read = reduce(operator.or_, older, _this_term(assignment))
+    works = [work for work in read.values() if isinstance(work, Work)]
     answered = [work for work in works if not work.is_blank]
     return Findings(
         find_rings(answered),
@@ -86,30 +88,35 @@ def _read(assignment: LoadedAssignment, students: list[str]) -> dict[str, Work |
     return found
 
 
-def _earlier(assignment: LoadedAssignment, folder: Path, folders: Sequence[Path]) -> list[Work]:
-    """What cannot be read is passed over: such a folder may hold other assignments too."""
-    course, limits, works = assignment.course, assignment.spec.limits, []
-    reader = _reader(assignment)
-    names = [_term(each) for each in folders]
-    term = _term(folder) if names.count(_term(folder)) == 1 else str(folder)
-    for student, path in _hand_ins(course, assignment.name, folder).items():
+def _earlier(
+    assignment: LoadedAssignment, folder: Path, folders: Sequence[Path]
+) -> dict[str, Work | Feedback]:
+    reader, found = _reader(assignment), dict[str, Work | Feedback]()
+    is_unique = [_term(each) for each in folders].count(_term(folder)) == 1
+    for student, path in _hand_ins(assignment.course, assignment.name, folder).items():
+        name = f"{_term(folder) if is_unique else folder}/{student}"
         try:
-            if path.is_dir():
-                files = read_folder(path, course.ignored, limits)
-            elif path.stat().st_size <= limits.submission_mb * MEGABYTE:
-                files = {path.name: read_file(path)}
-            else:
-                continue
-            works.append(reader.read(f"{term}/{student}", files))
-        except (Unreadable, OSError):
-            continue
-        works[-1].is_earlier = True
-    if not works:
+            found[name] = replace(reader.read(name, _files(assignment, path)), is_earlier=True)
+        except Unreadable as error:
+            found[name] = error.cause
+        except OSError as error:
+            found[name] = Damage.NOT_READ.filled(file=error.filename, cause=error.strerror)
+    if not any(isinstance(work, Work) for work in found.values()):
+        example = "".join(f" For {name!r}: {str(found[name])!r}" for name in list(found)[:1])
         raise WrongCall(
             f"{folder} holds no readable work for {assignment.name}. Give an earlier course's "
-            "folder, its submitted/, or a folder with a notebook or a folder for each student."
+            f"folder, its submitted/, or one with a notebook or a folder for each student.{example}"
         )
-    return works
+    return found
+
+
+def _files(assignment: LoadedAssignment, path: Path) -> dict[str, bytes]:
+    limits = assignment.spec.limits
+    if path.is_dir():
+        return read_folder(path, assignment.course.ignored, limits)
+    if path.stat().st_size > limits.submission_mb * MEGABYTE:
+        raise Unreadable(Damage.TOO_LARGE.filled(most=f"{limits.submission_mb:g}"))
+    return {path.name: read_file(path)}
 
 
 def _term(folder: Path) -> str:

@@ -187,6 +187,14 @@ def test_a_wrong_earlier_folder_is_refused(lists, folder, words):
     assert words in command(lists, "similar", A, "--earlier", folder, status=2).stderr
 
 
+def test_unreadable_earlier_work_is_named_with_its_cause(lists):
+    write_files(lists.parent / "2026", {"cut.ipynb": notebook(lists, ORIGINAL)[:500]})
+    assert "cut.ipynb" in command(lists, "similar", A, "--earlier", "../2026", status=2).stderr
+    write_files(lists.parent / "2026", {"ada.ipynb": notebook(lists, ORIGINAL)})
+    printed = command(lists, "similar", A, "--earlier", "../2026").stdout
+    assert "Could not read 2026/cut.ipynb" in printed
+
+
 def test_a_group_is_not_compared_with_itself(lists):
     fill(lists, 10)
     hand_in(lists, ada=ORIGINAL, bob=ORIGINAL)
