@@ -12,6 +12,8 @@ from gradelab.model.grades import StudentGrade
 from gradelab.model.insight import Suspect
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState, Lateness, MarkingState, Outcome
+from gradelab.model.term import TermEntry, TermGrade, TermState, TotalState
+from gradelab.notices import notices
 from gradelab.teaching import grades
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.explain import Explained, explain_assignment
@@ -34,12 +36,17 @@ __all__ = [
     "Result",
     "StudentGrade",
     "Suspect",
+    "TermEntry",
+    "TermGrade",
+    "TermState",
+    "TotalState",
     "WrongCall",
     "build",
     "explain",
     "feedback",
     "grade",
     "read_grades",
+    "read_term",
 ]
 
 _Folder = str | os.PathLike[str]
@@ -121,6 +128,17 @@ def read_grades(assignment: str, *, course: _Folder = ".") -> dict[str, StudentG
         loaded = LoadedAssignment.for_reading(opened, name)
         found = grades.with_todays_hints(loaded, grades.read_grades(loaded))
         return {each.student: each for each in found}
+
+
+def read_term(*, course: _Folder = ".") -> dict[str, TermGrade]:
+    """What `gradelab export` writes for the whole term, by student."""
+    from gradelab.teaching import term
+
+    with _opened(course) as opened:
+        found = term.read_term(opened)
+    for notice in found.notices:
+        notices.warning(notice)
+    return {each.student: each for each in found.grades}
 
 
 @contextlib.contextmanager

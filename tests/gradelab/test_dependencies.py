@@ -12,7 +12,7 @@ from tests.helpers.commands import REPOSITORY
 
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
 PACKAGE = REPOSITORY / "src" / "gradelab"
-EXTRA_OF_MODULE = {"grading/cluster.py": "cluster"}
+EXTRA_OF_MODULE = {"grading/cluster.py": "cluster", "platforms/canvas_api.py": "canvas"}
 PROVIDERS = packages_distributions()
 
 

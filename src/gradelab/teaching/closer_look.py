@@ -16,7 +16,7 @@ from gradelab.model.insight import Insight
 from gradelab.model.results import CellScore, Result
 from gradelab.notebooks.code import Program
 from gradelab.notices import notices
-from gradelab.runner.confined.support import landlock_version
+from gradelab.runner.confined.means import UnusableHost
 from gradelab.teaching.assignment import LoadedAssignment
 
 if TYPE_CHECKING:
@@ -45,8 +45,6 @@ def for_instructor(assignment: LoadedAssignment, results: Iterable[Result]) -> d
 
 @contextlib.contextmanager
 def workers(assignment: LoadedAssignment, at_most: int) -> Iterator[Pool]:
-    if assignment.spec.sandbox:
-        landlock_version()
     with contextlib.closing(Pool(assignment.spec, min(cores(), at_most))) as pool:
         yield pool
 
@@ -104,6 +102,8 @@ class CloserLook:
                 pool.run(partial(self._task, result, answers)) for result, answers in to_run
             ]
             for (result, answers), look in zip(to_run, looks, strict=True):
+                if isinstance(refusal := look.exception(), UnusableHost):
+                    raise refusal
                 if look.exception():
                     failed.append(result.student)
                     continue

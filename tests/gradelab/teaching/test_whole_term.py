@@ -3,6 +3,7 @@
 import shutil
 from datetime import timedelta
 
+from gradelab import api
 from gradelab.demo.classroom import with_answers
 from tests.gradelab.teaching.three_assignments import (
     DUE,
@@ -106,6 +107,9 @@ def test_a_term_adds_up_to_the_totals_worked_out_by_hand(tmp_path):
         "eve": ("final", "0.0", ""),
     }
     assert rows["cy"]["name"] == "'=Cy Trial"
+    scripted = api.read_term(course=root)
+    assert {s: str(grade.total) for s, grade in scripted.items()} == column(rows, "total")
+    assert scripted["dee"].entries[FIRST].status is api.TermState.EXCUSED
 
     assert penalties_in_gradebook(root) == {("ada", SECOND): 0.35, ("ben", THIRD): 0.4}
     for name in (FIRST, SECOND, THIRD):
