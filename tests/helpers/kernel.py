@@ -1,13 +1,21 @@
 """A real kernel in a student's folder."""
 
-from jupyter_client.manager import start_new_kernel
+from jupyter_client.manager import KernelManager
+
+IMPORTS = "import numpy as np\nfrom gradelab.student import check, progress"
 
 
 class Kernel:
-    def __init__(self, folder):
-        self.folder = folder
-        self.manager, self.client = start_new_kernel(cwd=str(folder))
-        self.run("import numpy as np\nfrom gradelab.student import check, progress")
+    def __init__(self, folder, first=IMPORTS, python=None):
+        self.folder, self.pictures, self.errors = folder, 0, []
+        self.manager = KernelManager()
+        if python:
+            self.manager.kernel_spec.argv[0] = str(python)
+        self.manager.start_kernel(cwd=str(folder))
+        self.client = self.manager.client()
+        self.client.start_channels()
+        self.client.wait_for_ready(timeout=120)
+        self.run(first)
 
     def run(self, code, meanwhile=lambda: None):
         """All that the cell shows, as text."""
@@ -19,6 +27,8 @@ class Kernel:
             if message["parent_header"].get("msg_id") == request:
                 if content.get("execution_state") == "idle":
                     return "\n".join(filter(None, shown)).strip()
+                self.pictures += "image/png" in content.get("data", {})
+                self.errors += filter(None, [content.get("ename")])
                 shown += content.get("traceback", [])
                 shown += [content.get("text"), content.get("data", {}).get("text/plain")]
 

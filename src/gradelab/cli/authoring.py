@@ -14,6 +14,7 @@ from gradelab.cli.common import (
     near,
     open_course,
 )
+from gradelab.errors import WrongCall
 
 
 def new(assignment: Assignment) -> None:
@@ -102,27 +103,33 @@ def bundle(
         bool,
         typer.Option("--gradescope", help="An autograder for Gradescope, not a zip for students."),
     ] = False,
+    notebook: Annotated[
+        bool,
+        typer.Option("--notebook", help="One notebook that needs no other file, as for Colab."),
+    ] = False,
     output: Output = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Write a zip for students who have no JupyterHub, or for Gradescope."""
+    """Write a zip or one notebook for students who have no JupyterHub, or a zip for Gradescope."""
+    if gradescope and notebook:
+        raise WrongCall("--notebook is for students and --gradescope for grading. Give only one.")
     course = open_course(no_sandbox)
     name = course.assignment(assignment)
     from gradelab.authoring.build import prepare
     from gradelab.authoring.bundle import student_bundle
     from gradelab.authoring.gradescope_bundle import gradescope_bundle
+    from gradelab.authoring.notebook_bundle import notebook_bundle
     from gradelab.course.files import write_file
 
-    release = prepare(course, name)
-    file = f"{name}-gradescope.zip" if gradescope else f"{name}.zip"
-    output = output or course.root / "bundles" / file
+    release, advice = prepare(course, name), "Give it to your students."
     if gradescope:
-        write_file(output, gradescope_bundle(release.spec, course.has_line_hints(name)))
+        file = f"{name}-gradescope.zip"
+        content = gradescope_bundle(release.spec, course.has_line_hints(name))
+        advice = "It holds the answers: upload it only as the autograder."
+    elif notebook:
+        file, content = f"{name}.ipynb", notebook_bundle(release)
     else:
-        write_file(output, student_bundle(release))
-    advice = (
-        "It holds the answers: upload it only as the autograder."
-        if gradescope
-        else "Give it to your students."
-    )
+        file, content = f"{name}.zip", student_bundle(release)
+    output = output or course.root / "bundles" / file
+    write_file(output, content)
     print(f"Wrote {near(output)}. {advice}")

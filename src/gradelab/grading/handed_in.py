@@ -13,6 +13,7 @@ from gradelab.grading.own_modules import OwnModules, find_modules
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import Damage, Feedback
 from gradelab.notebooks.choose import Choice, choose, is_notebook, unreadable, without_notebooks
+from gradelab.notebooks.one_file import FileCell, as_file
 
 _ZIPS_IN_ZIPS = 3
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -47,10 +48,22 @@ def find_work(spec: GradingSpec, submitted: Mapping[str, bytes]) -> HandedIn:
         if name.startswith(folder) and name.count("/") <= limits.folder_depth
     }
     files = loose | spec.own_files(beside)
+    for notebook, cell in _file_cells(spec, choices):
+        files.setdefault(cell.path, cell.file)
+        if as_file(files[cell.path].decode(errors="replace")) != cell.file:
+            found[f"{notebook}/{cell.path}"] = cell.file
     modules = find_modules(spec, files, found)
     if unopened and not (modules.is_attempted or any(c.notebook.attempts for c in choices)):
         raise unreadable(unopened)
     return HandedIn(choices, _without_clashes(files | modules.files, spec), modules)
+
+
+def _file_cells(spec: GradingSpec, choices: list[Choice]) -> Iterator[tuple[str, FileCell]]:
+    """Each with its notebook's name. The last comes first, since it would be written last."""
+    for choice in choices:
+        for cell in reversed(choice.cells):
+            if isinstance(cell, FileCell) and cell.path in spec.students_own:
+                yield choice.file, cell
 
 
 def _is_support(spec: GradingSpec, name: str) -> bool:

@@ -6,13 +6,15 @@ from typing import Any
 from gradelab.errors import Unreadable
 from gradelab.model.feedback import Damage
 from gradelab.notebooks.cells import Cell
+from gradelab.notebooks.one_file import without_additions
 
 
 def read_notebook(name: str, content: bytes) -> list[Cell]:
+    """Without what a one-file bundle added, which is thus never run, shown or compared."""
     if not content.strip():
         raise Unreadable(Damage.EMPTY_FILE.filled(file=name))
     try:
-        return cells_of(json.loads(content))
+        return [without_additions(cell) for cell in cells_of(json.loads(content))]
     except (ValueError, RecursionError) as error:
         if not isinstance(error, json.JSONDecodeError) or not error.doc.lstrip().startswith("{"):
             raise Unreadable(Damage.NOT_A_NOTEBOOK.filled(file=name)) from error
@@ -29,10 +31,11 @@ def _cell(data: dict[str, Any]) -> Cell:
     source = data.get("source") or ""
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
     metadata, attachments = data.get("metadata"), data.get("attachments")
+    metadata = metadata if isinstance(metadata, dict) else {}
     return Cell(
         kind=str(data.get("cell_type", "code")),
         source=text.encode(errors="replace").decode().replace("\r\n", "\n"),
-        id=str(data.get("id", "")),
-        metadata=metadata if isinstance(metadata, dict) else {},
+        id=str(data.get("id", metadata.get("id", ""))),  # Colab keeps it in the metadata.
+        metadata=metadata,
         attachments=attachments if isinstance(attachments, dict) else {},
     )

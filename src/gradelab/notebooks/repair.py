@@ -9,6 +9,7 @@ from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.code import defined_names
 from gradelab.notebooks.demos import CodeCell, needed_from_demos
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
+from gradelab.notebooks.one_file import AddedCell
 from gradelab.notebooks.rebuilt import RebuiltCell, RebuiltNotebook
 
 
@@ -61,6 +62,8 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
     layout = _lay_out(template, cells, places)
     rebuilt = RebuiltNotebook(template, cells=layout.after[-1])
     repairs: dict[Note, list[str | Feedback]] = defaultdict(list)
+    # Bundles are made for editors that drop marks.
+    may_lack_marks = any(isinstance(cell, AddedCell) for cell in cells)
     for index, template_cell in enumerate(template.cells):
         label = Place.NUMBERED_CELL.filled(number=index + 1)
         if template_cell.grade_id:
@@ -77,8 +80,13 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
             *layout.after[index],
         ]
         if template_cell.is_answer or template_cell.is_graded or template_cell.kind == "code":
+            added = (*layout.before[index], *layout.after[index])
+            is_guess = not template_cell.defines and any(
+                cell.template_cell is None and cell.source.strip() for cell in added
+            )
             for repair in _repairs(template_cell, versions):
-                repairs[repair].append(template_cell.grade_id or label)
+                if repair is not Note.FOUND_WITHOUT_MARKS or is_guess or not may_lack_marks:
+                    repairs[repair].append(template_cell.grade_id or label)
     rebuilt.cells = _without_overriding_stubs(with_needs_from_demos(rebuilt.cells))
     for position, rebuilt_cell in enumerate(rebuilt.cells):
         neighbours = rebuilt.cells[max(position - 1, 0) : position + 2]

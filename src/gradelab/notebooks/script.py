@@ -9,6 +9,7 @@ from gradelab.errors import Unreadable
 from gradelab.model.feedback import Damage
 from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.code import statements
+from gradelab.notebooks.one_file import FileCell, without_additions
 
 _CELL_MARKER = re.compile(r"^# ?(?:In ?\[.*\]:?|%%.*)[ \t]*$", re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n\n+(?=\S)")
@@ -23,12 +24,12 @@ def read_script(name: str, content: bytes) -> list[Cell]:
     cells: list[Cell] = []
     for chunk in _CELL_MARKER.split(text):
         continues = False
-        for cell in map(_cell, _paragraphs(chunk)):
+        for cell in (without_additions(_cell(text)) for text in _paragraphs(chunk)):
             # A cell for each definition, so that one syntax error costs one exercise.
             if continues and cell.kind == "code" and not cell.source.startswith(_DEFINITION):
                 cell = Cell("code", f"{cells.pop().source}\n\n{cell.source}")
             cells.append(cell)
-            continues = cell.kind == "code"
+            continues = cell.kind == "code" and not isinstance(cell, FileCell)
     return cells
 
 

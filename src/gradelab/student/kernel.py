@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.replies import Raised, Reply
 from gradelab.student.history import LAST_RUN, cells_run
 from gradelab.student.modules import follow_saved, saved_modules
+from gradelab.student.place import work_folder
 
 
 class KernelCode:
@@ -33,7 +34,7 @@ class KernelCode:
         self._namespace: dict[str, Any] = shell.user_ns
         self._cells = cells_run(shell)
         # The instructor's source notebook has its modules beside it, and its checks elsewhere.
-        beside = Path(shell.starting_dir)
+        beside = work_folder(shell)
         self._modules = saved_modules(beside, recording.templates)
         if self._modules.paths:
             follow_saved(self._modules, beside, self._namespace, self._cells)
@@ -101,29 +102,34 @@ class KernelCode:
             function = self._namespace.get(name)
             file = function.__code__.co_filename if inspect.isfunction(function) else ""
             origin = "".join(linecache.getlines(file)).strip()
-            is_older = origin in self._cells and _defines(origin, name)
+            is_older = origin != cell and origin in self._cells and _defines(origin, name)
             if is_older and _dump(origin, name) != _dump(cell, name):
                 return Fault.ERROR_ABOVE_DEFINITION.filled()
         return None
 
     def _was_edited_since(self, cell: str, name: str) -> bool:
         """Whether a definition that never ran was saved after the last one that did."""
-        saved_at, saved = self._saved
-        if saved_at <= LAST_RUN.get(cell, math.inf):
+        saved = self._saved_after(LAST_RUN.get(cell, math.inf))
+        if not saved:
             return False
         ran = {_dump(source, name) for source in self._cells if _defines(source, name)}
         on_disk = {_dump(source, name) for source in saved if _defines(source, name)}
         return bool(on_disk) and on_disk.isdisjoint(ran) and bool(_dump(cell, name))
 
-    @cached_property
-    def _saved(self) -> tuple[float, list[str]]:
-        """When this notebook was last saved, and its code cells."""
+    def _saved_after(self, time: float) -> list[str]:
+        """This notebook's code cells, if it has been saved since."""
         names = [f"{template.name}.ipynb" for template in self._recording.templates]
         path = self._folder / Path(os.environ.get("JPY_SESSION_NAME") or names[0]).name
         with suppress(OSError, Unreadable):
-            cells = read_notebook(path.name, path.read_bytes())
-            return path.stat().st_mtime, [cell.source for cell in cells if cell.kind == "code"]
-        return 0, []
+            if (saved_at := path.stat().st_mtime) > time:
+                return _code_saved(path, saved_at)
+        return []
+
+
+@lru_cache(maxsize=1)
+def _code_saved(path: Path, saved_at: float) -> list[str]:
+    cells = read_notebook(path.name, path.read_bytes())
+    return [cell.source for cell in cells if cell.kind == "code"]
 
 
 def _defines(cell: str, name: str) -> bool:

@@ -14,16 +14,17 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from gradelab.checks.evaluate import evaluate
-from gradelab.checks.recording import RECORDING_FILE, Recording
+from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.errors import GradelabError, Unreadable, did_you_mean
-from gradelab.notebooks.choose import choose
 from gradelab.notebooks.code import Program
 from gradelab.notebooks.read import read_notebook
+from gradelab.student.afresh import current_notebooks
 from gradelab.student.display import as_html, as_text, hidden_footer
 from gradelab.student.folder import KeptChecks
 from gradelab.student.history import cells_run
 from gradelab.student.kernel import KernelCode
+from gradelab.student.place import checks_folder, work_folder
 from gradelab.student.policy import HomePolicy, with_their_helpers
 from gradelab.student.saved import SavedWork, notebooks_in
 from gradelab.student.standing import Standing, explained, looked_into, standing_of
@@ -82,9 +83,8 @@ def run_when_done(exercises: list[str], cell: str) -> None:
 def _written(recording: Recording) -> str:
     if not any(c.is_answer and c.is_graded for t in recording.templates for c in t.cells):
         return ""
-    with contextlib.suppress(Unreadable, OSError):
-        paths = notebooks_in(Path(_shell().starting_dir))
-        choices = choose(recording.templates, {path.name: path.read_bytes() for path in paths})
+    with contextlib.suppress(GradelabError, OSError):
+        choices = current_notebooks(_shell(), recording).choices
         return unanswered_note(choice.notebook for choice in choices)
     return ""
 
@@ -114,11 +114,7 @@ def _shell() -> Any:
 
 
 def _folder() -> Path:
-    """The notebook's folder or, for the instructor's source notebook, its release."""
-    here = Path(_shell().starting_dir)
-    release = here.parent.parent / "release" / here.name
-    is_source = not (here / RECORDING_FILE).exists() and os.path.exists(release)
-    return release if is_source else here
+    return checks_folder(_shell())
 
 
 def _standings(
@@ -151,7 +147,7 @@ def _standings(
 def _files_being_run() -> list[Path]:
     """nbgrader does not say which notebook it validates, but the cells run so far do."""
     ran, found = cells_run(_shell()), []
-    for path in notebooks_in(_folder()) if _folder() == Path(_shell().starting_dir) else ():
+    for path in notebooks_in(_folder()) if _folder() == work_folder(_shell()) else ():
         with contextlib.suppress(Unreadable):
             cells = read_notebook(path.name, path.read_bytes())
             code = [

@@ -10,7 +10,7 @@ from gradelab.checks.notebook_code import notes_on, versions_of
 from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
-from gradelab.model.feedback import Feedback, Wording
+from gradelab.model.feedback import Feedback, Note, Wording
 from gradelab.notebooks.choose import choose, is_notebook
 from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.runner.arrangements import better_arrangement
@@ -18,6 +18,7 @@ from gradelab.runner.executed import ExecutedNotebook
 from gradelab.runner.process import PlainProcess
 from gradelab.runner.run_notebook import run_notebook
 from gradelab.runner.session import Session
+from gradelab.student.file_cells import files_unlike
 from gradelab.student.modules import saved_modules
 from gradelab.student.policy import HomePolicy, with_their_helpers
 
@@ -48,6 +49,8 @@ class SavedWork:
         self._modules = saved_modules(folder, recording.templates)
         for choice in self._choices:
             choice.notebook.modules = self._modules
+        cells = (cell for choice in choices for cell in choice.cells)
+        self._unlike_their_cells = files_unlike(cells, folder)
         self._policy = HomePolicy()
         launch = partial(PlainProcess, folder, recording.limits, recording.readable)
         self._start = partial(Session, launch, recording.limits)
@@ -59,6 +62,7 @@ class SavedWork:
         verdicts: dict[str, Verdict] = {}
         missing = (path for path in self._modules.stubs if path not in self._modules.texts)
         self.notes = [Wording.MODULE_MISSING.filled(file=path) for path in missing]
+        self.notes += [Note.UNLIKE_ITS_CELL.filled(file=path) for path in self._unlike_their_cells]
         for choice in self._choices:
             own = [name for name in choice.notebook.template.exercises if name in suite.exercises]
             program = self._modules.program(choice.notebook.code)

@@ -14,10 +14,13 @@ from gradelab.checks.recording import missing
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
 from gradelab.errors import GradelabError
+from gradelab.runner.process import RUNNING
+from gradelab.student.afresh import NOTEBOOKS
 from gradelab.student.display import as_text, hidden_footer
 from gradelab.student.folder import open_folder, require_all
 from gradelab.student.saved import SavedWork, notebooks_in
 from gradelab.student.standing import Progress, Standing, explained, looked_into, standing_of
+from gradelab.student.unpack import STATE_FILE
 from gradelab.student.written import unanswered_note
 
 _NOTES_SHOWN = 4
@@ -32,8 +35,13 @@ def start(config: pytest.Config, conftest: str) -> None:
         )
     if any(isinstance(plugin, ChecksPlugin) for plugin in plugins):
         return  # A `check` cell, which wants only the file's fixtures.
+    if RUNNING in os.environ:  # Or a cell with `!pytest` would start itself without end.
+        pytest.exit("The notebook is already being checked.", returncode=0)
     try:
-        work = SavedWork(folder, open_folder(folder), notebooks_in(folder))
+        paths = notebooks_in(Path(os.environ.get(NOTEBOOKS, folder)))
+        if not paths and (folder / STATE_FILE).exists():
+            raise GradelabError("the notebook is not saved here. In one of its cells, run %pytest")
+        work = SavedWork(folder, open_folder(folder), paths)
     except GradelabError as error:
         _give_up(error)
     config.add_cleanup(work.close)

@@ -170,7 +170,7 @@ def test_the_instructors_copy_reaches_nobody(lab, pages):
     contents = [re.sub(rb"<[^>]+>", b"", path.read_bytes()) for path in files]
     with zipfile.ZipFile(lab.root / "bundles" / f"{LAB}.zip") as bundle:
         contents += map(bundle.read, bundle.namelist())
-        assert b"notebook and layers.py and nn/losses.py" in bundle.read(f"{LAB}/README.txt")
+        assert b"lab.ipynb and layers.py and nn/losses.py" in bundle.read(f"{LAB}/README.txt")
     assert not [content for content in contents if ANSWER.encode() in content]
 
 

@@ -3,18 +3,14 @@
 import json
 import shutil
 import subprocess
-import sys
-import sysconfig
 import zipfile
-from importlib.metadata import distribution
-from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from packaging.requirements import Requirement
 
 from tests.helpers.commands import command, edit, run
+from tests.helpers.environments import bare_environment
 from tests.helpers.frozen_course import (
     BIAS_PENALIZED,
     CHOICE,
@@ -162,24 +158,6 @@ def test_validate_tells_the_truth(folder):
     assert "leftover global" in " ".join(failure.split())
     assert "Traceback" not in failure
     assert "passes all the tests" in after
-
-
-def bare_environment(prefix, names):
-    """A virtual environment that holds these distributions and what they need, and nothing else."""
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", prefix], check=True)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": prefix}))
-    for name in names:
-        installed = distribution(name)
-        for top in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
-            if not (packages / top).exists():
-                (packages / top).symlink_to(installed.locate_file(top))
-        needs = map(Requirement, installed.requires or ())
-        names += [
-            r.name
-            for r in needs
-            if r.name not in names and (not r.marker or r.marker.evaluate({"extra": ""}))
-        ]
-    return prefix / "bin" / "python"
 
 
 def test_the_bundle_works_without_gradelab_fork_or_signals(course, tmp_path):

@@ -12,6 +12,10 @@ class Note(WordingTable):
     NOT_HANDED_IN = "{file} was not handed in."
     GRADED_AS = "Graded {file} as {expected}."
     OTHER_ANSWERS = "Graded {file}, but {others} holds other answers."
+    UNLIKE_ITS_CELL = (
+        "{file} was checked as it is in the folder, and its cell in the notebook differs. Run that "
+        "cell or, if your work is in the file, hand in the file too."
+    )
 
     # Repairs.
     PUT_BACK = "Missing cells were put back: {cells}."

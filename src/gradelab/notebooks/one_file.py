@@ -1,0 +1,79 @@
+"""What a one-file bundle adds to a notebook, and how a reader takes it out again.
+
+Everything is known by its text, since Colab and other editors may drop ids and metadata.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
+
+from gradelab.notebooks.cells import Cell
+from gradelab.notebooks.code import statement_texts
+from gradelab.notebooks.names import binds
+
+SET_UP = "_gradelab_set_up"
+"""The function that the set-up cell defines and calls."""
+PACKED = "gradelab-files:"
+"""Before its argument, which is a zip in URL-safe base64."""
+FILE_MAGIC = "your_file"
+REMARK = "<!-- gradelab -->"
+"""Ends a paragraph that was added to the lesson's prose."""
+PICTURE = "gradelab-was"
+"""The parameter of a picture's data URL that keeps its address in the lesson."""
+
+_PACKED = re.compile(rf"{PACKED}([\w=-]{{20,}})", re.ASCII)
+_FILE_CELL = re.compile(rf"\s*%%{FILE_MAGIC}[ \t]+(.*)\n?")
+_REMARK = re.compile(rf"\n\n> [^\n]{{0,400}}{REMARK}")
+_PICTURE = re.compile(rf"data:[\w/+.-]{{1,40}};{PICTURE}=([^;\s]{{1,999}});base64,[\w+/=]*")
+
+
+class AddedCell(Cell):
+    """One of the bundle's own, without the bundle's text."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileCell(AddedCell):
+    """It holds a file that the student edits, and is no part of the notebook's code."""
+
+    path: str
+    file: bytes
+
+
+def as_file(text: str) -> bytes:
+    """Editors differ in what they leave at the end of a cell."""
+    return text.replace("\r\n", "\n").rstrip().encode(errors="replace") + b"\n"
+
+
+def packed_in(source: str) -> list[str]:
+    return _PACKED.findall(source)
+
+
+def without_additions(cell: Cell) -> Cell:
+    """An added cell is left empty, so that those below it keep their numbers."""
+    source = cell.source
+    if header := _FILE_CELL.match(source):
+        file = as_file(source[header.end() :])
+        return FileCell("code", "", path=header[1].strip(), file=file)
+    if is_set_up(source):
+        return AddedCell("code", _students_part(source))
+    if _only_runs_pytest(source) and not cell.grade_id:
+        return AddedCell("code", "")
+    if REMARK in source or PICTURE in source:
+        source = _PICTURE.sub(lambda found: unquote(found[1]), _REMARK.sub("", source))
+        return replace(cell, source=source)
+    return cell
+
+
+def is_set_up(source: str) -> bool:
+    return SET_UP in source or (PACKED in source and bool(_PACKED.search(source)))
+
+
+def _students_part(set_up: str) -> str:
+    """As in any read-only cell, only their statements that bind a name are kept."""
+    statements = statement_texts(_PACKED.sub(SET_UP, set_up))
+    return "\n\n".join(t for node, t in statements if SET_UP not in t and binds(node, t))
+
+
+def _only_runs_pytest(source: str) -> bool:
+    lines = map(str.split, source.splitlines() if "%pytest" in source else ())
+    return {words[0] for words in lines if words and words[0][0] != "#"} == {"%pytest"}
