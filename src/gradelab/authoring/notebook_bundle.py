@@ -75,7 +75,7 @@ def notebook_bundle(release: Release) -> bytes:
 
 def unpacked(bundle: bytes) -> dict[str, bytes]:
     """All that a student can get out of it: the packed files, and each cell's text."""
-    files = {}
+    files: dict[str, bytes] = {}
     for number, cell in enumerate(cells_of(json.loads(bundle)), start=1):
         text = cell.source
         for packed in packed_in(cell.source):

@@ -124,7 +124,9 @@ def bundle(
     release, advice = prepare(course, name), "Give it to your students."
     if gradescope:
         file = f"{name}-gradescope.zip"
-        content = gradescope_bundle(release.spec, course.has_line_hints(name))
+        content = gradescope_bundle(
+            release.spec, course.has_line_hints(name), course.settings.limits
+        )
         advice = "It holds the answers: upload it only as the autograder."
     elif notebook:
         file, content = f"{name}.ipynb", notebook_bundle(release)

@@ -14,6 +14,7 @@ from typing import Protocol
 
 import gradelab
 from gradelab.errors import GradelabError
+from gradelab.model.credentials import without_credentials
 from gradelab.model.limits import Limits
 from gradelab.runner.wire import read_frame
 
@@ -64,10 +65,11 @@ class PlainProcess:
         own = SETTINGS | {"TMPDIR": self._temporary.name}
         # In a bundle the package lies beside the notebook and is not installed.
         path = [str(Path(gradelab.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
+        own["PYTHONPATH"] = os.pathsep.join(filter(None, path))
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", "gradelab.runner.serve", settings],
             cwd=folder,
-            env=os.environ | own | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
+            env=without_credentials(os.environ) | own,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

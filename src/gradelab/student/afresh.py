@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -10,8 +11,6 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from IPython.utils.process import arg_split
 
 from gradelab.checks.recording import Recording
 from gradelab.errors import GradelabError, Unreadable
@@ -40,8 +39,8 @@ class Notebooks:
 
 def run_pytest(shell: Any, line: str) -> None:
     try:
-        print(_output_of_pytest(shell, arg_split(line, posix=True)), end="")
-    except GradelabError as error:
+        print(_output_of_pytest(shell, shlex.split(line, comments=True)), end="")
+    except (GradelabError, ValueError) as error:  # The latter for an open quote.
         print(f"Nothing was checked: {error}", file=sys.stderr)
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
