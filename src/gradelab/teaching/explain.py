@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
+from gradelab.gradebook.credits import credited
 from gradelab.gradebook.snapshot import read_snapshot
 from gradelab.model.explanation import Explanation, Failure
 from gradelab.model.feedback import in_words
@@ -40,6 +41,7 @@ class Explained:
 
 def explain_assignment(course: Course, name: str, wanted: Sequence[str] = ()) -> Explained:
     """For the wanted students, or else for everyone."""
+    wanted = [student for typed in wanted for student in course.people.named(typed, name)]
     assignment = LoadedAssignment.for_feedback(course, name)
     run = _dry_run(assignment, wanted)
     exercises = explain_results(assignment, run.results.values())
@@ -66,7 +68,7 @@ def explain_results(
 
 def _dry_run(assignment: LoadedAssignment, wanted: Sequence[str]) -> GradingRun:
     course, name = assignment.course, assignment.name
-    absent = set(wanted) - set(course.students(name))
+    absent = set(wanted).difference(*credited(course, name).values())
     missing = sorted(absent.intersection(_roster(assignment))) if absent else []
     others = [student for student in wanted if student not in missing]
     if missing and not others:

@@ -1,0 +1,53 @@
+"""How far an assignment has come, and what in it waits for a person."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from gradelab.course.layout import Course
+from gradelab.gradebook.reading import Reading
+from gradelab.marking import queue
+from gradelab.marking.desk import Desk
+from gradelab.marking.questions import Question
+from gradelab.model.grades import StudentGrade
+from gradelab.teaching.assignment import LoadedAssignment
+from gradelab.teaching.grades import read_grades
+from gradelab.teaching.progress import Attention, Concern, Progress, progress_of
+from gradelab.teaching.quick_grades import quick_grades
+
+
+@dataclass(frozen=True)
+class Overview:
+    progress: Progress
+    grades: dict[str, StudentGrade] = field(default_factory=dict)
+    written: list[tuple[Question, queue.Progress]] = field(default_factory=list)
+    exercises: list[Question] = field(default_factory=list)
+
+    @property
+    def concerns(self) -> list[list[Attention]]:
+        """Those with one cause together, since a changed check makes a whole class stale."""
+        alike: dict[tuple[Concern, str], list[Attention]] = defaultdict(list)
+        for each in self.progress.attention:
+            alike[each.concern, each.cause].append(each)
+        return sorted(alike.values(), key=lambda group: list(Concern).index(group[0].concern))
+
+
+def at_a_glance(course: Course, name: str, desk: Desk | None) -> Overview:
+    """Its grades lack hints and outcomes. There is no desk while nothing is graded."""
+    grades, _ = quick_grades(Reading.of_term(course, [name], keep_copy=False), name)
+    return _overview(course, name, desk, grades)
+
+
+def in_full(course: Course, name: str, desk: Desk | None) -> Overview:
+    if not desk:
+        return at_a_glance(course, name, desk)
+    return _overview(course, name, desk, read_grades(LoadedAssignment.for_reading(course, name)))
+
+
+def _overview(course: Course, name: str, desk: Desk | None, grades: list[StudentGrade]) -> Overview:
+    questions = desk.questions() if desk else []
+    return Overview(
+        progress_of(course, name, grades),
+        {grade.student: grade for grade in grades},
+        [(each, desk.progress(each.key)) for each in questions if desk and each.manual],
+        [each for each in questions if not each.manual],
+    )

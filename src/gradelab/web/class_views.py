@@ -1,0 +1,95 @@
+"""The pages about a whole class: the course, an assignment, its students, its wrong code."""
+
+import time
+from dataclasses import replace
+from http import HTTPStatus
+
+from markupsafe import Markup
+
+from gradelab.errors import GradelabError
+from gradelab.marking import wrong_code as grouping
+from gradelab.marking.overview import Overview, at_a_glance, in_full
+from gradelab.teaching.grades import read_grades, with_todays_hints
+from gradelab.web.addresses import Address
+from gradelab.web.rendering import fragment, page
+from gradelab.web.visit import Reply, Visit
+
+_SECONDS_BEFORE_SHOWING = 0.3
+
+
+def overview(visit: Visit) -> Reply:
+    """A large course is shown before all of it is read. The page then asks for the other cards."""
+    end = time.monotonic() + _SECONDS_BEFORE_SHOWING
+    cards = {
+        name: _card(visit, name) if time.monotonic() < end else None
+        for name in visit.site.course.assignments()
+    }
+    return page(visit, "overview.html", cards=cards)
+
+
+def card(visit: Visit) -> Reply:
+    return Reply.json({"html": _card(visit, visit.name)})
+
+
+def _card(visit: Visit, name: str) -> Markup:
+    try:
+        found, error = at_a_glance(visit.site.course, name, visit.site.desk_if_graded(name)), ""
+    except GradelabError as problem:  # One broken assignment must not hide the others.
+        found, error = None, str(problem)
+    names = visit.names_in(name)
+    return Markup(fragment(visit, "card.html", name=name, overview=found, error=error, names=names))
+
+
+def _in_full(visit: Visit) -> Overview:
+    return in_full(visit.site.course, visit.name, visit.site.desk_if_graded(visit.name))
+
+
+def assignment(visit: Visit) -> Reply:
+    found, desk = _in_full(visit), visit.site.desk_if_graded(visit.name)
+    return page(
+        visit,
+        "assignment.html",
+        overview=found,
+        groups=grouping.groups_by_cell(found.grades.values()),
+        changes=desk.history("") if desk else [],
+    )
+
+
+def students(visit: Visit) -> Reply:
+    """A search is posted, so that the name stays out of the address."""
+    grades = list(_in_full(visit).grades.values())
+    names, wanted = visit.names, visit.fields.get("find", "").casefold().split()
+    grades = [
+        grade
+        for grade in grades
+        for known_as in [f"{grade.student} {grade.name} {names.label(grade.student)}".casefold()]
+        if all(word in known_as for word in wanted)
+    ]
+    if wanted and len(grades) == 1 and grades[0].result:
+        address = visit.url(Address.STUDENT, label=names.label(grades[0].student))
+        return Reply(status=HTTPStatus.SEE_OTHER, headers={"Location": address})
+    # Whoever searches by name has to tell those who were found apart.
+    names = replace(names, shown=names.shown or bool(wanted))
+    grades.sort(key=lambda grade: names.of(grade.student, grade.name).casefold())
+    return page(visit, "students.html", grades=grades, names=names, is_search=bool(wanted))
+
+
+def wrong_code(visit: Visit) -> Reply:
+    question, names = visit.question, visit.names
+    grades = with_todays_hints(visit.assignment, read_grades(visit.assignment))
+    groups = grouping.groups_by_cell(grades).get(visit.key, [])
+    marks = visit.desk.marks(visit.key, [student for each in groups for student in each.students])
+    wanted = visit.fields.get("group", "")
+    chosen = (each for each in groups if wanted in map(names.label, each.students))
+    group = next(chosen, groups[0] if groups else None)
+    return page(
+        visit,
+        "wrong_code.html",
+        question=question,
+        groups=[(each, grouping.usually_said(each.students, marks)) for each in groups],
+        group=group,
+        versions=grouping.versions(visit.assignment, group) if group else [],
+        marks=marks,
+        by_hand=grouping.ByHand.of,
+        full_names={grade.student: grade.name for grade in grades},
+    )

@@ -1,0 +1,116 @@
+"""Marking by question: the page, and the answers that its script asks for."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Any
+
+from gradelab.marking.answers import Answer
+from gradelab.web.addresses import Address
+from gradelab.web.rendering import fragment, page, prose_for
+from gradelab.web.visit import Reply, Visit
+
+
+class Move(StrEnum):
+    STAY = auto()
+    UNMARKED = auto()
+    EARLIER = auto()
+    LATER = auto()
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    label: str = ""
+    move: Move = Move.STAY
+    claim: bool = True
+
+
+def question(visit: Visit) -> Reply:
+    written = [each for each in visit.desk.questions() if each.manual]
+    return page(
+        visit,
+        "question.html",
+        question=visit.question,
+        following=next(
+            (q for q in written if q.key != visit.key and visit.desk.progress(q.key).left), None
+        ),
+        guidance=visit.desk.rubric(visit.key).guidance,
+        prose=prose_for(visit),
+    )
+
+
+def answers(visit: Visit) -> Reply:
+    rubric = visit.desk.rubric(visit.key)
+    item = next((each for each in rubric.items if str(each.id) == visit.fields.get("item")), None)
+    found = [a for a in visit.desk.answers(visit.key) if not item or item.id in a.mark.items]
+    return page(
+        visit,
+        "answers.html",
+        question=visit.question,
+        progress=visit.desk.progress(visit.key),
+        answers=found,
+        rubric=rubric,
+        item=item,
+        prose=prose_for(visit),
+    )
+
+
+def open_answer(visit: Visit) -> Reply:
+    answer = _answer(visit, visit.sent(_Wanted))
+    reply = _standing(visit, answer)
+    if answer:
+        prose = prose_for(visit, answer.student)
+        reply["html"] = fragment(visit, "answer.html", answer=answer, prose=prose)
+    return Reply.json(reply)
+
+
+def _answer(visit: Visit, wanted: _Wanted) -> Answer | None:
+    desk, label = visit.desk, wanted.label
+    if wanted.move is Move.UNMARKED or (wanted.move is Move.STAY and not label):
+        return desk.next_answer(visit.key, visit.marker, after=label)
+    if wanted.move is not Move.STAY:
+        labels = [each.label for each in desk.answers(visit.key)]
+        if not labels:
+            return None
+        same = desk.answer(visit.key, label).seen if label else {}
+        place = next((i for i, each in enumerate(labels) if each in same), 0)
+        label = labels[(place + (1 if wanted.move is Move.LATER else -1)) % len(labels)]
+    return desk.answer(visit.key, label, visit.marker)
+
+
+def standing(visit: Visit) -> Reply:
+    """For an open page, every few seconds. It keeps its claim only while someone works there."""
+    wanted = visit.sent(_Wanted)
+    marker = visit.marker if wanted.claim else ""
+    answer = visit.desk.answer(visit.key, wanted.label, marker) if wanted.label else None
+    return Reply.json(_standing(visit, answer))
+
+
+def _standing(visit: Visit, answer: Answer | None = None) -> dict[str, Any]:
+    """All that the page shows but the answer's text. It holds no name."""
+    desk, key, prose = visit.desk, visit.key, prose_for(visit)
+    rubric, uses, progress = desk.rubric(key), desk.uses(key), desk.progress(key)
+    return {
+        "scoring": rubric.scoring,
+        "items": [
+            {
+                "item": item,
+                "html": str(prose(item.text)),
+                "uses": uses.get(item.id, 0),
+                "url": visit.url(Address.ANSWERS, item=item.id),
+            }
+            for item in rubric.items
+        ],
+        "progress": {"total": progress.total, "marked": progress.marked, "left": progress.left},
+        "answer": answer
+        and {
+            "label": answer.label,
+            "mark": answer.mark,
+            "seen": answer.seen,
+            "holder": "" if answer.held_by == visit.marker else answer.held_by,
+        },
+    }
+
+
+def leave(visit: Visit) -> Reply:
+    visit.desk.release(visit.marker)
+    return Reply.json({})

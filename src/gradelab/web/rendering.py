@@ -1,0 +1,64 @@
+"""Fill in the templates. Jinja escapes every value but what a sanitizer has made."""
+
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from gradelab.marking.marks import MarkState
+from gradelab.marking.work import Showing
+from gradelab.model.states import GradingState, Lateness
+from gradelab.reports.markup import Prose, templates_of
+from gradelab.web.addresses import Address
+from gradelab.web.outputs import outputs_html
+from gradelab.web.visit import Reply, Visit
+
+
+def _words(state: object) -> str:
+    return str(state).replace("_", " ")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _time(utc: datetime) -> Markup:
+    """The page's script turns it into the reader's own time."""
+    tag = Markup('<time datetime="{}Z">{} UTC</time>')
+    return tag.format(f"{utc:%Y-%m-%dT%H:%M:%S}", f"{utc:%Y-%m-%d %H:%M}")
+
+
+def _duration(seconds: float) -> str:
+    span = timedelta(seconds=seconds)
+    hours, rest = divmod(span.seconds, 3600)
+    amounts = {"day": span.days, "hour": hours, "minute": rest // 60}
+    return " ".join(_counted(n, unit) for unit, n in amounts.items() if n) or "under a minute"
+
+
+_PAGES = templates_of("gradelab.web")
+_PAGES.filters.update(
+    words=_words, counted=_counted, time=_time, duration=_duration, outputs=outputs_html
+)
+_PAGES.globals.update(
+    {each.__name__: each for each in (Address, GradingState, Lateness, MarkState, Showing)}
+)
+
+
+def fragment(visit: Visit, template: str, **values: Any) -> str:
+    return _PAGES.get_template(template).render(values, visit=visit, url=visit.url)
+
+
+def page(visit: Visit, template: str, status: HTTPStatus = HTTPStatus.OK, **values: Any) -> Reply:
+    content = fragment(visit, template, **values).encode(errors="replace")
+    return Reply(content, status, {"Content-Type": "text/html; charset=utf-8"})
+
+
+def prose_for(visit: Visit, student: str = "", folder: Path | None = None) -> Prose:
+    """One for each student, since their text can define macros."""
+    course = visit.site.course
+    cells = (cell for template in visit.assignment.spec.templates for cell in template.cells)
+    lesson = [cell.released for cell in cells if cell.kind == "markdown"]
+    own = course.path("submitted", visit.name, student) if student else folder
+    return Prose(lesson, own, course.path("source", visit.name))

@@ -1,0 +1,109 @@
+// The list of a question's rubric items, and the dialog that edits one.
+"use strict";
+
+class RubricList {
+  // `page` has `toggle(id)` and `refresh()`.
+  constructor(urls, page) {
+    Object.assign(this, { urls, page, entries: [], isChoosing: false });
+    const form = byId("item-form");
+    byId("add").onclick = () => this.edit(null);
+    byId("choose").onclick = () => this.choose(!this.isChoosing);
+    byId("item-cancel").onclick = () => byId("editor").close();
+    byId("item-delete").onclick = () => this.submit({ delete: true });
+    byId("editor").onclose = () => byId("editor").open || this.draft.drop();
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      this.submit({});
+    };
+    byId("scoring").onchange = ({ target }) =>
+      request(urls.scoring, target.value).then(page.refresh, (failure) => say(failure.message));
+  }
+
+  get items() {
+    return this.entries.map(({ item }) => item);
+  }
+
+  update({ items: entries, scoring }) {
+    const looks = (list) => JSON.stringify(list.map(({ item }) => item));
+    const isSame = looks(entries) === looks(this.entries);
+    this.entries = entries;
+    byId("scoring").value = scoring;
+    byId("no-items").hidden = entries.length > 0;
+    byId("choose").hidden = entries.length === 0;
+    if (!isSame) byId("items").replaceChildren(...entries.map((entry, i) => this.row(entry, i)));
+  }
+
+  row({ item, html }, index) {
+    const row = byId("item").content.firstElementChild.cloneNode(true);
+    const [toggle, edit] = row.querySelectorAll("button");
+    const key = index < 20 ? `${index < 10 ? "" : "⇧"}${(index + 1) % 10}` : "";
+    toggle.dataset.key = toggle.querySelector("kbd").textContent = key;
+    toggle.querySelector(".worth").textContent = signed(item.points);
+    toggle.classList.toggle("deduction", item.points < 0);
+    toggle.classList.toggle("extra", item.extra);
+    fill(toggle.querySelector(".words"), html);
+    toggle.onclick = () => (this.isChoosing ? this.edit(item.id) : this.page.toggle(item.id));
+    edit.onclick = () => this.edit(item.id);
+    edit.setAttribute("aria-label", `Edit item ${index + 1}`);
+    return row;
+  }
+
+  showApplied(ids) {
+    byId("items").querySelectorAll(".toggle").forEach((toggle, index) => {
+      toggle.setAttribute("aria-pressed", ids.includes(this.items[index].id));
+    });
+  }
+
+  choose(isChoosing) {
+    this.isChoosing = isChoosing;
+    byId("choose").setAttribute("aria-pressed", isChoosing);
+    say(isChoosing ? "Which item? Press its number." : "");
+  }
+
+  edit(id) {
+    this.choose(false);
+    const entry = this.entries.find(({ item }) => item.id === id);
+    const { text, points, extra } = byId("item-form").elements;
+    this.seen = entry?.item ?? null;
+    text.value = this.seen?.text ?? "";
+    points.value = this.seen?.points ?? "";
+    points.placeholder = byId("scoring").value === "add" ? "0.5" : "-0.5";
+    extra.checked = this.seen?.extra ?? false;
+    byId("editor-title").textContent = entry ? "Edit the item" : "Add an item";
+    byId("item-delete").hidden = !entry;
+    byId("item-uses").hidden = !entry?.uses;
+    byId("item-uses").href = entry?.url ?? "";
+    byId("item-uses").textContent = `A change goes to everyone who has it: ${entry?.uses} so far.`;
+    this.draft = new Draft(byId("item-form"), `${this.urls.item} ${id}`);
+    this.draft.restore();
+    byId("editor").showModal();
+  }
+
+  reopenUnsaved() {
+    const ids = [null, ...this.items.map(({ id }) => id)];
+    const unsaved = ids.find((id) => kept.get(`draft ${this.urls.item} ${id}`));
+    if (unsaved !== undefined) this.edit(unsaved);
+  }
+
+  submit(more) {
+    const { text, points, extra } = byId("item-form").elements;
+    const item = { text: text.value, points: points.valueAsNumber || 0, extra: extra.checked };
+    keys.holdDuring(async () => {
+      await outbox.send();
+      const reply = await this.draft.send(this.urls.item, { ...item, seen: this.seen, ...more });
+      if (reply instanceof Failure) return this.showNewer();
+      byId("editor").close();
+      await this.page.refresh();
+      return true;
+    });
+  }
+
+  // After someone else's edit, which saving again then replaces.
+  async showNewer() {
+    await this.page.refresh().catch(() => {});
+    const now = this.items.find(({ id }) => id === this.seen?.id) ?? null;
+    if (JSON.stringify(now) === JSON.stringify(this.seen)) return;
+    this.seen = now;
+    if (now) this.draft.problem.append(`\nIt is now “${now.text}”, ${signed(now.points)}.`);
+  }
+}

@@ -1,0 +1,83 @@
+"""The pages about one student: their marks, why their code failed, and their files."""
+
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
+
+from gradelab.marking.student_page import grade_of, student_page
+from gradelab.marking.work import Showing, WorkFile, preview, work_files
+from gradelab.model.grades import StudentGrade
+from gradelab.reports.markup import data_url
+from gradelab.teaching.attempts import listed
+from gradelab.web.outputs import picture
+from gradelab.web.rendering import fragment, page, prose_for
+from gradelab.web.visit import NotFound, Reply, Visit
+
+
+def student(visit: Visit) -> Reply:
+    desk = visit.site.desk_if_graded(visit.name)
+    found = student_page(visit.assignment, desk, visit.student, visit.owner)
+    return page(visit, "student.html", page=found, prose=prose_for(visit, visit.owner))
+
+
+def explanation(visit: Visit) -> Reply:
+    result = grade_of(visit.assignment, visit.student).result
+    found = visit.site.explanations(visit.assignment, result) if result else {}
+    if not (wanted := found.get(visit.fields.get("title", ""))):
+        raise NotFound(f"This is not graded as it is now. Run: gradelab grade {visit.name}")
+    return Reply.json({"html": fragment(visit, "explanation.html", explanation=wanted)})
+
+
+def work(visit: Visit) -> Reply:
+    grade = grade_of(visit.assignment, visit.student)
+    folder = _folder(visit)
+    files = _files(visit, grade, folder)
+    shown = _chosen(visit, files) if files else None
+    content = preview(shown) if shown else None
+    is_picture = content and content.showing is Showing.PICTURE
+    return page(
+        visit,
+        "work.html",
+        grade=grade,
+        attempt=visit.fields.get("attempt", ""),
+        files=files,
+        shown=shown,
+        preview=content,
+        picture=picture(data_url(shown.mime, content.content))
+        if shown and content and is_picture
+        else None,
+        prose=prose_for(visit, folder=shown.path.parent if shown else None),
+    )
+
+
+def file(visit: Visit) -> Reply:
+    """Only ever to be saved: opened here, a page or an SVG could act as the marker."""
+    grade = grade_of(visit.assignment, visit.student)
+    chosen = _chosen(visit, _files(visit, grade, _folder(visit)))
+    name = visit.names.within(PurePosixPath(chosen.name).name, grade.student, grade.name)
+    headers = {
+        "Content-Type": "application/octet-stream",
+        "Content-Disposition": f"attachment; filename*=utf-8''{quote(name, '', errors='replace')}",
+        "Content-Security-Policy": "default-src 'none'; sandbox",
+    }
+    return Reply(chosen.path, headers=headers)
+
+
+def _folder(visit: Visit) -> Path:
+    store = visit.assignment.store
+    if not (number := visit.fields.get("attempt")):
+        return store.history.submitted(visit.owner)
+    for each in listed(store, visit.owner):
+        if str(each.attempt.number) == number:
+            return each.folder
+    raise NotFound("There is no such attempt.")
+
+
+def _files(visit: Visit, grade: StudentGrade, folder: Path) -> list[WorkFile]:
+    return work_files(visit.assignment.spec, folder, grade.result.files if grade.result else {})
+
+
+def _chosen(visit: Visit, files: list[WorkFile]) -> WorkFile:
+    for each in files:
+        if visit.fields.get("file") in (each.id, None):
+            return each
+    raise NotFound("There is no such file in this work.")
