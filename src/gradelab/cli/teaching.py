@@ -8,8 +8,10 @@ from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course, printable
+from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course
+from gradelab.cli.lists import ShowAll, some_lines
 from gradelab.errors import WrongCall
+from gradelab.model.credentials import CANVAS_TOKEN
 
 Students = Annotated[
     list[str] | None,
@@ -37,35 +39,57 @@ def collect(
             show_default=False,
         ),
     ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(help="Moodle's grading worksheet, for the times.", show_default=False),
+    ] = None,
+    canvas: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help=f"Fetch from this assignment's page on Canvas, with the token in {CANVAS_TOKEN}.",
+            show_default=False,
+        ),
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Take a download that looks like another assignment's.")
     ] = False,
+    show_all: ShowAll = False,
 ) -> None:
-    """Keep every attempt, from the exchange or a download, and put the latest in submitted/."""
+    """Keep every attempt, from the exchange or a platform, and put the latest in submitted/."""
     course = open_course()
     name = course.assignment(assignment)
+    if canvas is not None and (download or sheet):
+        raise WrongCall("--canvas fetches the work itself. Give either that or a download.")
+    if sheet and not download:
+        raise WrongCall("--sheet dates a download from Moodle. Give that zip or folder too.")
+    for path in filter(None, (download, sheet)):
+        if not path.exists():
+            raise WrongCall(f"There is no {path}. Give the file or folder that you downloaded.")
+    from gradelab.teaching.collect import Collected, collect_canvas, collect_download
 
-    if download and not download.exists():
-        raise WrongCall(f"There is no {download}. Give the zip or folder that you downloaded.")
-    if download:
-        from gradelab.teaching.collect import collect_download
-
-        got = collect_download(course, name, download, force=force)
-        source, intake, unplaced = got.platform, got.intake, got.unplaced
+    if canvas is not None:
+        got = collect_canvas(course, name, canvas, force=force)
+    elif download:
+        got = collect_download(course, name, download, sheet, force=force)
     else:
         from gradelab.teaching import exchange
 
-        source, intake, unplaced = "The exchange", exchange.collect(course, name), []
-    print(f"{source}: {counted(intake.students, 'student')}, {intake.changed} new or changed.")
-    notes = [notice.text for notice in intake.notices if not notice.needs_attention]
-    problems = [notice.text for notice in intake.notices if notice.needs_attention]
-    problems += [f"Not placed: {file}" for file in unplaced]
-    for line in (*notes, *problems):
-        print(printable(line))
+        got = Collected("The exchange", [], exchange.collect(course, name), [])
+    intake = got.intake
+    print(
+        f"{got.platform}: {counted(intake.students, 'student')}, {intake.changed} new or changed."
+    )
+    notices = sorted(intake.notices, key=lambda notice: notice.needs_attention)
+    lines: list[tuple[object, str]] = [("the class", line) for line in got.of_the_class]
+    lines += [(notice.event, notice.text) for notice in notices]
+    lines += [("unplaced", f"Not placed: {file}") for file in got.unplaced]
+    for line in some_lines(lines, show_all):
+        print(line)
     count = len(course.students(name))
     step = f"Next: gradelab grade {name}" if count else f"Students run: nbgrader submit {name}"
     print(f"{counted(count, 'submission')} of {name}. {step}")
-    finish(problems or not count)
+    finish(got.unplaced or any(notice.needs_attention for notice in notices) or not count)
 
 
 def grade(

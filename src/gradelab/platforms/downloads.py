@@ -1,6 +1,7 @@
 """Turn a platform's bulk download into its students' hand-ins, without reading it into memory."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
@@ -23,6 +24,8 @@ from gradelab.platforms.unpack import Tree, unpack
 
 __all__ = ["Download", "Handin", "Person", "read_download"]
 
+ROOM = Room(mb=20_000, files=100_000)
+
 
 @dataclass
 class Handin:
@@ -34,11 +37,12 @@ class Handin:
     originals: dict[str, Path]
     """Whatever else the download holds of this attempt, such as those zips."""
     submitted: datetime | None
-    """Naive local time, as the platform wrote it."""
+    """Naive local time, as a download writes it; in UTC from Canvas's API."""
     late: bool
     serial: int
     modified: float
     """The date of its newest file, which may be no more than the time of the download."""
+    login: str = ""
 
 
 @dataclass
@@ -48,10 +52,12 @@ class Download:
     """Every attempt, by student and then from the earliest."""
     unplaced: list[str]
     """One line for each file: its name, then why."""
+    is_dated: bool = False
+    """Whether its times come from a sheet, which may be older than the work."""
 
 
 @dataclass(frozen=True)
-class _Entry:
+class LabelledFile:
     path: str
     label: Label
     content: Path
@@ -59,7 +65,7 @@ class _Entry:
 
 @dataclass
 class _Attempt:
-    entries: list[_Entry] = field(default_factory=list)
+    entries: list[LabelledFile] = field(default_factory=list)
     """The newest first."""
     tree: Tree[Path] = field(default_factory=Tree)
 
@@ -70,7 +76,7 @@ class _Attempt:
 
 
 def read_download(
-    path: Path, scratch: Path, max_mb: float = 20_000, max_files: int = 100_000
+    path: Path, scratch: Path, max_mb: float = ROOM.mb, max_files: int = ROOM.files
 ) -> Download:
     """Read a zip or a folder. The limits count unpacked files, students' own zips included."""
     room = Room(max_mb, max_files)
@@ -89,13 +95,24 @@ def read_download(
             f"No file of {path} could be placed ({unplaced[0]}). Download one assignment's "
             f"submissions again, with {naming.platform} set to English."
         )
+    return assemble(naming.platform, students, unplaced, room, scratch)
+
+
+def assemble(
+    platform: str,
+    students: Iterable[list[LabelledFile]],
+    unplaced: list[str],
+    room: Room,
+    scratch: Path,
+) -> Download:
+    """From each student's files to their attempts."""
     handins = []
     for entries in students:
         for attempt in _attempts(entries, unplaced):
             contents, room, complaints = unpack(attempt.tree, room, scratch)
             handins.append(handin := _handin(attempt.entries, contents))
             unplaced += [f"{handin.student}/{complaint}" for complaint in complaints]
-    return Download(naming.platform, sorted(handins, key=lambda h: h.student), sorted(unplaced))
+    return Download(platform, sorted(handins, key=lambda h: h.student), sorted(unplaced))
 
 
 def _read(path: Path, room: Room, scratch: Path) -> FilesOnDisk:
@@ -115,7 +132,7 @@ def _read(path: Path, room: Room, scratch: Path) -> FilesOnDisk:
 
 def _by_student(
     files: FilesOnDisk, naming: Naming, outer: str
-) -> tuple[list[list[_Entry]], list[str]]:
+) -> tuple[list[list[LabelledFile]], list[str]]:
     read = naming.reader({n.removeprefix(outer): c for n, c in files if n.startswith(outer)})
     students = defaultdict(list)
     unplaced = []
@@ -126,13 +143,13 @@ def _by_student(
             if not path.startswith(outer) or not (found := naming.pattern.fullmatch(name)):
                 raise Refused(f"not named like the rest of this {naming.platform} download")
             label = read(found)
-            students[label.person.id].append(_Entry(path, label, content))
+            students[label.person.id].append(LabelledFile(path, label, content))
         except Refused as cause:
             unplaced.append(f"{path}: {cause}")
     return list(students.values()), unplaced
 
 
-def _attempts(entries: list[_Entry], unplaced: list[str]) -> list[_Attempt]:
+def _attempts(entries: list[LabelledFile], unplaced: list[str]) -> list[_Attempt]:
     """One student's attempts, from the earliest."""
     newest_first = sorted(
         entries, key=lambda e: (e.label.submitted or datetime.min, e.label.serial), reverse=True
@@ -154,7 +171,7 @@ def _attempts(entries: list[_Entry], unplaced: list[str]) -> list[_Attempt]:
     return attempts[::-1]
 
 
-def _handin(entries: list[_Entry], contents: dict[str, Path]) -> Handin:
+def _handin(entries: list[LabelledFile], contents: dict[str, Path]) -> Handin:
     # A student's own timestamp.txt must not pass for the platform's word.
     files = {n: path for n, path in contents.items() if n.partition("/")[0] not in RECEIPTS}
     placed, label = set(files.values()), entries[0].label
@@ -168,4 +185,5 @@ def _handin(entries: list[_Entry], contents: dict[str, Path]) -> Handin:
         label.late,
         label.serial,
         modified=max(entry.content.stat().st_mtime for entry in entries),
+        login=label.login,
     )

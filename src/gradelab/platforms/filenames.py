@@ -9,7 +9,14 @@ from datetime import datetime
 from pathlib import Path
 
 from gradelab.archive import Refused
-from gradelab.platforms.people import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Person
+from gradelab.platforms.people import (
+    BLACKBOARD,
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    Person,
+    moodle_upload_prefix,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class Label:
     late: bool = False
     serial: int = 0
     """Rises with each upload, on a platform that gives no times."""
+    login: str = ""
 
 
 Reader = Callable[[re.Match[str]], Label]
@@ -48,10 +56,19 @@ _BLACKBOARD = re.compile(
     r"(?P<stem>[^/]+?_[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>(?:(?! - )[^/])*\d{4}[^/]*?)"
+    r"(?P<id>\d+)-\d+ - "
+    # Some sites put a username before the name.
+    r"(?:(?P<login>[a-z]+|[^/\s]*[\d.@_][^/\s]*) - (?=[^/\d]+?- ))?"
+    r"(?P<name>[^/]+?) ?- (?P<time>(?:(?! - )[^/])*\d{4}[^/]*?)"
     r"(?:/| - )(?P<file>.+)"
 )
-_BRIGHTSPACE_TIME = re.compile(r"(.+\d{4})\s+(\d\d?)\D?(\d\d)\s*([AP]M)?", re.IGNORECASE)
+_ENGLISH_TIME = re.compile(
+    r"(?:[a-z]+day )?(?P<day>.*\d{4}.*?)(?: at |[ T])"
+    # Brightspace's clock has no colon, and strptime would take 122 for 12:02.
+    r"(?P<hour>\d\d?)\D?(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[AP]M)?",
+    re.IGNORECASE,
+)
+_DAYS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 
 
 def _canvas(found: re.Match[str]) -> Label:
@@ -66,8 +83,7 @@ def _canvas(found: re.Match[str]) -> Label:
 
 
 def _moodle(found: re.Match[str]) -> Label:
-    # Old versions need the last underscore, and new ones accept it.
-    prefix = f"{found['name'].replace('_', ' ')}_{found['id']}_assignsubmission_file_/"
+    prefix = moodle_upload_prefix(found["name"], found["id"])
     return Label(Person(MOODLE, found["id"], found["name"], prefix), found["file"])
 
 
@@ -91,29 +107,36 @@ def _blackboard(files: Mapping[str, Path]) -> Reader:
         if username in ("", found["stem"]):
             raise Refused("the download mixes assignments")
         person = Person(BLACKBOARD, username, names.get(found["stem"], ""))
-        return Label(person, found["file"], _time(found["time"], ["%Y-%m-%d-%H-%M-%S"]))
+        return Label(
+            person, found["file"], _time(found["time"], ["%Y-%m-%d-%H-%M-%S"], found["time"])
+        )
 
     return read
 
 
 def _brightspace(found: re.Match[str]) -> Label:
-    time = found["time"]
-    # The clock has no colon, and strptime would take 122 for 12:02.
-    if parts := _BRIGHTSPACE_TIME.fullmatch(time):
-        time = f"{parts[1].replace(',', '')} {parts[2]}:{parts[3]}{parts[4] or ''}"
-    days = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y")
-    submitted = _time(time, [f"{day} {clock}" for day in days for clock in ("%I:%M%p", "%H:%M")])
-    prefix = found.string[: found.start("file")]
-    return Label(Person(BRIGHTSPACE, found["id"], found["name"], prefix), found["file"], submitted)
+    person = Person(BRIGHTSPACE, found["id"], found["name"], found.string[: found.start("file")])
+    return Label(person, found["file"], english_time(found["time"]), login=found["login"] or "")
 
 
-def _time(text: str, formats: Iterable[str]) -> datetime:
+def english_time(text: str) -> datetime:
+    """Never a date such as 01/02/2027, whose order differs from one country to the next."""
+    if not (parts := _ENGLISH_TIME.fullmatch(" ".join(text.replace(",", " ").split()))):
+        return _time(text, [], text)
+    # Moodle has written 22:15 PM.
+    half = parts["half"] if 0 < int(parts["hour"]) <= 12 else None
+    clock = f"{parts['hour']}:{parts['minute']}:{parts['second'] or 0}{half or ''}"
+    formats = [f"{day} {'%I:%M:%S%p' if half else '%H:%M:%S'}" for day in _DAYS]
+    return _time(f"{parts['day']} {clock}", formats, text)
+
+
+def _time(text: str, formats: Iterable[str], as_written: str) -> datetime:
     for spelling in formats:
         try:
             return datetime.strptime(text, spelling)
         except ValueError:
             continue
-    raise Refused(f"{text!r} is not a date in English")
+    raise Refused(f"{as_written!r} is not a date in English")
 
 
 # Canvas comes last because its pattern is loose enough to fit some of the others' names.

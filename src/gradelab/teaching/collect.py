@@ -1,6 +1,9 @@
-"""Collect a learning platform's download."""
+"""Collect from a learning platform: its download, or Canvas's API."""
 
-from dataclasses import dataclass
+import contextlib
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC
 from itertools import groupby
 from pathlib import Path
@@ -8,14 +11,20 @@ from zoneinfo import ZoneInfo
 
 from gradelab.course.files import digest_on_disk
 from gradelab.course.layout import Course
+from gradelab.course.stored import make_private
 from gradelab.course.submissions import TIMESTAMP_FILE
 from gradelab.course.timestamps import spelt, zone_named
-from gradelab.errors import GradelabError
+from gradelab.errors import GradelabError, WrongCall
 from gradelab.gradebook.attempts import Attempt, Origin
 from gradelab.gradebook.deadlines import DEADLINES_FILE, Deadline
 from gradelab.gradebook.store import Store
-from gradelab.platforms.downloads import Handin, Person, read_download
-from gradelab.teaching.intake import Arrival, Intake
+from gradelab.platforms.canvas_address import Address
+from gradelab.platforms.downloads import Download, Handin, Person, read_download
+from gradelab.platforms.people import MOODLE
+from gradelab.platforms.rosters import Entry
+from gradelab.platforms.worksheet import Worksheet
+from gradelab.teaching.intake import Arrival, Event, Intake
+from gradelab.teaching.roster import learn
 from gradelab.teaching.wrong_download import refuse_another_assignments
 
 
@@ -24,6 +33,8 @@ class Collected:
     platform: str
     unplaced: list[str]
     intake: Intake
+    of_the_class: list[str]
+    """What was learned about students and groups."""
 
 
 def people(store: Store) -> dict[str, Person]:
@@ -32,31 +43,104 @@ def people(store: Store) -> dict[str, Person]:
 
 
 def collect_download(
-    course: Course, assignment: str, path: Path, *, force: bool = False
+    course: Course, assignment: str, path: Path, sheet: Path | None = None, *, force: bool = False
+) -> Collected:
+    worksheet = Worksheet.read(sheet.read_bytes()) if sheet else None
+    with _scratch(course, assignment) as scratch:
+        download = read_download(path, scratch)
+        entries = [
+            Entry(h.person.name, h.login, person=h.person) for h in download.handins if h.login
+        ]
+        if worksheet:
+            download, entries = _dated(download, worksheet), worksheet.entries
+        if not force:
+            refuse_another_assignments(course, assignment, path, download.handins)
+        return _take(course, assignment, download, list(dict.fromkeys(entries)), path.name, scratch)
+
+
+def collect_canvas(course: Course, assignment: str, url: str, *, force: bool = False) -> Collected:
+    from gradelab.platforms.canvas import fetch
+
+    address = Address.parse(url)
+    with _scratch(course, assignment) as scratch:
+        download, entries = fetch(address, scratch)
+        if not force:
+            refuse_another_assignments(course, assignment, str(address), download.handins)
+        return _take(course, assignment, download, entries, str(address), scratch)
+
+
+@contextlib.contextmanager
+def _scratch(course: Course, assignment: str) -> Iterator[Path]:
+    """Not in the system's temporary folder, which may be memory."""
+    from filelock import FileLock
+
+    make_private((folder := course.state(assignment)).parent)
+    folder.mkdir(exist_ok=True)
+    # Not the assignment's lock, which merging two students' work takes meanwhile.
+    with FileLock(folder / "download.lock"):
+        shutil.rmtree(scratch := folder / "download", ignore_errors=True)
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _dated(download: Download, worksheet: Worksheet) -> Download:
+    if download.platform != MOODLE:
+        raise WrongCall(f"--sheet dates Moodle's work, and this download is {download.platform}'s.")
+    handins = list(worksheet.dated(download.handins))
+    if not any(handin.submitted for handin in handins):
+        raise GradelabError(
+            "The worksheet dates nobody in the download. Take both from the same assignment."
+        )
+    return replace(download, handins=sorted(handins, key=lambda h: h.student), is_dated=True)
+
+
+def _take(
+    course: Course,
+    assignment: str,
+    download: Download,
+    entries: Sequence[Entry],
+    source: str,
+    scratch: Path,
 ) -> Collected:
     deadline = Deadline.load(course, assignment)
     zone = zone_named(deadline.timezone)
-    store = Store(course, assignment)
-    with store.locked(), store.scratch() as scratch:
-        download = read_download(path, scratch)
-        if not zone and deadline.due and any(handin.submitted for handin in download.handins):
-            raise GradelabError(
-                f"The download's times have no zone. Set timezone in {DEADLINES_FILE}."
-            )
-        if not force:
-            refuse_another_assignments(course, assignment, path, download.handins)
+    has_local_times = any(h.submitted and not h.submitted.tzinfo for h in download.handins)
+    if not zone and deadline.due and has_local_times:
+        raise GradelabError(f"The download's times have no zone. Set timezone in {DEADLINES_FILE}.")
+    learned = learn(course, assignment, entries) if entries else []
+    store, known = Store(course, assignment), course.people
+    with store.locked():
         intake = Intake(store.history)
-        for student, handins in groupby(download.handins, key=lambda handin: handin.student):
-            intake.take(student, (_arrival(h, path.name, zone, scratch) for h in handins))
-    return Collected(download.platform, download.unplaced, intake)
+        for student, group in groupby(download.handins, key=lambda handin: handin.student):
+            handins = list(group)
+            if download.is_dated:
+                student = known.resolve(student, assignment)
+                handins = [_if_believable(intake, student, handin) for handin in handins]
+            intake.take(student, (_arrival(h, source, zone, scratch) for h in handins))
+    return Collected(download.platform, download.unplaced, intake, learned)
+
+
+def _if_believable(intake: Intake, student: str, handin: Handin) -> Handin:
+    """An old worksheet would put newer work on time."""
+    kept = [a for a in intake.history.attempts(student) if a.origin == Origin.DOWNLOAD]
+    digests = {a.digest for a in kept if a.time and a.time == handin.submitted}
+    if handin.submitted and (not digests or digest_on_disk(handin.files) in digests):
+        return handin
+    problem = "gives new work the time of the old" if handin.submitted else "has no time"
+    text = f"{student}: the worksheet {problem}. Download it again, together with the work."
+    intake.tell(Event.TIME_DOUBTED, student, text)
+    return replace(handin, submitted=None)
 
 
 def _arrival(handin: Handin, source: str, zone: ZoneInfo | None, scratch: Path) -> Arrival:
     files = dict(handin.files)
-    if handin.submitted:
+    if given := handin.submitted:
         # Without a zone yet, a later collect corrects this.
-        time = handin.submitted.replace(tzinfo=zone or UTC).astimezone(UTC)
-        files[TIMESTAMP_FILE] = scratch / f"{time:%Y%m%d%H%M%S}"
+        time = given.replace(tzinfo=given.tzinfo or zone or UTC).astimezone(UTC)
+        files[TIMESTAMP_FILE] = scratch / f"time-{time:%Y%m%d%H%M%S}"
         files[TIMESTAMP_FILE].write_text(spelt(time), encoding="utf-8")
     attempt = Attempt(
         Origin.DOWNLOAD,
@@ -64,7 +148,7 @@ def _arrival(handin: Handin, source: str, zone: ZoneInfo | None, scratch: Path) 
         identity=digest_on_disk(files),
         person=handin.person,
         late=handin.late,
-        time=handin.submitted,
+        time=given and given.replace(tzinfo=None),
         serial=handin.serial,
         modified=handin.modified,
     )

@@ -21,7 +21,7 @@ _Lines = Mapping[str, frozenset[str]]
 
 
 def refuse_another_assignments(
-    course: Course, assignment: str, download: Path, handins: Sequence[Handin]
+    course: Course, assignment: str, download: Path | str, handins: Sequence[Handin]
 ) -> None:
     """The class decides, not one student: a single wrong file is found when it is graded."""
     last = list({handin.student: handin for handin in handins}.values())
