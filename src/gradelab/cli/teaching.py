@@ -106,6 +106,7 @@ def grade(
         str, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.", show_default=False)
     ] = "",
     no_sandbox: NoSandbox = False,
+    show_all: ShowAll = False,
 ) -> None:
     """Grade every submission that is new, or whose checks or references have changed."""
     course = open_course(no_sandbox)
@@ -117,7 +118,7 @@ def grade(
         course, name, student or [], force=force, dry_run=dry_run, scheduler=scheduler, progress=bar
     )
     print(results.as_json(run) if as_json else results.as_table(run) + "\n")
-    print(results.summary(run, dry_run), file=sys.stderr if as_json else sys.stdout)
+    print(results.summary(run, dry_run, show_all), file=sys.stderr if as_json else sys.stdout)
     finish(run.needs_attention)
 
 

@@ -24,7 +24,7 @@ from gradelab.platforms.people import MOODLE
 from gradelab.platforms.rosters import Entry
 from gradelab.platforms.worksheet import Worksheet
 from gradelab.teaching.intake import Arrival, Event, Intake
-from gradelab.teaching.roster import learn
+from gradelab.teaching.roster import learn, recognise_names
 from gradelab.teaching.wrong_download import refuse_another_assignments
 
 
@@ -111,13 +111,13 @@ def _take(
     if not zone and deadline.due and has_local_times:
         raise GradelabError(f"The download's times have no zone. Set timezone in {DEADLINES_FILE}.")
     learned = learn(course, assignment, entries) if entries else []
-    store, known = Store(course, assignment), course.people
+    store = Store(course, assignment)
     with store.locked():
         intake = Intake(store.history)
+        recognise_names(store, intake, [handin.person for handin in download.handins])
         for student, group in groupby(download.handins, key=lambda handin: handin.student):
             handins = list(group)
             if download.is_dated:
-                student = known.resolve(student, assignment)
                 handins = [_if_believable(intake, student, handin) for handin in handins]
             intake.take(student, (_arrival(h, source, zone, scratch) for h in handins))
     return Collected(download.platform, download.unplaced, intake, learned)
@@ -125,6 +125,7 @@ def _take(
 
 def _if_believable(intake: Intake, student: str, handin: Handin) -> Handin:
     """An old worksheet would put newer work on time."""
+    student = intake.people.resolve(student, intake.history.assignment)
     kept = [a for a in intake.history.attempts(student) if a.origin == Origin.DOWNLOAD]
     digests = {a.digest for a in kept if a.time and a.time == handin.submitted}
     if handin.submitted and (not digests or digest_on_disk(handin.files) in digests):
