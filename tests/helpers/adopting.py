@@ -73,8 +73,13 @@ def source_course(root):
         "c.CourseDirectory.student_id_exclude = 'their_student'",
         "c.CourseDirectory.ignore.append('*.bak')",
     )
-    theirs = ["submitted/their_student/spread/a.txt", "grades.csv", "exchange/inbound/a.txt"]
-    write_files(root, dict.fromkeys([*theirs, "gradelab-records/a.txt"], b"their_student"))
+    theirs = [
+        "submitted/their_student/spread/a.txt",
+        "grades.csv",
+        "people.toml",
+        "exchange/inbound/a.txt",
+    ]
+    write_files(root, dict.fromkeys([*theirs, "gradelab-records/a.txt"], b"# their_student"))
     shared = {"data/houses.csv": b"size\n1\n", f"source/{OTHER}/plot.png": b"\0one"}
     write_files(root, shared | {f"source/{LATE}/rows.csv": b"a\n1\n2\n3\n4\n5\n"})
     commit(root)

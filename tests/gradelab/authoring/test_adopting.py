@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from gradelab.authoring.adopting.origin import lasting_address
 from gradelab.course.files import read_folder
 from gradelab.course.layout import Course
 from gradelab.folders import write_files
@@ -138,7 +139,11 @@ def test_links_and_paths_reach_neither_this_machines_files_nor_the_class(source,
     commit(source)
     files = read_folder(adopt(tmp_path, source.as_uri(), LATE), [])
     assert files[f"source/{LATE}/in.png"] == b"\0one"
-    assert not {b"private", b"their_student"} & set(files.values())
+    assert not {b"private", b"# their_student"} & set(files.values())
+
+
+def test_a_password_in_the_address_is_not_kept():
+    assert lasting_address("https://me:p@ss@example.edu/a.git") == "https://example.edu/a.git"
 
 
 def test_bad_calls_write_nothing(source, tmp_path):

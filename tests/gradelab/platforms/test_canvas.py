@@ -1,11 +1,11 @@
 """`gradelab collect --canvas`, against a stand-in."""
 
-import json
 import shutil
 import threading
 
 import pytest
 
+from gradelab.archive import Refused
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.files import read_folder
 from gradelab.errors import WrongCall
@@ -14,7 +14,7 @@ from gradelab.platforms import canvas_api
 from gradelab.platforms.canvas_address import Address
 from tests.helpers.canvas import JSON, LIST, TOKEN, running_canvas
 from tests.helpers.commands import command, grade
-from tests.helpers.starter_course import NOTEBOOK, RIGHT, hand_in, new_course, solved
+from tests.helpers.starter_course import NOTEBOOK, RIGHT, exported, hand_in, new_course, solved
 
 ON_TIME, LATE = "2025-10-10T21:59:00Z", "2025-10-11T10:00:00Z"
 DEADLINES = f"""timezone = "Europe/Berlin"
@@ -83,8 +83,9 @@ def test_pages_attempts_times_and_groups(root, canvas, collect):
     assert "0 new or changed" in collect()
 
     grades = grade(root, assignment=EXAMPLE, status=1)
-    print(json.dumps(grades, indent=1))
-    command(root, "feedback", EXAMPLE, "--zip", "-o", "feedback.zip", status=None)
+    assert [grades[f"net{user}"]["score"] for user in (1, 2, 3, 4, 5)] == [3, 3, 2, 2, None]
+    totals = exported(root, status=1)
+    assert (totals["net1"][1], totals["net2"][1]) == pytest.approx((3, 2.7))
 
 
 @pytest.mark.parametrize("zip_first", [False, True])
@@ -198,6 +199,14 @@ def test_addresses():
     for typed, words in [(page.replace("https", "http"), "Use https"), (page[:-15], "looks like")]:
         with pytest.raises(WrongCall, match=words):
             Address.parse(typed)
+
+
+def test_an_encrypted_canvas_cannot_lead_to_a_plain_connection(canvas, tmp_path):
+    """Only the stand-in's storage is asked for, and not even that is reached."""
+    address = Address.parse("https://canvas.example.edu/courses/12/assignments/34")
+    with pytest.raises(Refused, match="not encrypted"):
+        canvas_api.Connection(address, TOKEN).download(canvas.storage.url, tmp_path / "a", 1, 1)
+    assert canvas.storage.requests == []
 
 
 @pytest.mark.parametrize("options", [[], ["--no-sandbox"]])
