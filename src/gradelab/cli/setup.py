@@ -1,6 +1,7 @@
 """Commands for a first look: init, doctor and demo."""
 
 import contextlib
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -112,4 +113,6 @@ def demo(
     print(f"One student's feedback  {page.as_uri()}")
     print(f"The class report        {write_report(loaded, grades).as_uri()}")
     print(f"The scratch course      {course.root}")
+    folder = shlex.quote(str(course.root))
+    print(f"\nTo mark its written answers, run: cd {folder} && gradelab mark {name}")
     finish(run.needs_attention)

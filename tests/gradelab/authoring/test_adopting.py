@@ -142,6 +142,16 @@ def test_links_and_paths_reach_neither_this_machines_files_nor_the_class(source,
     assert not {b"private", b"# their_student"} & set(files.values())
 
 
+def test_another_lessons_data_comes_without_that_lesson(source, tmp_path):
+    configure(source, f"c.Gradelab.readable = ['source/{EARLY}']")
+    write_files(source, {f"source/{EARLY}/a.csv": b"a", f"source/{OTHER}/b c.csv": b"b"})
+    with (source / HIDDEN).open("a") as checks:
+        checks.write(f"DATA = '../{OTHER}/b c.csv'\n")
+    root = adopt(tmp_path, source, LATE)
+    assert {path.name for path in root.glob("source/*/*.csv")} == {"a.csv", "b c.csv", "rows.csv"}
+    assert Course.open(root).assignments() == [LATE]
+
+
 def test_a_password_in_the_address_is_not_kept():
     assert lasting_address("https://me:p@ss@example.edu/a.git") == "https://example.edu/a.git"
 

@@ -24,19 +24,23 @@ def own_folders(lesson: str) -> tuple[str, str]:
 
 
 def lesson_files(source: Course, lessons: Sequence[str]) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
+    files = _of_the_whole_course(source)
     for lesson in lessons:
-        folder = source.path("source", lesson)
-        own = {
-            f"source/{lesson}/{name}": content
-            for name, content in _handed_out(source, folder).items()
-        }
-        files |= own | _named_from_elsewhere(source, lesson, own)
+        handed_out = _handed_out(source, source.path("source", lesson))
+        own = {f"source/{lesson}/{name}": content for name, content in handed_out.items()}
         # Some of these exist only in grading, such as the checks of quizzes.
-        files |= _read(source, [n for n in secrets(source, lesson) if (source.root / n).is_file()])
-    shared = [path.name for pattern in _OF_THE_WHOLE_COURSE for path in source.root.glob(pattern)]
-    shared += [*source.settings.shared_notebooks, *_plugins(source), *source.settings.readable]
-    return files | _read(source, list(filter(None, (shareable(source, n) for n in shared))))
+        own |= _read(source, [n for n in secrets(source, lesson) if (source.root / n).is_file()])
+        files |= own | _named_from_elsewhere(source, lesson, own)
+    return files
+
+
+def _of_the_whole_course(source: Course) -> dict[str, bytes]:
+    names = [path.name for pattern in _OF_THE_WHOLE_COURSE for path in source.root.glob(pattern)]
+    names += [*source.settings.shared_notebooks, *_plugins(source), *source.settings.readable]
+    files = _read(source, list(filter(None, (shareable(source, name) for name in names))))
+    # A readable folder may be a lesson's, whose notebooks would make it an assignment.
+    notebooks = {path for name in source.assignments() for path in source.notebooks(name)}
+    return {name: content for name, content in files.items() if source.root / name not in notebooks}
 
 
 def _handed_out(source: Course, folder: Path) -> dict[str, bytes]:
