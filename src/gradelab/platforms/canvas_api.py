@@ -41,7 +41,7 @@ class _Transport(HTTPAdapter):
         super().__init__()
         self._site, self._token = site, token
 
-    def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:  # type: ignore[override]
+    def send(self, request: requests.PreparedRequest, *_: Any, **options: Any) -> requests.Response:
         target = Site.of(request.url or "")
         assert request.method == "GET"
         if target.scheme != "https":
