@@ -96,9 +96,12 @@ def _print_changes(done: "Enrolled", show_all: bool) -> None:
     for heading, students in lists.items():
         if students:
             print(printable(f"{heading}: {some_names(list(dict.fromkeys(students)), show_all)}"))
-    merges = (
-        ("merged", f"Merged: {old} into {new} ({', '.join(assignments)})")
-        for (old, new), assignments in sorted(done.merged.items())
-    )
+    merges = []
+    for (old, new), assignments in sorted(done.merged.items()):
+        twice = [name for name, both in assignments.items() if both]
+        remark = f" Both have work on {', '.join(twice)}." if twice else ""
+        merges.append(
+            (bool(twice), f"Merged: {old} into {new} ({', '.join(assignments)}).{remark}")
+        )
     for line in some_lines(merges, show_all):
         print(line)

@@ -43,9 +43,10 @@ def identities(entries: Sequence[Entry], assignment: str) -> list[Identity]:
     for identity in found:
         for each in identity.sure:
             if (other := first.setdefault(id_key(each), identity)) is not identity:
+                zeros = " A spreadsheet may have dropped its zeros." if each.isdecimal() else ""
                 raise GradelabError(
                     f"{other.place} and {identity.place} both have the id {each}, but differ "
-                    "otherwise. If they are one student, delete a line; if not, correct the id."
+                    f"otherwise.{zeros} Correct the id, or delete a line if they are one student."
                 )
     uses = Counter(key for identity in found for key in set(map(id_key, identity.ids)))
     return [replace(i, likely=tuple(e for e in i.likely if uses[id_key(e)] == 1)) for i in found]

@@ -43,8 +43,8 @@ class Enrolled:
     people: People
     changes: dict[Change, list[str]]
     doubts: list[str]
-    merged: dict[tuple[str, str], list[str]]
-    """By an old id and the one id, the assignments."""
+    merged: dict[tuple[str, str], dict[str, bool]]
+    """By an old id and the one id, and then by assignment: whether both ids have work on it."""
     strangers: list[str]
     """They have work, and are nobody of the class."""
 
@@ -70,13 +70,14 @@ def enrol(
         check_group_tables(course, people := enrolment.people)
         for name in stored:
             people.groups(name)  # Refuses a student whose ids are in two groups.
-    merged, strangers = defaultdict(list), set()
+    merged: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
+    strangers = set()
     for name, ids in stored.items():
         for each in ids:
             if (student := people.find(each, name)) is None:
                 strangers.add(each)
             elif student != each:
-                merged[each, student].append(name)
+                merged[each, student][name] = student in ids
     if not dry_run:
         _merge(course, stored)
         _update_gradebook(course, {name for names in merged.values() for name in names})
