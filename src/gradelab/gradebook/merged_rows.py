@@ -12,10 +12,12 @@ from gradelab.course.submissions import RECEIPTS
 from gradelab.errors import Unreadable
 from gradelab.folders import digest
 from gradelab.gradebook import from_0_1
+from gradelab.gradebook.attempts import Origin
 from gradelab.gradebook.changes import Changes
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import AppliedDeadline, GivenMarks, Marking, RemovedSubmission
+from gradelab.gradebook.history import History
 from gradelab.gradebook.joined_marks import Held, take_marks
 from gradelab.gradebook.removed import delete_rows
 from gradelab.gradebook.shares import withdraw_shares
@@ -54,7 +56,12 @@ def merge_rows(course: Course, name: str, merges: Sequence[tuple[str, str, bool]
 
 
 def _digest(course: Course, assignment: str, student: str) -> str:
-    """Marks given under plain nbgrader are about what lies in submitted/."""
+    """Marks given under plain nbgrader are about what lay in submitted/ before any collect."""
+    history = History(course, assignment)
+    first = next((a for a in history.attempts(student) if a.origin is Origin.FOUND), None)
+    counting = history.counting(student)
+    if first and counting and first.number < counting.number and first.digest != counting.digest:
+        return f"of {student}"
     try:
         folder = course.path("submitted", assignment, student)
         return digest(

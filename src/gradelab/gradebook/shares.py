@@ -7,14 +7,14 @@ import contextlib
 import shutil
 import uuid
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from nbgrader.api import BaseCell, Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import delete, insert, select
 
 from gradelab.course.layout import Course
 from gradelab.gradebook.fact_table import Facts
+from gradelab.gradebook.facts import Share
 from gradelab.gradebook.joined_marks import Held, take_marks
 from gradelab.gradebook.removed import set_aside
 from gradelab.notices import notices
@@ -23,16 +23,6 @@ _Rows = dict[Any, list[dict[str, Any]]]
 """One student's, by table, from the submission down to its grades and comments."""
 _TABLES = (SubmittedAssignment, SubmittedNotebook, Grade, Comment)
 _PARENTS = {SubmittedNotebook: "assignment_id", Grade: "notebook_id", Comment: "notebook_id"}
-
-
-@dataclass
-class Share:
-    """Says that a student's rows are a copy."""
-
-    kind: ClassVar[str] = "share"
-    owner: str
-    by_hand: list[str]
-    """As it was copied, to tell whether someone has marked the copy."""
 
 
 @contextlib.contextmanager

@@ -72,7 +72,8 @@ _PLATFORMS = {
     _Field.BRIGHTSPACE_ID: BRIGHTSPACE,
     _Field.PARTICIPANT: MOODLE,
 }
-_BLANK = {"-", "--", "?", "n/a", "#n/a", "none", "null"}
+_BLANK = {"-", "n/a", "#n/a", "none", "null"}
+_SUMS = {"total", "average", "mean"}
 _PARTICIPANT = re.compile(r"([^\d,;\t]+)\d+")
 _CHANGED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d+[.,]0+|\d{1,3}([,. ]\d{3})+", re.IGNORECASE)
 _ROWS_ABOVE_A_HEADER = 20
@@ -88,6 +89,7 @@ def read_roster(content: bytes) -> ClassList:
             f"No column has students' ids: the headings read {', '.join(header.cells)[:80]!r}. "
             "Give a platform's grade sheet, or a table with a heading id, login or email."
         )
+    body = [row for row in body if row.get(0).casefold() not in _SUMS or row.get(1)]
     entries = [entry for row in body if (entry := _entry(row, header, columns))]
     if not entries:
         raise GradelabError("The sheet has a header but no students. Download it with all users.")
@@ -109,8 +111,7 @@ def _table(text: str) -> tuple[Row, list[Row]]:
 
 
 def _columns(header: Row, body: Sequence[Row]) -> _Columns:
-    headings = ["".join(words(cell)) for cell in header.cells]
-    columns = defaultdict(list)
+    headings, columns = _headings(header), defaultdict(list)
     for index, heading in enumerate(headings):
         if heading in _FIELDS:
             columns[_FIELDS[heading]].append(index)
@@ -119,10 +120,10 @@ def _columns(header: Row, body: Sequence[Row]) -> _Columns:
         if old in columns:
             columns[new] += columns.pop(old)
 
-    if {"sisloginid", "sisuserid"} & {*headings} or {"student", "id", "section"} <= {*headings}:
+    if _is_canvas(header):
         rename(_Field.ID, _Field.CANVAS_ID)
         rename(_Field.STUDENT, _Field.NAME)
-    elif "identifier" in headings and "fullname" in headings:
+    elif "identifier" in headings and {"fullname", "grade"} & {*headings}:
         rename(_Field.ID, _Field.PARTICIPANT)
     elif _is_translated_worksheet(header, body):
         mail = [i for i in range(len(headings)) if all("@" in r.get(i) for r in body if r.get(0))]
@@ -133,21 +134,28 @@ def _columns(header: Row, body: Sequence[Row]) -> _Columns:
     return dict(columns)
 
 
+def _headings(header: Row) -> list[str]:
+    return ["".join(words(cell)) for cell in header.cells]
+
+
+def _is_canvas(header: Row) -> bool:
+    found = set(_headings(header))
+    return bool({"sisloginid", "sisuserid"} & found) or {"student", "id", "section"} <= found
+
+
 def _is_translated_worksheet(header: Row, body: Sequence[Row]) -> bool:
     """Moodle's first column is always one capitalised word and a number."""
     found = [_PARTICIPANT.fullmatch(row.get(0)) for row in body if row.get(0)]
     starts = {each[1] if each else "" for each in found}
     is_word = len(starts) == 1 and len(word := starts.pop()) > 2 and not word.islower()
-    heading = "".join(words(header.get(0)))
+    heading = next(iter(_headings(header)), "")
     is_own_heading = heading.isalpha() and heading not in _FIELDS
     return is_word and len(header.cells) > 5 and (is_own_heading or word.endswith(" "))
 
 
 def _entry(row: Row, header: Row, columns: _Columns) -> Entry | None:
     def text(field: _Field) -> str:
-        return next(
-            filter(None, (" ".join(row.get(i).split()) for i in columns.get(field, ()))), ""
-        )
+        return next(filter(None, (_tidy(row.get(i)) for i in columns.get(field, ()))), "")
 
     ids = {f: [id_ for i in columns[f] if (id_ := _id(row, i))] for f in columns.keys() - _NO_IDS}
     name = text(_Field.NAME) or f"{text(_Field.FIRST_NAME)} {text(_Field.LAST_NAME)}".strip()
@@ -155,7 +163,7 @@ def _entry(row: Row, header: Row, columns: _Columns) -> Entry | None:
         name = " ".join(reversed(name.split(","))).strip()
     if not any(ids.values()):
         # Canvas has rows of its own, such as Points Possible.
-        if name and "possible" not in words(name):
+        if words(name) and not _is_canvas(header):
             raise GradelabError(f"Line {row.line} has no id for {name}. Add one, or delete it.")
         return None
     if any(cell.strip() for cell in row.cells[len(header.cells) :]):
@@ -184,9 +192,13 @@ def _entry(row: Row, header: Row, columns: _Columns) -> Entry | None:
     return Entry(name, login, email, number, person, group, tuple(filter(None, others)), row.line)
 
 
+def _tidy(cell: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", cell).split())
+
+
 def _id(row: Row, index: int) -> str:
     """Without what keeps a spreadsheet from taking it for a number."""
-    if (cell := row.get(index)).casefold() in _BLANK:
+    if (cell := row.get(index)).casefold() in _BLANK or not words(cell):
         return ""
     cell = re.sub(r"""^[#']|^="(.*)"$""", r"\1", cell)
     if _CHANGED_NUMBER.fullmatch(cell):

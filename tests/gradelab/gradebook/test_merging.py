@@ -4,6 +4,8 @@ import itertools
 import os
 import shutil
 import sys
+import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -122,7 +124,7 @@ def killed(root, at):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_killed_merge_is_finished_by_the_next(marked_twice, tmp_path):
     work_before = kept_bytes(marked_twice)
-    for at in itertools.count(1, int(os.environ.get("STEP", 9))):
+    for at in itertools.count(1, 9):
         root = shutil.copytree(marked_twice, tmp_path / str(at) / "course", symlinks=True)
         if not killed(root, at):
             break
@@ -132,3 +134,25 @@ def test_a_killed_merge_is_finished_by_the_next(marked_twice, tmp_path):
         assert kept_bytes(root) == work_before
         assert len(listing(root)) == 6
     assert at > 30
+
+
+def test_three_ids_of_one_student(root):
+    (root / "people.toml").write_text(
+        '[students]\nnew = {ids = ["ada", "canvas_1000", "canvas_1002"]}'
+    )
+    command(root, "grade", EXAMPLE)
+    assert standing(root)["new"] == MERGED["cy"]
+    for number, expected in ((1, ("graded", 3.25, "On the early one.")), (3, MERGED["ada"])):
+        command(root, "attempts", EXAMPLE, "new", "--choose", number)
+        command(root, "grade", EXAMPLE)
+        assert standing(root)["new"][2:] == expected[2:]
+        assert stored(root, "manual_score")["new"][ESSAY] == expected[1] - 3
+
+
+def test_what_version_0_1_stored_keeps_its_grades(tmp_path):
+    with tarfile.open(Path(__file__).with_name("term_of_0_1.tar.gz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    root = tmp_path / "course"
+    before = standing(root)
+    roster(root, "login,aliases\n" + "".join(f"new_{s},{s}\n" for s in before))
+    assert standing(root) == {f"new_{student}": grade for student, grade in before.items()}
