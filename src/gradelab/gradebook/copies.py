@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sqlite3
+import threading
 import uuid
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -23,6 +24,10 @@ _BY_HAND = """
 """
 _SIDE_FILES = ("-journal", "-wal", "-shm")
 
+ONE_THREAD = threading.RLock()
+"""Held by whoever has a database open. To close any descriptor of a file drops all the locks that
+the process has on it, so a look at its header would unlock another thread's transaction."""
+
 
 class GradebookLost(GradelabError):
     """The gradebook is missing, damaged or replaced, and a person has to say how to go on."""
@@ -39,7 +44,7 @@ def unusable(error: BaseException) -> GradelabError:
 
 def file_stamp(path: Path) -> str:
     """Changes with every transaction."""
-    with path.open("rb") as database:
+    with ONE_THREAD, path.open("rb") as database:
         header = database.read(100)  # Holds SQLite's own count of them.
     log = path.with_name(f"{path.name}-wal")
     states = [(s.st_mtime_ns, s.st_size) for s in (p.stat() for p in (path, log) if p.exists())]
@@ -130,7 +135,7 @@ class Copies:
 @contextlib.contextmanager
 def connected(path: Path) -> Iterator[sqlite3.Connection]:
     """Never makes the file. Where it may, it undoes a transaction that a kill cut short."""
-    with contextlib.closing(connect(path)) as database:
+    with ONE_THREAD, contextlib.closing(connect(path)) as database:
         yield database
 
 

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from gradelab.course.layout import Course, sqlite_url
 from gradelab.course.nbgrader_app import db_url
 from gradelab.gradebook import from_0_1
-from gradelab.gradebook.copies import Copies, unusable
+from gradelab.gradebook.copies import ONE_THREAD, Copies, unusable
 from gradelab.gradebook.sessions import take_write_lock
 from gradelab.notices import notices
 
@@ -35,7 +35,7 @@ def open_gradebook(course: Course) -> Iterator[Any]:
         if course.db_file and not course.db_file.exists():
             _warn_if_lost(course)
             _create(course.db_file, course_id)
-        with Gradebook(db_url(course), course_id) as gradebook:
+        with ONE_THREAD, Gradebook(db_url(course), course_id) as gradebook:
             take_write_lock(gradebook.db)
             yield gradebook
             gradebook.db.commit()

@@ -46,6 +46,11 @@ class Facts(Generic[AnyFact]):
         rows = self._db.execute(query)
         return {row.student: parse_fact(row.data, self._kind) for row in rows}
 
+    def exist(self) -> bool:
+        if not inspect(self._db.connection()).has_table(_TABLE.name):
+            return False
+        return bool(self._db.execute(select(_TABLE).filter_by(**self._key).limit(1)).first())
+
     def write(self, fact: AnyFact, student: str = "") -> None:
         self.write_all({student: fact})
 

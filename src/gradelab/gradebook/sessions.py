@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from gradelab.gradebook.copies import Copies, connect, unusable
+from gradelab.gradebook.copies import ONE_THREAD, Copies, connect, unusable
 from gradelab.notices import notices
 
 # A copy of a large gradebook takes longer than a marker should wait for a key.
@@ -31,7 +31,6 @@ class Sessions:
         self._file = course.db_file
         self._copies = Copies(course, self._file) if self._file else None
         self._timer: threading.Timer | None = None
-        self._copying = threading.Lock()
         # Each transaction connects anew: `doctor --restore` may have put another file there.
         if self._file:
             creator = partial(connect, self._file)
@@ -45,7 +44,7 @@ class Sessions:
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._reported(), Session(self._engine) as db:
+        with ONE_THREAD, self._reported(), Session(self._engine) as db:
             if self._file:
                 db.execute(text("BEGIN"))
             yield db
@@ -53,7 +52,7 @@ class Sessions:
     @contextlib.contextmanager
     def writing(self) -> Iterator[Session]:
         """Committed at the end, and rolled back on any error or kill."""
-        with self._reported(), Session(self._engine) as db:
+        with ONE_THREAD, self._reported(), Session(self._engine) as db:
             take_write_lock(db)
             yield db
             db.commit()
@@ -73,7 +72,7 @@ class Sessions:
         if not self._copies:
             return
         try:
-            with self._copying:
+            with ONE_THREAD:
                 self._copies.check()
                 self._copies.copy()
         except (GradelabError, OSError, sqlite3.Error) as error:

@@ -201,6 +201,7 @@ class Desk:
         with self._lock:
             if not self._paper or self._paper.is_outdated():
                 paper = Paper(self.course, self.assignment)
+                paper.enter_attempts(self.sessions)
                 paper.follow_schemes(self.sessions)
                 self._paper = paper
             return self._paper

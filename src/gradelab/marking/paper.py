@@ -5,13 +5,17 @@ from gradelab.course.specs import load_spec
 from gradelab.errors import GradelabError
 from gradelab.gradebook.changes import Action, ActionKind
 from gradelab.gradebook.entries import GradedCell, graded_cells
+from gradelab.gradebook.fact_table import Facts
+from gradelab.gradebook.facts import Marking, StoredRubric
 from gradelab.gradebook.rubrics import CellMarks, read_rubrics
 from gradelab.gradebook.sessions import Sessions
 from gradelab.marking.answers import ClassAnswers
-from gradelab.marking.questions import read_questions
+from gradelab.marking.questions import Question, read_questions
 from gradelab.marking.rubric_edits import has_followed, uses, with_scheme
 from gradelab.model.grades import CellKey
 from gradelab.notices import notices
+from gradelab.teaching.assignment import LoadedAssignment
+from gradelab.teaching.grades import update_gradebook
 
 
 class Paper:
@@ -31,6 +35,13 @@ class Paper:
             return cell
         raise GradelabError(f"{key[0]}.ipynb has no graded cell {key[1]}.")
 
+    def enter_attempts(self, sessions: Sessions) -> None:
+        """A gradebook of 0.1, or a new one, does not yet say which attempts its rows are about."""
+        with sessions.reading() as db:
+            is_entered = Facts(db, self._assignment, Marking).exist()
+        if not is_entered:
+            update_gradebook(LoadedAssignment.for_grading(self._course, self._assignment))
+
     def follow_schemes(self, sessions: Sessions) -> None:
         """Bring the gradebook's rubrics into line with what has changed in the source."""
         with sessions.reading() as db:
@@ -46,22 +57,25 @@ class Paper:
                 marks = CellMarks(db, self._assignment, self.cells[question.key])
                 old, used = marks.stored, uses(marks)
                 marks.write_rubric(action, new := with_scheme(old, question.scheme, used))
-                still_there = {item.id for item in new.from_source}
-                for item in (item for item in old.rubric.items if item.id in used):
-                    whose = f'The item "{item.text}" of {question.title}'
-                    if item not in new.rubric.items:
-                        notices.warning(
-                            f"{whose} has changed in the source, and with it "
-                            f"for the {used[item.id]} who have it."
-                        )
-                    elif item.id not in still_there and any(
-                        item.id == i.id for i in old.from_source
-                    ):
-                        notices.warning(
-                            f"{whose} is gone from the source, but stays for the {used[item.id]} "
-                            "who have it. Delete it on the marking page."
-                        )
+                _tell_of_moves(question, old, new, used)
 
     def _source_stamp(self) -> list[object]:
         states = ((path, path.stat()) for path in self._course.notebooks(self._assignment))
         return [(path, state.st_mtime_ns, state.st_size) for path, state in states]
+
+
+def _tell_of_moves(
+    question: Question, old: StoredRubric, new: StoredRubric, used: dict[int, int]
+) -> None:
+    gone = {item.id for item in old.from_source} - {item.id for item in new.from_source}
+    for item in (item for item in old.rubric.items if item.id in used):
+        what, who = (
+            f'The item "{item.text}" of {question.title}',
+            f"the {used[item.id]} who have it",
+        )
+        if item not in new.rubric.items:
+            notices.warning(f"{what} has changed in the source, and so for {who}.")
+        elif item.id in gone:
+            notices.warning(
+                f"{what} is gone from the source, but stays for {who}. Delete it when you mark."
+            )

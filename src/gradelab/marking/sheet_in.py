@@ -148,8 +148,10 @@ def _change(marks: CellMarks, entry: Entry, edits: dict[Heading, Any]) -> Change
         change = replace(change, extra_credit=edits[Heading.EXTRA] or 0)
     if items:
         change = replace(change, adjustment=0, confirm=True)
+    if items == () and Heading.MARK not in edits:
+        score = entry.given.score  # Its cell still shows it.
     if score is None:
-        return replace(change, clear=Heading.MARK in edits)
+        return replace(change, clear=Heading.MARK in edits and not items)
     typed = replace(change, score=score)
     changed(marks, entry, typed, "")  # Refuses a mark that is out of range.
     given = changed(marks, entry, change, "").given

@@ -126,3 +126,11 @@ def test_emptying_a_mark_takes_it_away(desk):
     row_of(desk, rows, "wrong")["mark"] = ""
     read_marks(desk, saved(rows), "second")
     assert (mark_of(desk, "wrong").score, mark_of(desk, "wrong").comment) == (None, "Stays.")
+
+
+def test_emptying_the_items_leaves_the_mark_that_the_row_shows(desk):
+    give(desk, "wrong", items=(CANCEL,))
+    rows = rows_of(answers_sheet(desk))
+    row_of(desk, rows, "wrong")["items"] = ""
+    read_marks(desk, saved(rows), "second")
+    assert (mark_of(desk, "wrong").score, mark_of(desk, "wrong").items) == (0.75, ())

@@ -2,17 +2,18 @@
 
 import shutil
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.errors import GradelabError
 from gradelab.gradebook import scores
+from gradelab.gradebook.snapshot import read_snapshot
 from gradelab.marking import claims
 from gradelab.marking.desk import Desk
 from gradelab.marking.marks import Change, Conflict, MarkState
-from tests.helpers.commands import command
+from tests.helpers.commands import command, run
 from tests.helpers.handing_in import UNWRITTEN, work
 from tests.helpers.marking import (
     CANCEL,
@@ -158,21 +159,33 @@ def test_work_that_is_taken_out_and_put_back_has_todays_points(graded, desk):
     assert exported(graded)["formula"] == ("graded", 3.7)
 
 
-def test_a_save_while_grade_writes_waits_and_is_kept(graded, desk, monkeypatch):
-    versions, write, saving = seen(desk, "wrong"), scores._Batch.write, []
+def is_locked_for_other_processes(root):
+    begin = "import sqlite3; sqlite3.connect('gradebook.db', timeout=0).execute('BEGIN IMMEDIATE')"
+    return "locked" in run(root, "python", "-c", begin, status=None).stderr
 
-    def write_after_a_save(batch):
+
+def test_no_mark_comes_between_what_grade_reads_and_what_it_writes(graded, desk, monkeypatch):
+    versions, record_cells, saving = seen(desk, "wrong"), scores.record_cells, []
+
+    def first_step(*arguments):
         saving.append(pool.submit(desk.save, KEY, versions, Change(score=1), "first"))
-        time.sleep(0.2)
-        assert not saving[0].done()
-        write(batch)
+        assert is_locked_for_other_processes(graded)
+        return record_cells(*arguments)
 
-    monkeypatch.setattr(scores._Batch, "write", write_after_a_save)
+    monkeypatch.setattr(scores, "record_cells", first_step)
     (graded / ".gradelab" / EXAMPLE / "sync.json").unlink()
     with ThreadPoolExecutor(1) as pool:
         command(graded, "grade", EXAMPLE)
         saving[0].result()
     assert exported(graded)["wrong"] == ("graded", 1)
+
+
+def test_a_page_that_is_read_meanwhile_does_not_unlock_a_save(graded, desk):
+    with ThreadPoolExecutor(1) as pool, desk.writing():
+        reading = pool.submit(read_snapshot, desk.course, EXAMPLE)
+        wait([reading], timeout=0.2)
+        assert is_locked_for_other_processes(graded)
+    assert sorted(reading.result().entered) == sorted(ESSAYS)
 
 
 def test_a_restored_gradebook_has_marks_rubric_and_history(graded, desk):
