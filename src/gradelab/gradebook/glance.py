@@ -44,7 +44,8 @@ class _Entry:
 def keep_glance(course: Course, assignment: str, updates: Sequence[GradebookUpdate]) -> None:
     """For the lock's holder, who has read these submissions since taking it."""
     stamps, store = _Stamps(course, assignment), Store(course, assignment)
-    locked_at = (course.state(assignment) / "holder.json").stat().st_ctime_ns
+    holder = course.state(assignment) / "holder.json"  # Written with the lock, by the files' clock.
+    locked_at = holder.stat().st_ctime_ns if holder.exists() else 0
     entries = store.cached(_CACHE, dict[str, _Entry]) or {}
     for update in updates:
         result = update.result

@@ -79,9 +79,7 @@ def maximum(sheet: Sheet, column: Column, row: Row) -> float | None:
     """What the sheet says that this row's grade is out of."""
     stated = column.points or None
     if sheet.platform == CANVAS:
-        # Sorting in a spreadsheet can move this row anywhere.
-        rows = (r for r in sheet.body if not r.get(sheet.id) and "possible" in words(sheet.name(r)))
-        stated = next((each.get(column.index) for each in rows), None) or None
+        stated = _points_possible(sheet, column)
     elif sheet.platform == MOODLE:
         # In any language, the maximum or the scale follows the grade.
         following = [column.index + 1] if len(sheet.columns) > 1 else []
@@ -97,6 +95,15 @@ def maximum(sheet: Sheet, column: Column, row: Row) -> float | None:
             "Check that it is the right column, and give it a plain maximum such as 1000 or 12.5."
         )
     return points
+
+
+def _points_possible(sheet: Sheet, column: Column) -> str | None:
+    """Sorting in a spreadsheet can move Canvas's row anywhere. Translated, it is known by place."""
+    for row in sheet.body:
+        if not row.get(sheet.id) and "possible" in words(sheet.name(row)):
+            return row.get(column.index) or None
+    above = (row.get(column.index) for row in sheet.body[: sheet.body.index(sheet.students[0])])
+    return next((cell for cell in above if number(cell) is not None), None)
 
 
 def decimal_mark(sheet: Sheet, column: Column) -> str:

@@ -24,14 +24,15 @@ class Doubles:
             self._work[student].add(assignment)
             self._by_kind[assignment][kind].append(student)
 
-    def may_have_work(self, student: str, assignment: str) -> bool:
-        """Under another id, for an assignment that they seem to have missed."""
-        return any(
-            self._work[student].isdisjoint(self._work[other])
+    def other_id(self, student: str, assignment: str) -> str | None:
+        """One that may be theirs, and has work for an assignment that they seem to have missed."""
+        candidates = (
+            other
             for kind, others in self._by_kind[assignment].items()
             if kind != self._kinds.get(student, "")
             for other in others
         )
+        return next((c for c in candidates if self._work[student].isdisjoint(self._work[c])), None)
 
     def _kind(self, student: str, person: Person | None, assignment: str) -> str:
         """Empty for a login, and for the ids of the class list."""

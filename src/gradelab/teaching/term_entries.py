@@ -6,6 +6,7 @@ from datetime import datetime
 from gradelab.gradebook.attempts import now
 from gradelab.gradebook.deadlines import DEADLINES_FILE
 from gradelab.gradebook.reading import Reading
+from gradelab.gradebook.store import Store
 from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState
 from gradelab.model.term import TermEntry, TermState
@@ -73,8 +74,21 @@ class Entries:
             return TermState.NOT_COLLECTED, (
                 f"It could still be handed in when {name} was last collected. Collect it again."
             )
-        if self._doubles.may_have_work(student, name):
+        if self._has_marks_only(student):
+            return TermState.NOT_COLLECTED, (
+                "The gradebook has marks for it, but submitted/ has no work. For them to count, "
+                "put a file there, such as a scan, and grade again."
+            )
+        if other := self._doubles.other_id(student, name):
             return TermState.UNMATCHED, (
-                "Their work may lie under another id. Say who is who: gradelab roster FILE"
+                f"Their work may lie under another id, such as {other}. Say who is who: "
+                "gradelab roster FILE"
             )
         return None
+
+    def _has_marks_only(self, student: str) -> bool:
+        """Such as for work on paper. Work that was taken out of submitted/ has left a result."""
+        entered = self._reading.snapshot(self._name).entered.get(student)
+        if not entered or all(mark.manual_score is None for mark in entered.marks.values()):
+            return False
+        return not Store(self._reading.course, self._name).result(student)

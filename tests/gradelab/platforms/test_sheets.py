@@ -140,6 +140,11 @@ def test_a_stated_maximum_is_never_passed_over():
         fill(SHEETS["Moodle"].format("", "").replace("20.00", ""), grades("Moodle"))
 
 
+def test_canvas_in_another_language_still_states_its_maximum():
+    sheet = SHEETS["Canvas"].replace("Points Possible", "Puntos posibles")
+    assert fill(sheet.format("", ""), grades("Canvas")).content.decode() == sheet.format("12.5", "")
+
+
 def test_a_locked_grade_is_listed():
     filled = fill(SHEETS["Moodle"].format("", "").replace("Yes", "No"), grades("Moodle"))
     assert (filled.written, "locked" in filled.left_empty[0]) == (0, True)

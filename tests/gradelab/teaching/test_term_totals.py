@@ -22,6 +22,7 @@ from tests.gradelab.teaching.three_assignments import (
 )
 from tests.helpers.commands import command, submit
 from tests.helpers.handing_in import download, put_in_exchange, work
+from tests.helpers.starter_course import gradebook
 
 # Out of 8, with a place for each of Ada's, Ben's and Cy's three cells.
 SHEETS = {
@@ -128,6 +129,18 @@ def test_one_student_under_two_ids_gets_no_0_under_either(root):
     rows = exported_term(root, status=1)
     assert rows["cy"][f"{FIRST}_status"] == rows["canvas_1003"][f"{THIRD}_status"] == "unmatched"
     assert column(rows, "total") == {"ada": "75.0", "ben": "75.0", "canvas_1003": "", "cy": ""}
+
+
+def test_work_on_paper_that_has_marks_is_no_0(root):
+    with gradebook(root) as book:
+        book.add_student("dee")
+        for grade in book.add_submission(FIRST, "dee").notebooks[0].grades:
+            grade.manual_score, grade.needs_manual_grade = 1, False
+        book.db.commit()
+    assert standing(root, FIRST, status=1)["dee"] == ("not_collected", "", "")
+    submit(root, "dee", {"scan.pdf": b"%PDF"}, FIRST)
+    command(root, "grade", FIRST, status=1)
+    assert standing(root, FIRST)["dee"] == ("graded", "3.0", "25.0")
 
 
 def test_an_assignment_that_is_left_out_and_a_student_who_left_hold_up_nothing(root):
