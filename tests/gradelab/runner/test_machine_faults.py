@@ -96,8 +96,9 @@ def test_a_students_own_doing_is_theirs(course, tmp_path):
 
 
 def test_a_full_temporary_folder_is_retried(course, tmp_path):
-    if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
-        pytest.skip("a small file system of the test's own needs user namespaces")
+    own_mounts = ["unshare", "-rm" if os.geteuid() else "-m"]
+    if subprocess.run([*own_mounts, "true"], check=False).returncode:
+        pytest.skip("a small file system of the test's own needs a mount namespace")
     write = "open('out', 'wb').write(bytes(5_000_000))"
     work = {
         "writes": course.notebook(it=f"ok = {write}"),
@@ -111,7 +112,7 @@ def test_a_full_temporary_folder_is_retried(course, tmp_path):
     for name, files in (work | {"wrong": course.notebook(it="ok = 0")}).items():
         course.submit(name, files)
     mount = 'mount -t tmpfs -o size=2m none "$TMPDIR" && exec "$@"'
-    small = ["unshare", "-rm", "sh", "-c", mount, "-"]
+    small = [*own_mounts, "sh", "-c", mount, "-"]
     results = results_of(grading(course, tmp_path, *work, "wrong", before=small))
     assert {name: results[name]["status"] for name in work} == dict.fromkeys(work, "grader_error")
     assert results["wrong"]["score"] == 0

@@ -19,7 +19,14 @@ from gradelab.folders import write_files
 from gradelab.model.limits import Limits
 from gradelab.runner.confined import rlimits
 from gradelab.runner.confined.listener import Listener
-from gradelab.runner.confined.means import Files, Means, Oversight, UnusableHost, cannot_confine
+from gradelab.runner.confined.means import (
+    Files,
+    Means,
+    Oversight,
+    Unconfined,
+    UnusableHost,
+    cannot_confine,
+)
 from gradelab.runner.confined.process import ConfinedProcess
 from gradelab.runner.confined.tracer import Tracer
 from gradelab.runner.confined.watchdog import Watchdog
@@ -180,7 +187,7 @@ def _hear(channel: socket.socket) -> tuple[dict[str, Any], list[int]]:
     data, descriptors, _, _ = socket.recv_fds(channel, 1 << 16, 1)
     message = json.loads(data or '{"refused": "its process ended at the start"}')
     if "refused" in message:
-        raise OSError(message["refused"])
+        raise Unconfined(message["refused"])
     return message, descriptors
 
 

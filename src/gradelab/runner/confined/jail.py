@@ -7,14 +7,13 @@ and none is changed. Mounts exist only in the student's process, where no clean-
 import contextlib
 import os
 import pwd
-import shutil
-import stat
 import subprocess
 import sys
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from gradelab.runner.confined import files, libc
+from gradelab.runner.confined.mirror import Mirror
 
 # Containers map these ids, and distributions give them to nobody.
 _SPARE_USERS = range(60578, 61184)
@@ -50,7 +49,7 @@ class Jail:
         self._bound: list[Path] = []
         system = [Path(path) for path in (files.SYSTEM if mounts else files.LEAST_SYSTEM)]
         system.append(Path(os.devnull))
-        left_out = {str(path.resolve()) for path in files.never_imported()}
+        mirror = Mirror(root.parent, left_out=files.never_imported())
         of_the_system = files.allowed(system, private)
         os.umask(0o022)
         for path in files.allowed([*system, *readable], private):
@@ -59,7 +58,7 @@ class Jail:
                 self._bound.append(path)
                 (Path.mkdir if path.is_dir() else Path.touch)(self._inside(path))
             else:
-                _mirror(str(path), str(self._inside(path)), left_out)
+                mirror.add(str(path), str(self._inside(path)))
         for path in filter(os.path.exists, [*system, *readable, Path(sys.executable)]):
             self._copy_links_to(path)
         for path in private:  # So that the error is "Permission denied", as under Landlock.
@@ -104,28 +103,5 @@ class Jail:
 
 def _is_open_to_all(path: Path) -> bool:
     closed = ["(", "!", "-perm", "-o=r", "-o", "-perm", "-u=x", "!", "-perm", "-o=x", ")"]
-    return not subprocess.check_output(["find", path, *closed, "-print", "-quit"])
-
-
-def _mirror(source: str, target: str, left_out: Container[str]) -> None:
-    """By hard links, or by copies where a link would give the wrong rights or cannot be made."""
-    status = os.lstat(source)
-    mode = status.st_mode
-    if stat.S_ISDIR(mode):
-        os.mkdir(target)
-        for name in [] if source in left_out else os.listdir(source):
-            with contextlib.suppress(FileNotFoundError):
-                _mirror(f"{source}/{name}", f"{target}/{name}", left_out)
-    elif stat.S_ISLNK(mode):
-        os.symlink(os.readlink(source), target)
-    elif stat.S_ISCHR(mode):
-        os.mknod(target, mode, status.st_rdev)
-        os.chmod(target, stat.S_IMODE(mode))
-    elif stat.S_ISREG(mode):
-        rights = 0o555 if mode & stat.S_IXUSR else 0o444
-        if mode & stat.S_IRWXO == rights & stat.S_IRWXO:
-            with contextlib.suppress(OSError):
-                os.link(source, target)
-                return
-        shutil.copyfile(source, target)
-        os.chmod(target, rights)
+    search = ["find", str(path), *closed, "-print", "-quit"]
+    return not subprocess.run(search, capture_output=True, check=False).stdout

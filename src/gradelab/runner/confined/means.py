@@ -28,7 +28,7 @@ _AS_A_USER = "an unprivileged user in a root folder of"
 _WORDS = {
     Files.LANDLOCK: "Landlock",
     Files.MOUNTED_JAIL: f"{_AS_A_USER} read-only mounts",
-    Files.LINKED_JAIL: f"{_AS_A_USER} hard links",
+    Files.LINKED_JAIL: f"{_AS_A_USER} links or copies",
     Oversight.LISTENER: "seccomp with a listener",
     Oversight.TRACER: "seccomp with ptrace",
 }
@@ -45,6 +45,10 @@ class Means:
 
     def __str__(self) -> str:
         return f"{_WORDS[self.files]}, and {_WORDS[self.oversight]}"
+
+
+class Unconfined(OSError):
+    """A process could not be put into the sandbox, and so runs no code."""
 
 
 class UnusableHost(GradelabError):

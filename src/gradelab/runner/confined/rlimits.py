@@ -66,6 +66,12 @@ def advice(name: str, megabytes: int) -> str:
     )
 
 
+def largest_file(wanted: int) -> int:
+    """That this process itself may write."""
+    soft = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+    return wanted if soft == resource.RLIM_INFINITY else min(wanted, soft)
+
+
 def _within_hard_limit(kind: int, wanted: int) -> int:
     hard = resource.getrlimit(kind)[1]
     return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)

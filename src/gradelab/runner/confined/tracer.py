@@ -13,6 +13,7 @@ from concurrent.futures import Future
 
 from gradelab.runner.confined import libc
 from gradelab.runner.confined.held_calls import HeldCalls
+from gradelab.runner.confined.means import Unconfined
 
 _CONTINUE, _GET_REGISTERS, _SET_REGISTERS, _SEIZE, _LISTEN = 7, 12, 13, 0x4206, 0x4208
 # Follow forks and threads, stop at held calls, and kill them all if we die.
@@ -28,7 +29,7 @@ class Tracer:
 
     def __init__(self, pid: int, calls: HeldCalls) -> None:
         if platform.machine() != "x86_64":
-            raise OSError(
+            raise Unconfined(
                 "seccomp's listener cannot be used, and ptrace replaces it only on x86-64"
             )
         self._calls = calls
@@ -37,7 +38,7 @@ class Tracer:
         self._thread = threading.Thread(target=self._trace, args=(pid, attached), daemon=True)
         self._thread.start()
         if error := attached.exception():
-            raise OSError(f"neither seccomp's listener nor ptrace can be used ({error})")
+            raise Unconfined(f"neither seccomp's listener nor ptrace can be used ({error})")
         self.descriptor = os.eventfd(0)
 
     def attend(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from gradelab.model.limits import Limits
 from gradelab.runner.confined.client import WarmServer
-from gradelab.runner.confined.means import cannot_confine
+from gradelab.runner.confined.means import Unconfined, UnusableHost, cannot_confine
 from gradelab.runner.faults import MachineFault
 from gradelab.runner.messages import RunCell
 from gradelab.runner.session import Session
@@ -41,6 +41,8 @@ def require_confinement(server: WarmServer) -> None:
             code = _TRIAL.format(decoy=decoy.name, grader=os.getpid(), forbidden=FORBIDDEN)
             run = session.run_cell(RunCell("<trial>", code, strict=True, students=True), Limits())
     except MachineFault as fault:
-        raise cannot_confine(fault.__cause__ or fault) from fault
+        if isinstance(fault.__cause__, Unconfined):
+            raise cannot_confine(fault.__cause__) from fault
+        raise UnusableHost(f"Nothing can be graded here: {fault}") from fault
     if failures := [*(error.message for error in run.errors), *(stop for _, stop in run.stops)]:
         raise cannot_confine(f"a trial of the sandbox failed ({failures[0]})")

@@ -1,7 +1,6 @@
 """Measure what a submission's processes use between them, and stop them at the limits."""
 
 import contextlib
-import errno
 import os
 import tempfile
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from gradelab.model.limits import MEGABYTE, Limits
-from gradelab.runner.confined import libc
+from gradelab.runner.confined import libc, rlimits
 from gradelab.runner.faults import MachineFault
 
 INTERVAL = 0.1
@@ -103,10 +102,8 @@ class Watchdog:
             return
         try:
             with tempfile.TemporaryFile(dir=self._scratch.parent) as probe:
-                os.posix_fallocate(probe.fileno(), 0, int(left))
+                os.posix_fallocate(probe.fileno(), 0, rlimits.largest_file(int(left)))
         except OSError as error:
-            if error.errno == errno.EFBIG:  # Our own limit on one file says nothing of the disk.
-                return
             raise MachineFault(
                 f"the temporary folder {tempfile.gettempdir()} is full ({error.strerror}). "
                 "Free some space, or set TMPDIR to another folder."
