@@ -30,6 +30,7 @@ class Worker:
     def __init__(self, spec: GradingSpec, core: int | None = None) -> None:
         self._spec, self._core = spec, core
         self._process: subprocess.Popen[bytes] | None = None
+        self._is_busy = False
 
     def run(self, task: Task[Answer_co]) -> Answer_co:
         try:
@@ -59,6 +60,7 @@ class Worker:
         process = self._process
         assert process.stdin
         assert process.stdout
+        self._is_busy = True
         try:
             process.stdin.write(b"".join(map(pickle.dumps, messages)))
             process.stdin.flush()
@@ -68,6 +70,8 @@ class Worker:
             raise GradelabError(
                 f"a grading process ended with status {process.returncode}"
             ) from error
+        finally:
+            self._is_busy = False
         if isinstance(reply, GradelabError):
             raise reply
         answer: Answer_co = reply
@@ -83,7 +87,8 @@ class Worker:
             return Graded.of_failure(student, error)
 
     def interrupt(self) -> None:
-        if process := self._process:
+        """An idle one is left alone, or the signal could cut its clean-up short."""
+        if (process := self._process) and self._is_busy:
             process.terminate()
 
     def close(self) -> None:
