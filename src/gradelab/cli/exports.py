@@ -46,6 +46,8 @@ class Export:
         self._write_table(grade_table(loaded, grades))
         print(f"Wrote {self.output}: {counted(len(grades), 'student')}.")
         print_grades("No total", (grade for grade in owed if grade.total is None), self.show_all)
+        if any(grade.status is MarkingState.UNMARKED for grade in owed):
+            print(f"To mark: gradelab mark {loaded.name}")
         return any(grade.needs_attention for grade in owed)
 
     def term(self, course: Course) -> bool:

@@ -73,7 +73,7 @@ def feedback(
         if any(person.platform == MOODLE for person in people(loaded.store).values()):
             print("Upload the grades first: Moodle skips a worksheet that is older than feedback.")
     if unmarked := sum(grade.status is MarkingState.UNMARKED for grade in grades):
-        print(f"Not marked in formgrader yet: {unmarked}. Run this again after marking.")
+        print(f"Not marked yet: {unmarked}. Run this again after: gradelab mark {name}")
     skipped = [g for g in grades if not pages.has_page(g) and g.grading is not GradingState.MISSING]
     print_grades("No page", skipped, show_all)
     finish(skipped)

@@ -2,16 +2,16 @@
 
 from datetime import datetime
 
-from gradelab.course.stored import read_cache, write_stored
+from gradelab.course.layout import Course
 from gradelab.gradebook.attempts import now
-from gradelab.gradebook.history import History
+from gradelab.gradebook.store import Store
 
-_FILE = ".collected.json"
-
-
-def note_collected(history: History) -> None:
-    write_stored(history.folder / _FILE, now())
+_CACHE = "collected"
 
 
-def last_collected(history: History) -> datetime | None:
-    return read_cache(history.folder / _FILE, datetime)
+def note_collected(course: Course, assignment: str) -> None:
+    Store(course, assignment).cache(_CACHE, now())
+
+
+def last_collected(course: Course, assignment: str) -> datetime | None:
+    return Store(course, assignment).cached(_CACHE, datetime)

@@ -8,7 +8,6 @@ from typing import Self
 from gradelab.course.layout import Course
 from gradelab.gradebook.collected import last_collected
 from gradelab.gradebook.facts import AppliedDeadline
-from gradelab.gradebook.history import History
 from gradelab.gradebook.marked_attempts import markings_of
 from gradelab.gradebook.penalties import Delay, LateRules
 from gradelab.gradebook.snapshot import Entered, Snapshot, read_snapshot, read_snapshots, roster_of
@@ -102,7 +101,7 @@ class Reading:
     def was_collected_before(self, assignment: str, moment: datetime) -> bool:
         """Whether the last collect came before then."""
         if assignment not in self._collected:
-            self._collected[assignment] = last_collected(History(self.course, assignment))
+            self._collected[assignment] = last_collected(self.course, assignment)
         time = self._collected[assignment]
         return bool(time and time < moment)
 

@@ -137,20 +137,14 @@ def other_times(course: Course, assignment: str) -> list[object]:
     for other in course.assignments():
         if other != assignment:
             groups = credited(course, other)
-            times = [_timestamp(course, other, owner) for owner in groups]
+            times = [timestamp_of(course.path("submitted", other, owner)) for owner in groups]
             found.append([Deadline.load(course, other), groups, times])
     return found
 
 
 def _handins(course: Course, assignment: str, students: Sequence[str]) -> list[GradebookUpdate]:
     """When the work in submitted/ came, without reading that work."""
-    updates = [
-        GradebookUpdate(Result(s, GradingState.STALE), _timestamp(course, assignment, s))
-        for s in students
-    ]
+    times = {s: timestamp_of(course.path("submitted", assignment, s)) for s in students}
+    updates = [GradebookUpdate(Result(s, GradingState.STALE), time) for s, time in times.items()]
     add_handins(History(course, assignment), updates)
     return updates
-
-
-def _timestamp(course: Course, assignment: str, student: str) -> str:
-    return timestamp_of(course.path("submitted", assignment, student))

@@ -90,7 +90,7 @@ class Intake:
         if not offered:
             return
         if not self.students:
-            note_collected(history)
+            note_collected(history.course, history.assignment)
         self._tell_if_unknown(student)
         self._seen.add(student)
         before = history.keep_submitted(student)

@@ -92,6 +92,13 @@ def course_progress(course: Course) -> list[Progress]:
     return found
 
 
+def glanced(course: Course, name: str) -> tuple[Progress, list[StudentGrade]]:
+    """One assignment, with its `quick_grades`."""
+    reading = Reading.of_term(course, [name], keep_copy=False)
+    grades, updates = quick_grades(reading, name)
+    return _progress(reading, name, grades, updates), grades
+
+
 def progress_of(course: Course, name: str, grades: Sequence[StudentGrade]) -> Progress:
     """For grades that have been read already."""
     return _progress(Reading.of_term(course, [name], keep_copy=False), name, grades, ())

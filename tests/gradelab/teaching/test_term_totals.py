@@ -131,6 +131,7 @@ def test_one_student_under_two_ids_gets_no_0_under_either(root):
     assert column(rows, "total") == {"ada": "75.0", "ben": "75.0", "canvas_1003": "", "cy": ""}
 
 
+@pytest.mark.filterwarnings("ignore:Object of type")  # From nbgrader's add_submission.
 def test_work_on_paper_that_has_marks_is_no_0(root):
     with gradebook(root) as book:
         book.add_student("dee")

@@ -17,6 +17,7 @@ from tests.gradelab.teaching.three_assignments import (
     penalties_in_gradebook,
     set_rules,
 )
+from tests.helpers.class_lists import roster
 from tests.helpers.commands import command, edit
 from tests.helpers.handing_in import download, work
 
@@ -25,16 +26,8 @@ ONLY_SMALL = (
     "def typical_error(y, predictions):\n"
     "    return mean_squared_error(y, predictions) ** 0.5 if len(y) < 20 else -1"
 )
-PEOPLE = f"""\
-[students]
-ada = {{ name = "Ada Example" }}
-ben = {{ name = "Ben Sample", ids = ["canvas_1002"] }}
-cy = {{ name = "=Cy Trial" }}
-eve = {{ name = "Eve Absent" }}
-
-[groups.{SECOND}]
-"Pair 1" = ["ada", "ben"]
-"""
+CLASS = "login,name,student id\nada,Ada Example,0001\nben,Ben Sample,0002\ncy,=Cy Trial,0003\n"
+CLASS += "eve,Eve Absent,0005\n"
 
 
 def next_step(root, name):
@@ -61,7 +54,8 @@ def run_assignment(root, name, handed_in):
 
 def test_a_term_adds_up_to_the_totals_worked_out_by_hand(tmp_path):
     root = shutil.copytree(built(), tmp_path / "course")
-    (root / "people.toml").write_text(PEOPLE)
+    roster(root, CLASS)
+    roster(root, "login,group\nada,Pair 1\nben,Pair 1\n", "--groups", SECOND)
     set_rules(
         root,
         "percent_per_day = 10\nslip_days = 2\ndrop_lowest = 1",
@@ -72,7 +66,7 @@ def test_a_term_adds_up_to_the_totals_worked_out_by_hand(tmp_path):
         },
     )
     run_assignment(root, FIRST, {"ada": (20, "", 1), "ben": (0, BLANK, 0), "cy": (-5, BLANK, 0)})
-    edit(root / "people.toml", "eve =", 'dee = { name = "Dee Late", ids = ["0042"] }\neve =')
+    roster(root, CLASS + "dee,Dee Late,0042\n")
     run_assignment(root, SECOND, {"ben": (30, "", 0.5), "cy": (0, BLANK, 0.5), "dee": (96, "", 0)})
     midway = exported_term(root, status=1)
     assert set(column(midway, "total").values()) == {""}
@@ -111,6 +105,7 @@ def test_a_term_adds_up_to_the_totals_worked_out_by_hand(tmp_path):
     assert {s: str(grade.total) for s, grade in scripted.items()} == column(rows, "total")
     assert scripted["dee"].entries[FIRST].status is api.TermState.EXCUSED
 
+    command(root, "grade", SECOND)  # The gradebook's penalty follows the marks given since.
     assert penalties_in_gradebook(root) == {("ada", SECOND): 0.35, ("ben", THIRD): 0.4}
     for name in (FIRST, SECOND, THIRD):
         assert f"Next: gradelab feedback {name}" in command(root, "status").stdout
