@@ -45,7 +45,8 @@ def test_it_exports_the_same_with_no_regrade_and_then_with_one(root, name):
     assert {EXAMPLE: "What turns a sum into a mean?", PLAIN: "Because squares grow."}[name] in page
     after, cache = files_in(root, ".gradelab", "gradebook.db"), root / ".gradelab" / name
     changed = {path for path in before | after if before.get(path) != after.get(path)}
-    assert changed == {EXAMPLE: {cache, cache / "closer_look.json"}, PLAIN: set()}[name]
+    pages = {cache, cache / "pages.json"}
+    assert changed == {EXAMPLE: {*pages, cache / "closer_look.json"}, PLAIN: pages}[name]
 
     said = command(root, "grade", name, status=STATUS[name]).stdout
     assert f"gradelab {__version__} grades again what version 0.1.0 graded" in said
