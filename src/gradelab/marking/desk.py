@@ -81,6 +81,11 @@ class Desk:
         with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
             return queue.answer(student, claims, marker)
 
+    def neighbour(self, key: CellKey, label: str, step: int, marker: str = "") -> Answer | None:
+        student = self.student(label)
+        with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
+            return queue.neighbour(student, step, claims, marker)
+
     def answers(self, key: CellKey) -> list[AnswerSummary]:
         with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
             return queue.summaries(claims)

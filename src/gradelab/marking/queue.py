@@ -24,7 +24,6 @@ class Progress:
 
     total: int
     marked: int
-    blank: int
     to_confirm: int
     left: int
     """With those to confirm."""
@@ -50,8 +49,7 @@ class Queue:
         }
         counts = Counter(states.values())
         left = sum(counts[state] for state in _WAITING)
-        blank = sum(self.work.is_blank(student, self._key) for student in states)
-        return Progress(len(states), len(states) - left, blank, counts[MarkState.TO_CONFIRM], left)
+        return Progress(len(states), len(states) - left, counts[MarkState.TO_CONFIRM], left)
 
     def next_answer(self, claims: Claims, marker: str, after: str) -> Answer | None:
         states = self._entries.states()
@@ -78,6 +76,23 @@ class Queue:
             f"gradelab grade {self.assignment}"
         )
 
+    def neighbour(self, student: str, step: int, claims: Claims, marker: str) -> Answer | None:
+        """The first of the next or the previous group, marked or not. The order wraps round."""
+        alike: dict[str, list[str]] = defaultdict(list)
+        for each in sorted(self.work.readable, key=self.label):
+            alike[self._likeness(each)].append(each)
+        likenesses = list(alike)
+        start = likenesses.index(self._likeness(student)) if student in self.work.readable else 0
+        step, is_past = (1 if step > 0 else -1), student not in self.work.readable
+        # Only the marks of answers that are passed on the way are read.
+        for turn in range(len(likenesses) + 1 if likenesses else 0):
+            for group in self.groups(alike[likenesses[(start + turn * step) % len(alike)]])[::step]:
+                if is_past:
+                    return self._answer(next(iter(group)), claims, marker)
+                is_past = student in group
+            is_past = True
+        return None
+
     def summaries(self, claims: Claims) -> list[AnswerSummary]:
         holders, found = claims.holders(self._key), []
         for group in self.groups():
@@ -88,9 +103,9 @@ class Queue:
             found.append(AnswerSummary(label, len(group), blank, gist.excerpt, mark, holder))
         return found
 
-    def groups(self) -> list[dict[str, Entry]]:
+    def groups(self, students: list[str] | None = None) -> list[dict[str, Entry]]:
         groups: dict[object, dict[str, Entry]] = defaultdict(dict)
-        for student, entry in self._current(None).items():
+        for student, entry in self._current(students).items():
             groups[self._likeness(student), decision(entry)][student] = entry
         return list(groups.values())
 

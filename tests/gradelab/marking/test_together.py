@@ -46,9 +46,16 @@ def test_identical_and_blank_answers_are_marked_together(desk):
         desk.save(KEY, answer.seen, Change(items=(CANCEL,)), "first")
         steps += 1
     progress = desk.progress(KEY)
-    assert (steps, progress.marked, progress.blank, progress.left) == (3, 6, 2, 0)
+    assert (steps, progress.marked, progress.left) == (3, 6, 0)
     give(desk, "same2", score=0)
     assert desk.answer(KEY, desk.label("same1")).students == ("same1",)
+    for step in (1, -1):
+        labels = [desk.label("wrong")]
+        for _ in range(5):
+            labels.append(desk.neighbour(KEY, labels[-1], step).label)
+        assert labels[0] == labels[-1]
+        assert sorted(labels[1:]) == sorted(each.label for each in desk.answers(KEY))
+        assert desk.neighbour(KEY, labels[1], -step).label == labels[0]
 
 
 def test_answers_that_only_look_alike_are_apart(graded, desk):
