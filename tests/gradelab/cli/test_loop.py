@@ -101,6 +101,7 @@ def test_demo_leaves_the_real_course_alone(course, tmp_path):
     feedback, report = (Path(urlparse(url).path) for url in re.findall(r"file://\S+", output))
     assert "checks failed" in feedback.read_text()
     assert "position_returned" in report.read_text()
+    assert output.rstrip().endswith(f"/course && gradelab mark {PS04}")
     assert len(list(tmp_path.glob("*/students/*/*/feedback/*/*.html"))) == 30
     assert read_folder(course, []) == before
 

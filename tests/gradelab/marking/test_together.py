@@ -206,3 +206,14 @@ def test_a_restored_gradebook_has_marks_rubric_and_history(graded, desk):
     command(graded, "doctor", "--restore")
     assert (mark_of(desk, "wrong"), item(desk, added.id)) == (before, added)
     assert desk.undo("first").labels == (before.label,)
+
+
+def test_a_group_is_marked_once_for_all_its_members(graded, desk):
+    (graded / "people.toml").write_text(f'[groups.{EXAMPLE}]\npair = ["formula", "partner"]\n')
+    command(graded, "grade", EXAMPLE)
+    assert (desk.progress(KEY).total, desk.marks(KEY, ["partner"])) == (6, {})
+    give(desk, "formula", items=(CANCEL,))
+    assert exported(graded)["partner"] == ("graded", 3.75)
+    command(graded, "feedback", EXAMPLE)
+    [page] = (graded / "feedback" / "partner" / EXAMPLE).glob("*.html")
+    assert "Says that errors cancel" in page.read_text()
