@@ -206,7 +206,7 @@ def _namesake(identity: Identity, alike: Sequence[str], is_alone: bool) -> str:
             f"Left out: {identity.place} shares the name with another student, and the worksheet "
             "has no addresses. Say whose numbers it holds: add --assignment NAME."
         )
-    option = ", or run this with --by-name" if is_alone and len(alike) == 1 else ""
+    option = ", or use gradelab roster --by-name" if is_alone and len(alike) == 1 else ""
     return (
         f"Left out: {identity.place} has the name of {' and '.join(alike)}, but no id in common. "
         f'For the same student, add "{identity.ids[0]}" to their ids in {PEOPLE_FILE}{option}. '

@@ -186,8 +186,9 @@ def _merge(course: Course, stored: _Stored) -> None:
     for name, ids in stored.items():
         if any(people.resolve(each, name) != each for each in ids):
             store = Store(course, name)
-            with store.locked():
-                store.merge_strays(ids)
+            only_in_gradebook = ids.keys() - store.history.students()
+            with store.locked():  # Taking it merges all that has a folder.
+                store.merge_strays(only_in_gradebook)
 
 
 def _update_gradebook(course: Course, merged: Collection[str]) -> None:

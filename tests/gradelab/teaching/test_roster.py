@@ -16,9 +16,9 @@ from tests.helpers.class_lists import (
     students,
     worksheet,
 )
-from tests.helpers.commands import command, edit
+from tests.helpers.commands import command, edit, run
 from tests.helpers.handing_in import collect, download, listing, put_in_exchange, work
-from tests.helpers.starter_course import NOTEBOOK, exported
+from tests.helpers.starter_course import NOTEBOOK, exported, hand_in
 
 ADA = {"name": "Ada Example"}
 LISTS = {
@@ -195,3 +195,13 @@ def test_every_route_and_every_id_lead_to_the_one_student(root):
 def test_a_slip_in_the_file_is_named(root, text, cause):
     (root / "people.toml").write_text(text)
     assert cause in command(root, "roster", status=1).stderr
+
+
+def test_nbgraders_own_commands_know_the_students_too(root):
+    roster(root, CANVAS)
+    put_in_exchange(root, "0041", work(root))
+    run(root, "nbgrader", "collect", EXAMPLE)
+    hand_in(root, "canvas_1001")
+    run(root, "nbgrader", "autograde", EXAMPLE, "--student", "canvas_1001")
+    assert folders(root) == ["ada", "ben"]
+    assert exported(root, status=1)["ben"] == ("graded", 3)
