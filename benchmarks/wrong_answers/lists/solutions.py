@@ -1,48 +1,55 @@
-def running_balance(start, changes):
-    """Return a new list of the balance after each change, beginning from start."""
-    balances = []
-    balance = start
-    for change in changes:
-        balance += change
-        balances.append(balance)
-    return balances
+"""Six first-year exercises on lists, tuples, strings and dicts."""
 
 
-def common_prefix(first, second):
-    """Return the longest string that both first and second start with."""
-    length = 0
-    while length < min(len(first), len(second)) and first[length] == second[length]:
-        length += 1
-    return first[:length]
+def median(numbers: list[float]) -> float:
+    """Return the middle value by size of a non-empty list, or the mean of the middle two."""
+    ordered = sorted(numbers)
+    middle = len(ordered) // 2
+    if len(ordered) % 2 == 1:
+        return ordered[middle]
+    return (ordered[middle - 1] + ordered[middle]) / 2
 
 
-def basket_total(basket, prices):
-    """Return the cost of a list of (item, quantity) pairs, skipping items not in prices."""
-    total = 0
-    for item, quantity in basket:
-        if item in prices:
-            total += prices[item] * quantity
-    return total
+def brackets_balanced(text: str) -> bool:
+    """Return whether all (), [] and {} are closed and nested. Ignore other characters."""
+    opener_of = {")": "(", "]": "[", "}": "{"}
+    stack = []
+    for character in text:
+        if character in "([{":
+            stack.append(character)
+        elif character in opener_of:
+            if not stack or stack.pop() != opener_of[character]:
+                return False
+    return not stack
 
 
-def peak_positions(heights):
-    """Return the positions of values strictly above both neighbours. The ends never count."""
-    positions = []
-    for i in range(1, len(heights) - 1):
-        if heights[i - 1] < heights[i] > heights[i + 1]:
-            positions.append(i)
-    return positions
+def best_scores(results: list[tuple[str, int]]) -> dict[str, int]:
+    """Return each player's highest score, given (name, score) pairs. Scores may be negative."""
+    best = {}
+    for name, score in results:
+        if name not in best or score > best[name]:
+            best[name] = score
+    return best
 
 
-def mask_word(sentence, banned):
-    """Replace each whole word equal to banned, ignoring case, by one star per letter.
+def transpose(grid: list[list[int]]) -> list[list[int]]:
+    """Return the columns of a rectangular grid as a new list of lists. [] gives []."""
+    return [list(column) for column in zip(*grid)]
 
-    Words are separated by single spaces, and there is no punctuation.
+
+def initials(name: str) -> str:
+    """Return each word's first letter as a capital with a dot: "ada king" gives "A.K.".
+
+    Words are separated by one or more spaces. A name with no words gives "".
     """
-    words = []
-    for word in sentence.split():
-        if word.lower() == banned.lower():
-            words.append("*" * len(word))
-        else:
-            words.append(word)
-    return " ".join(words)
+    return "".join(word[0].upper() + "." for word in name.split())
+
+
+def pairs_with_sum(numbers: list[int], target: int) -> list[tuple[int, int]]:
+    """Return all positions (i, j), i < j, whose numbers add up to target, in sorted order."""
+    pairs = []
+    for i in range(len(numbers)):
+        for j in range(i + 1, len(numbers)):
+            if numbers[i] + numbers[j] == target:
+                pairs.append((i, j))
+    return pairs

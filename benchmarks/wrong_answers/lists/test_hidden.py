@@ -1,103 +1,121 @@
 import pytest
 
 
-@pytest.mark.exercise("running_balance")
-def test_no_changes(matches_reference):
-    """No changes give an empty list."""
-    matches_reference(7, [])
+@pytest.mark.exercise("median")
+def test_median_single(matches_reference):
+    """One number is its own median."""
+    matches_reference([7])
 
 
-@pytest.mark.exercise("running_balance")
-def test_overdrawn(matches_reference):
-    """The balance may go below zero."""
-    matches_reference(5, [-10, -2, 20])
+@pytest.mark.exercise("median")
+def test_median_negative(matches_reference):
+    """Negative numbers are ordered by value."""
+    matches_reference([3, -8, 10, -1, 0, 6])
 
 
-@pytest.mark.exercise("running_balance")
-def test_from_zero(matches_reference):
-    """An account may start empty."""
-    matches_reference(0, [4])
+@pytest.mark.exercise("median")
+def test_median_repeats(matches_reference):
+    """Repeated numbers all count."""
+    matches_reference([4, 9, 4, 1, 9, 9, 2])
 
 
-@pytest.mark.exercise("common_prefix")
-def test_shorter_second(matches_reference):
-    """The second word may be the whole prefix."""
-    matches_reference("carpet", "car")
+@pytest.mark.exercise("brackets_balanced")
+def test_brackets_balanced_unclosed(matches_reference):
+    """An opener must be closed."""
+    matches_reference("(()")
 
 
-@pytest.mark.exercise("common_prefix")
-def test_later_match(matches_reference):
-    """Matches after a difference do not count."""
-    matches_reference("bake", "bike")
+@pytest.mark.exercise("brackets_balanced")
+def test_brackets_balanced_stray_closer(matches_reference):
+    """A closer needs an opener before it."""
+    matches_reference("())")
 
 
-@pytest.mark.exercise("common_prefix")
-def test_empty_word(matches_reference):
-    """An empty word shares nothing."""
-    matches_reference("", "abc")
+@pytest.mark.exercise("brackets_balanced")
+def test_brackets_balanced_crossed(matches_reference):
+    """Pairs may not cross."""
+    matches_reference("([)]")
 
 
-@pytest.mark.exercise("common_prefix")
-def test_contained(matches_reference):
-    """A word inside the other is not a prefix."""
-    matches_reference("art", "cart")
+@pytest.mark.exercise("brackets_balanced")
+def test_brackets_balanced_empty(matches_reference):
+    """Empty text is balanced."""
+    matches_reference("")
 
 
-@pytest.mark.exercise("basket_total")
-def test_unknown_item(matches_reference):
-    """Items without a price are skipped."""
-    matches_reference([("tea", 1), ("hat", 2), ("jam", 3)], {"tea": 3, "jam": 4})
+@pytest.mark.exercise("best_scores")
+def test_best_scores_negative(matches_reference):
+    """A best score may be negative."""
+    matches_reference([("cy", -4), ("cy", -2)])
 
 
-@pytest.mark.exercise("basket_total")
-def test_repeated_item(matches_reference):
-    """An item may be listed twice."""
-    matches_reference([("egg", 6), ("egg", 2)], {"egg": 2})
+@pytest.mark.exercise("best_scores")
+def test_best_scores_best_in_middle(matches_reference):
+    """A later, lower score changes nothing."""
+    matches_reference([("bo", 1), ("bo", 9), ("bo", 2), ("di", 0)])
 
 
-@pytest.mark.exercise("basket_total")
-def test_zero_quantity(matches_reference):
-    """A quantity of zero costs nothing."""
-    matches_reference([("tea", 0), ("jam", 2)], {"tea": 3, "jam": 4})
-
-
-@pytest.mark.exercise("peak_positions")
-def test_high_ends(matches_reference):
-    """The ends are never peaks."""
-    matches_reference([9, 1, 5, 2, 7])
-
-
-@pytest.mark.exercise("peak_positions")
-def test_plateau(matches_reference):
-    """A flat top is not a peak."""
-    matches_reference([1, 4, 4, 1])
-
-
-@pytest.mark.exercise("peak_positions")
-def test_equal_peaks(matches_reference):
-    """Two peaks may have the same height."""
-    matches_reference([1, 5, 2, 5, 0])
-
-
-@pytest.mark.exercise("peak_positions")
-def test_no_heights(matches_reference):
-    """An empty list has no peaks."""
+@pytest.mark.exercise("best_scores")
+def test_best_scores_empty(matches_reference):
+    """No results give an empty dict."""
     matches_reference([])
 
 
-@pytest.mark.exercise("mask_word")
-def test_any_case(matches_reference):
-    """Case is ignored."""
-    matches_reference("Rain rain go Away", "rain")
+@pytest.mark.exercise("transpose")
+def test_transpose_column(matches_reference):
+    """One column becomes one row."""
+    matches_reference([[1], [2], [3]])
 
 
-@pytest.mark.exercise("mask_word")
-def test_whole_words(matches_reference):
-    """Longer words are left alone."""
-    matches_reference("a cat can scatter", "cat")
+@pytest.mark.exercise("transpose")
+def test_transpose_repeats(matches_reference):
+    """Equal values keep their places."""
+    matches_reference([[7, 7, 1], [0, 2, 0], [5, 5, 5]])
 
 
-@pytest.mark.exercise("mask_word")
-def test_empty_sentence(matches_reference):
-    """An empty sentence stays empty."""
-    matches_reference("", "cat")
+@pytest.mark.exercise("transpose")
+def test_transpose_empty(matches_reference):
+    """An empty grid stays empty."""
+    matches_reference([])
+
+
+@pytest.mark.exercise("initials")
+def test_initials_one_word(matches_reference):
+    """One word gives one initial."""
+    matches_reference("Plato")
+
+
+@pytest.mark.exercise("initials")
+def test_initials_extra_spaces(matches_reference):
+    """Extra spaces are ignored."""
+    matches_reference(" alan  turing ")
+
+
+@pytest.mark.exercise("initials")
+def test_initials_empty(matches_reference):
+    """No words give empty text."""
+    matches_reference("")
+
+
+@pytest.mark.exercise("pairs_with_sum")
+def test_pairs_with_sum_not_itself(matches_reference):
+    """A number does not pair with itself."""
+    matches_reference([5, 1, 3], 10)
+
+
+@pytest.mark.exercise("pairs_with_sum")
+def test_pairs_with_sum_repeats(matches_reference):
+    """Equal numbers pair by position."""
+    matches_reference([3, 3, 3], 6)
+
+
+@pytest.mark.exercise("pairs_with_sum")
+def test_pairs_with_sum_negative(matches_reference):
+    """Negative numbers and zero count."""
+    matches_reference([0, -2, 5, 2, 0], 0)
+
+
+@pytest.mark.exercise("pairs_with_sum")
+def test_pairs_with_sum_empty(matches_reference):
+    """An empty list has no pairs."""
+    matches_reference([], 4)

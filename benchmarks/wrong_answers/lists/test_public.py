@@ -1,61 +1,73 @@
 import pytest
 
 
-@pytest.mark.exercise("running_balance")
-def test_deposits(matches_reference):
-    """Deposits add up."""
-    matches_reference(10, [5, 20, 1])
+@pytest.mark.exercise("median")
+def test_median_odd(matches_reference):
+    """An odd count gives the middle value."""
+    matches_reference([9, 1, 5])
 
 
-@pytest.mark.exercise("running_balance")
-def test_withdrawal(matches_reference):
-    """A withdrawal lowers the balance."""
-    matches_reference(100, [-30, 10])
+@pytest.mark.exercise("median")
+def test_median_even(matches_reference):
+    """An even count gives the mean of the middle two."""
+    matches_reference([1, 2, 5, 8])
 
 
-@pytest.mark.exercise("common_prefix")
-def test_shared_start(matches_reference):
-    """Two words share their start."""
-    matches_reference("flower", "flight")
+@pytest.mark.exercise("brackets_balanced")
+def test_brackets_balanced_nested(matches_reference):
+    """Nested brackets among other characters are balanced."""
+    matches_reference("f(a[1], {b})")
 
 
-@pytest.mark.exercise("common_prefix")
-def test_nothing_shared(matches_reference):
-    """Different first letters give an empty string."""
-    matches_reference("dog", "cat")
+@pytest.mark.exercise("brackets_balanced")
+def test_brackets_balanced_wrong_kind(matches_reference):
+    """A closer of the wrong kind is refused."""
+    matches_reference("(]")
 
 
-@pytest.mark.exercise("basket_total")
-def test_two_items(matches_reference):
-    """Prices are multiplied by quantities."""
-    matches_reference([("tea", 2), ("jam", 1)], {"tea": 3, "jam": 4})
+@pytest.mark.exercise("best_scores")
+def test_best_scores_distinct(matches_reference):
+    """Each player has an entry."""
+    matches_reference([("ana", 3), ("bo", 5)])
 
 
-@pytest.mark.exercise("basket_total")
-def test_empty_basket(matches_reference):
-    """An empty basket costs nothing."""
-    matches_reference([], {"tea": 3})
+@pytest.mark.exercise("best_scores")
+def test_best_scores_improves(matches_reference):
+    """A higher score replaces a lower one."""
+    matches_reference([("ana", 3), ("bo", 4), ("ana", 8)])
 
 
-@pytest.mark.exercise("peak_positions")
-def test_one_peak(matches_reference):
-    """A single hill has one peak."""
-    matches_reference([1, 3, 2])
+@pytest.mark.exercise("transpose")
+def test_transpose_square(matches_reference):
+    """Rows of a square become columns."""
+    matches_reference([[1, 2], [3, 4]])
 
 
-@pytest.mark.exercise("peak_positions")
-def test_two_peaks(matches_reference):
-    """Peaks come in order."""
-    matches_reference([0, 4, 1, 2, 6, 3])
+@pytest.mark.exercise("transpose")
+def test_transpose_wide(matches_reference):
+    """A wide grid becomes tall."""
+    matches_reference([[1, 2, 3], [4, 5, 6]])
 
 
-@pytest.mark.exercise("mask_word")
-def test_one_word(matches_reference):
-    """The banned word is starred."""
-    matches_reference("the cat sat", "cat")
+@pytest.mark.exercise("initials")
+def test_initials_two_words(matches_reference):
+    """Two words give two initials."""
+    matches_reference("Ada Lovelace")
 
 
-@pytest.mark.exercise("mask_word")
-def test_absent_word(matches_reference):
-    """A sentence without it is unchanged."""
-    matches_reference("good morning", "night")
+@pytest.mark.exercise("initials")
+def test_initials_lower_case(matches_reference):
+    """Initials are capitals."""
+    matches_reference("grace brewster hopper")
+
+
+@pytest.mark.exercise("pairs_with_sum")
+def test_pairs_with_sum_one(matches_reference):
+    """A single pair is found."""
+    matches_reference([2, 7, 11], 9)
+
+
+@pytest.mark.exercise("pairs_with_sum")
+def test_pairs_with_sum_two(matches_reference):
+    """Several pairs come in order."""
+    matches_reference([1, 4, 6, 9], 10)

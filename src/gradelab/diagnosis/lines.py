@@ -1,4 +1,4 @@
-"""Have the student's process search for the faulty line, and decide what is sure enough to show."""
+"""Have the student's process search for the faulty line."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
 from gradelab.diagnosis.probing import as_call
+from gradelab.diagnosis.report import MOST_SHOWN, Report
 from gradelab.model.feedback import Clue, Wording
 from gradelab.model.insight import Insight, Suspect
 from gradelab.runner.callers import Caller
@@ -15,8 +16,6 @@ from gradelab.runner.guard import GraderLink
 from gradelab.runner.messages import FindSuspects
 from gradelab.runner.objects import split_keywords
 from gradelab.values.packing import has_handle
-
-_MOST_SHOWN = 2
 
 
 def find_suspects(
@@ -36,10 +35,10 @@ def find_suspects(
         suite.run(again, lambda check: check == run.failed[0].check)
         return not again.failed and not suite.run(again, until_failure=True).failed
 
-    def show(lines: list[Any]) -> None:
+    def show(lines: list[int]) -> None:
         texts = dict(enumerate(source.split("\n"), start=1))
-        known = dict.fromkeys(line for line in lines if type(line) is int and line in texts)
-        insight.suspects = [Suspect(line, texts[line]) for line in sorted([*known][:_MOST_SHOWN])]
+        known = dict.fromkeys(line for line in lines if line in texts)
+        insight.suspects = [Suspect(line, texts[line]) for line in sorted([*known][:MOST_SHOWN])]
 
     crash = _crashing(verdict, source)
     show(crash)  # It stands even if the search is stopped.
@@ -55,34 +54,14 @@ def find_suspects(
         "exercises": suite.exercises,
     }
     packed = list(map(link.packer.pack, brief.values()))
-    match caller(FindSuspects(exercise, packed, list(brief)), link).value:
-        case {
-            "repairs": list(repairs),
-            "known": list(known),
-            "improving": list(improving),
-            "doubted": list(doubted),
-            "guesses": list(guesses),
-        }:
-            hidden = [(line, mistakes[n]) for line, n in _pairs(known) if 0 <= n < len(mistakes)]
-            # An edit below a crash can only dodge it, in a loop's later rounds.
-            lines = [line for line in _mending(_pairs(repairs)) if not crash or line <= crash[0]]
-            if not lines and len({mistake.name for _, mistake in hidden}) == 1:
-                insight.mistake = hidden[0][1].name
-                hint = Wording.KNOWN_MISTAKE.filled(hint=hidden[0][1].hint)
-                insight.clues.insert(0, Clue.HIDDEN_MISTAKE.filled(hint=hint))
-            # With no edit to go by, speak only where the right values have narrowed it down.
-            is_narrow = crash or len(guesses) <= _MOST_SHOWN
-            guesses = guesses if clues.right_values and is_narrow else []
-            if lines:
-                # An edit can make up, at a sound line, for a fault elsewhere.
-                is_sound = not crash and not any(line in doubted for line in lines)
-                show([*_in_order_of(doubted, lines), *(guesses if is_sound else ())])
-            elif hidden:
-                # There is a second slip, most likely where the values first go astray.
-                second = crash or (doubted[:1] if clues.right_values else [])
-                show([*_in_order_of(doubted, [line for line, _ in hidden]), *second])
-            else:
-                show([*crash, *(improving or guesses)])
+    reply = caller(FindSuspects(exercise, packed, list(brief)), link)
+    if report := Report.read(reply.value):
+        hidden = {line: mistakes[n] for line, n in report.known.items() if 0 <= n < len(mistakes)}
+        if not report.mending(crash) and len({mistake.name for mistake in hidden.values()}) == 1:
+            mistake = next(iter(hidden.values()))
+            insight.mistake, hint = mistake.name, Wording.KNOWN_MISTAKE.filled(hint=mistake.hint)
+            insight.clues.insert(0, Clue.HIDDEN_MISTAKE.filled(hint=hint))
+        show(report.lines_to_show(crash, has_right_values=bool(clues.right_values)))
 
 
 def _calls_to_try(run: ExerciseRun) -> list[tuple[CheckRun, Call]]:
@@ -121,21 +100,6 @@ def _result_of(failures: dict[str, Any], check: CheckRun, call: Call) -> Any:
 
 def _no_objects(*_: object) -> None:
     raise LookupError("the search hands over no objects")
-
-
-def _pairs(items: list[Any]) -> list[tuple[int, int]]:
-    return [(i[0], i[1]) for i in items if isinstance(i, list) and list(map(type, i)) == [int, int]]
-
-
-def _mending(repairs: list[tuple[int, int]]) -> list[int]:
-    """The lines that mend the most cases."""
-    most = max((cases for _, cases in repairs), default=0)
-    return [line for line, cases in repairs if cases == most]
-
-
-def _in_order_of(doubted: list[Any], lines: list[int]) -> list[int]:
-    """Those where the values first go astray come first."""
-    return sorted(lines, key=lambda line: doubted.index(line) if line in doubted else len(doubted))
 
 
 def _crashing(verdict: Verdict, source: str) -> list[int]:

@@ -7,6 +7,8 @@ import numpy as np
 
 # Rows, the length of other axes, and decimals. The last rungs catch what round numbers hide.
 _LADDER = ((1, 1, 0), (2, 1, 0), (1, 2, 0), (2, 2, 0), (3, 2, 0), (4, 3, 0), (2, 1, 1), (3, 2, 1))
+_LONGEST_RECORD = 4
+"""A tuple as short as this may be a point or a shape, which cannot be cut."""
 
 
 def ladder(arguments: list[Any]) -> Iterator[list[Any]]:
@@ -37,7 +39,13 @@ def cut(arguments: list[Any], rows: int, others: int | None = None) -> list[Any]
 def _has_rows(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.ndim > 0
-    return isinstance(value, list) and not any(isinstance(v, np.ndarray | tuple) for v in value)
+    is_sequence = isinstance(value, list) or (type(value) is tuple and len(value) > _LONGEST_RECORD)
+    return is_sequence and not any(map(_holds_arrays, value))
+
+
+def _holds_arrays(value: Any) -> bool:
+    parts = value if isinstance(value, tuple) else [value]
+    return any(isinstance(part, np.ndarray) for part in parts)
 
 
 def _rounded(value: Any, decimals: int) -> Any:

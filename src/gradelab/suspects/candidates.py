@@ -1,13 +1,19 @@
-"""The single edits of a definition, the likeliest kinds first."""
+"""The edits of a definition, the likeliest kinds first."""
 
 import ast
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
 
 from gradelab.suspects import expression_edits, statement_edits
 from gradelab.suspects.edits import Edit, Place, changed, filled, name, places, templates
 
 _SIZES = templates("len(_)")
 _IDENTITY = templates("__np__.eye(_.shape[-1])")
+
+_VARIABLE = re.compile(r"Name\(id='(\w+)'")
+_MOST_REPEATS = 4
 
 
 class Candidates:
@@ -16,6 +22,7 @@ class Candidates:
         self._functions, self._modules = functions, modules
         self._places = list(places(definition))
         nodes = list(ast.walk(definition))
+        self._own_functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
         self._parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
         self._first_bound = dict.fromkeys(self._parameters, 0)
         stored = (n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
@@ -27,12 +34,14 @@ class Candidates:
             node = place.get()
             if isinstance(node, ast.stmt):
                 yield from statement_edits.slips(place)
+                yield from self._with_working_copies(node)
             elif self._is_open(place):
                 is_called = place.field == "func"
                 names = self._functions if is_called else self._names_at(node.lineno)
                 is_own = getattr(node, "id", "") in self._functions
                 others = expression_edits.slips(node, names if is_own or not is_called else ())
                 yield from _replacing(place, others)
+                yield from _replacing(place, expression_edits.other_sizes(node, self._parameters))
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 names = self._names_at(node.lineno)
                 yield from _replacing(place, (changed(node, id=n) for n in names if n != node.id))
@@ -42,22 +51,69 @@ class Candidates:
             yield from _replacing(place, expression_edits.reshapings(place.get()))
 
     def missing_steps(self) -> Iterator[Edit]:
+        for function in self._own_functions:
+            yield from statement_edits.endings(function, list(self._first_bound))
         for place in self._places:
             if isinstance(place.get(), ast.stmt):
                 yield from statement_edits.omissions(place, list(self._first_bound))
 
     def omissions(self) -> Iterator[Edit]:
         for place in self._places:
-            node = place.get()
             if self._is_a_value(place):
-                names = self._names_at(node.lineno)
-                terms = [*map(name, names), *self._derived_terms()]
-                yield from _replacing(
-                    place, expression_edits.omissions(node, terms, self._functions)
-                )
-                if isinstance(node, ast.Call):
-                    longer = (changed(node, args=[*node.args, name(other)]) for other in names)
-                    yield from _replacing(place, longer)
+                node = place.get()
+                yield from _replacing(place, self._fuller(node, self._names_at(node.lineno)))
+
+    def repeated_slips(self) -> Iterator[Edit]:
+        return self._repeated(expression_edits.slips)
+
+    def repeated_omissions(self) -> Iterator[Edit]:
+        return self._repeated(self._fuller)
+
+    def _repeated(
+        self, kind: Callable[[ast.expr, list[str]], Iterator[ast.expr]]
+    ) -> Iterator[Edit]:
+        """One slip made several times: in like comparisons, or with other variables."""
+        alike: dict[str, list[Place]] = defaultdict(list)
+        for place in filter(self._is_a_value, self._places):
+            if isinstance(node := place.get(), ast.Compare):
+                alike[ast.dump(node.ops[0])].append(place)
+            elif not isinstance(node, ast.Name):
+                alike[_VARIABLE.sub(self._unnamed, ast.dump(node))].append(place)
+        for group in (group for group in alike.values() if 1 < len(group) <= _MOST_REPEATS):
+            nodes = [place.get() for place in group]
+            line = min(node.lineno for node in nodes)
+            for others in zip(*(kind(node, self._names_at(line)) for node in nodes), strict=False):
+                yield Edit(line, tuple(zip(group, others, strict=True)))
+
+    def _unnamed(self, variable: re.Match[str]) -> str:
+        return "_" if variable[1] in self._first_bound else variable[0]
+
+    def _fuller(self, node: ast.expr, names: list[str]) -> Iterator[ast.expr]:
+        terms = [*map(name, names), *self._derived_terms()]
+        yield from expression_edits.omissions(node, terms, self._functions)
+        if isinstance(node, ast.Call):
+            yield from (changed(node, args=[*node.args, name(other)]) for other in names)
+            for other in self._parameters:
+                yield changed(node, keywords=[*node.keywords, ast.keyword(other, name(other))])
+
+    def _with_working_copies(self, statement: ast.stmt) -> Iterator[Edit]:
+        """Several arguments as they came, where the copies that the function updates were meant."""
+        copies = {n: copy for n, (copy, line) in self._copies.items() if line < statement.lineno}
+        stale = [p for p in places(statement) if getattr(p.get(), "id", "") in copies]
+        if len(stale) > 1 and not hasattr(statement, "body"):
+            yield Edit(statement.lineno, tuple((p, name(copies[p.get().id])) for p in stale))
+
+    @cached_property
+    def _copies(self) -> dict[str, tuple[str, int]]:
+        """For a parameter, the first variable that is made from it alone, and its line."""
+        copies: dict[str, tuple[str, int]] = {}
+        for place in self._places:
+            match place.get():
+                case ast.Assign([ast.Name(target)], value) as statement:
+                    read = {getattr(node, "id", "") for node in ast.walk(value)}
+                    if len(sources := read.intersection(self._parameters)) == 1:
+                        copies.setdefault(sources.pop(), (target, statement.lineno))
+        return copies
 
     def _derived_terms(self) -> list[ast.expr]:
         first = [name(parameter) for parameter in self._parameters[:1]]

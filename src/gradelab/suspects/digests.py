@@ -14,7 +14,7 @@ _LARGEST, _MOST_PARTS = 2000, 40
 def digest(value: Any) -> str:
     """Empty for a value too plain to prove anything, such as a count or an array of zeros."""
     is_sized = isinstance(value, list | tuple | dict | set | str)
-    if is_sized and not 1 < len(value) <= _LARGEST:
+    if is_sized and not (len(value) > 1 and is_small(value)):
         return ""
     array = as_numbers(value)
     if array is None:
@@ -25,6 +25,18 @@ def digest(value: Any) -> str:
     if (flat == flat[0]).all() and float(flat[0] * 2).is_integer():
         return ""
     return _short(leading_digits(flat))
+
+
+def is_small(value: Any) -> bool:
+    """Counting all that it holds, however deep. An edit can put a list inside itself."""
+    pending, left = [value], _LARGEST
+    while pending and left >= 0:
+        part = pending.pop()
+        if isinstance(part, list | tuple | dict | set | str):
+            left -= len(part)
+            if left >= 0 and not isinstance(part, str):
+                pending += part.items() if isinstance(part, dict) else part
+    return left >= 0
 
 
 def digests_within(value: Any) -> Iterator[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from gradelab.suspects.steps import guard_power, guarded, is_a_power
+
 
 @dataclass(frozen=True)
 class Place:
@@ -36,8 +38,9 @@ class Edit:
         before = [(place, place.get()) for place, _ in self.changes]
         for place, value in self.changes:
             for node in value if isinstance(value, list) else [value]:
-                _give_positions(node)
-            place.put(value)
+                _make_ready(node, self.line)
+            is_exponent = is_a_power(place.parent) and place.field in ("right", "value")
+            place.put(guarded(value) if is_exponent else value)
         try:
             yield
         finally:
@@ -45,12 +48,13 @@ class Edit:
                 place.put(value)
 
 
-def _give_positions(node: ast.AST) -> None:
-    """Only new nodes lack one, and the compiler insists."""
+def _make_ready(node: ast.AST, line: int) -> None:
+    """Only new nodes lack a position, and the compiler insists on one."""
     if not hasattr(node, "lineno") and "lineno" in node._attributes:
-        vars(node).update(lineno=1, end_lineno=1, col_offset=0, end_col_offset=0)
+        vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
         for child in ast.iter_child_nodes(node):
-            _give_positions(child)
+            _make_ready(child, line)
+        guard_power(node)
 
 
 def places(node: ast.AST) -> Iterator[Place]:

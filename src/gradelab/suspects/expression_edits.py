@@ -24,7 +24,8 @@ _OPERATORS: dict[type, list[type]] = {
 _ORDERS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 _COMPARISONS: dict[type, list[type]] = {
     **{kind: [other for other in _ORDERS if other is not kind] for kind in _ORDERS},
-    **{ast.In: [ast.NotIn], ast.NotIn: [ast.In], ast.Is: [ast.Eq, ast.IsNot], ast.IsNot: [ast.Is]},
+    **{ast.In: [ast.NotIn, ast.Eq], ast.NotIn: [ast.In, ast.NotEq]},
+    **{ast.Is: [ast.Eq, ast.IsNot], ast.IsNot: [ast.Is]},
 }
 _FAMILIES = """
     sum mean cumsum len count_nonzero; mean median std var; min max argmin argmax; sum max prod;
@@ -45,6 +46,7 @@ _KEYWORDS = [
     )
 ]
 _ONE_OFF = templates("_ + 1; _ - 1")
+[_LENGTH] = templates("len(_)")
 _SHAPING = templates("_.T; -_; len(_); _.copy(); _[:, None]; _[::-1]; _[0]; range(len(_))")
 _WRAPPING = templates(
     """abs(_); _ ** 2; _ ** 0.5; 1 - _; 1 / _; _ + 1; _ - 1; _ * 2; _ / 2; not _; sorted(_);
@@ -65,12 +67,15 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
                 yield changed(node, op=ast.Pow())
             if not isinstance(op, ast.Add | ast.Mult | ast.Pow):
                 yield changed(node, left=right, right=left)
+            if isinstance(op, ast.FloorDiv | ast.Div):
+                yield _negated(ast.BinOp(_negated(left), ast.FloorDiv(), right))
             yield from (left, right, *_bracketed_otherwise(node))
         case ast.BoolOp(op, values):
             yield from (changed(node, op=other()) for other in other_operators(op))
             yield from values
         case ast.Compare(_, [first, *rest]):
             yield from (changed(node, ops=[op(), *rest]) for op in _COMPARISONS[type(first)])
+            yield from _other_memberships(node)
         case ast.UnaryOp(_, operand):
             yield operand
         case ast.IfExp(_, body, orelse):
@@ -96,6 +101,16 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
             yield from (changed(node, elts=each) for each in _swaps(items))
         case ast.Call():
             yield from _other_calls(node)
+
+
+def other_sizes(node: ast.expr, parameters: Sequence[str]) -> Iterator[ast.expr]:
+    """A length or an empty list that should have gone by an argument."""
+    for size in (filled(_LENGTH, name(parameter)) for parameter in parameters):
+        match node:
+            case ast.Call(ast.Name("len")):
+                yield ast.Call(name("min"), [node, size], [])
+            case ast.List([]):
+                yield ast.BinOp(ast.List([ast.Constant(0)], ast.Load()), ast.Mult(), size)
 
 
 def reshapings(node: ast.expr) -> Iterator[ast.expr]:
@@ -125,6 +140,23 @@ def _kin(word: str) -> list[str]:
     return list(dict.fromkeys(other for family in families for other in family if other != word))
 
 
+def _negated(node: ast.expr) -> ast.expr:
+    return ast.UnaryOp(ast.USub(), node)
+
+
+def _other_memberships(node: ast.Compare) -> Iterator[ast.expr]:
+    """Equal to one item, or among all of them; a part of a text, or the whole, or an end."""
+    match node.ops, node.comparators:
+        case [ast.Eq() | ast.NotEq() as op], [right]:
+            among = ast.In() if isinstance(op, ast.Eq) else ast.NotIn()
+            yield ast.Compare(
+                node.left, [among], [right.value if isinstance(right, ast.Subscript) else right]
+            )
+        case [ast.In()], [right]:
+            for method in ("startswith", "endswith"):
+                yield ast.Call(ast.Attribute(right, method, ast.Load()), [node.left], [])
+
+
 def _swaps(items: list[ast.expr]) -> Iterator[list[ast.expr]]:
     for i, j in combinations(range(len(items)), 2) if len(items) <= 6 else ():
         swapped = list(items)
@@ -138,6 +170,9 @@ def _bracketed_otherwise(node: ast.BinOp) -> Iterator[ast.expr]:
         yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
     if isinstance(right, ast.BinOp):
         yield ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
+    if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp):
+        inner = ast.BinOp(ast.BinOp(left.right, op, right.left), right.op, right.right)
+        yield ast.BinOp(left.left, left.op, inner)
     if isinstance(left, ast.UnaryOp):
         yield ast.UnaryOp(left.op, ast.BinOp(left.operand, op, right))
     if isinstance(left, ast.Call) and left.args:
@@ -148,6 +183,11 @@ def _bracketed_otherwise(node: ast.BinOp) -> Iterator[ast.expr]:
 
 def _other_subscripts(node: ast.Subscript) -> Iterator[ast.expr]:
     index, whole = node.slice, ast.Slice(None, None, None)
+    for part in ("lower", "upper"):
+        match getattr(index, part, None):
+            case ast.UnaryOp(ast.USub(), count):  # Counted from the end, 0 is the start.
+                position = ast.BinOp(filled(_LENGTH, node.value), ast.Sub(), count)
+                yield changed(node, slice=changed(index, **{part: position}))
     match node.value, index:
         case _, ast.Tuple(parts):
             yield from (changed(node, slice=part) for part in parts)

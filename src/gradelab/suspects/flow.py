@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -74,12 +74,9 @@ class Flow:
         cleared, reaching = self._cleared(), _ancestors(self.results or self.events[-1:])
         doubted = [e for e in self.events if e in reaching and e not in cleared]
         doubted.sort(key=lambda event: not (event.is_telling and event.site.computes))
-        return self.without_plain_returns(event.site.line for event in doubted)
-
-    def without_plain_returns(self, lines: Iterable[int]) -> list[int]:
-        """`return total` passes on a fault that was made above it."""
+        # `return total` passes on a fault that was made above it.
         plain = {s.line for s in self.sites if s.writes == ("return",) and not s.computes}
-        return [line for line in dict.fromkeys(lines) if line not in plain]
+        return list(dict.fromkeys(e.site.line for e in doubted if e.site.line not in plain))
 
     def likeliest_lines(self) -> list[int]:
         """The doubted ones, if the whole call was followed and each of them made a wrong value."""

@@ -2,12 +2,15 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from itertools import product
 from typing import Any, TypeGuard
 
-from gradelab.suspects.edits import Edit, Place, changed, filled, is_inert, name, templates
+from gradelab.suspects.edits import Edit, Place, changed, filled, is_inert, name, places, templates
 from gradelab.suspects.expression_edits import other_operators
 
-_COPY, _EMPTY = templates("_.copy(); type(_)()")
+_COPY, _EMPTY, _LENGTH = templates("_.copy(); type(_)(); len(_)")
+_PLAIN_RESULTS = templates("True; False; None; 0; -1; []")
 _BLOCKS = (ast.For, ast.While, ast.If, ast.With)
 
 
@@ -42,7 +45,7 @@ def slips(place: Place) -> Iterator[Edit]:
                 )
         if isinstance(statement, ast.If) and statement.orelse:
             always = [*before, changed(statement, orelse=[]), *statement.orelse, *after]
-            yield edit(statement.orelse[0].lineno, (block, always))
+            yield edit(_line_of_else(statement), (block, always))
             for last in (each for each in statement.orelse[-1:] if isinstance(each, ast.Return)):
                 yield edit(last.lineno, (Place(statement, "orelse"), []))
     if isinstance(statement, ast.Assign) and len(statement.targets) > 1:
@@ -52,6 +55,8 @@ def slips(place: Place) -> Iterator[Edit]:
         # What the loop does on reaching the end of a group, it may owe the last group too.
         for step in (each for each in ast.walk(statement) if _is_an_update(each)):
             yield edit(after[0].lineno, (block, [*before, statement, step, *after]))
+    if isinstance(statement, ast.For):
+        yield from _storing_the_item(statement)
     if isinstance(statement, ast.Assign):
         for loop in [each for each in after if isinstance(each, ast.For | ast.While)][:1]:
             yield edit(line, (Place(loop, "body"), [statement, *loop.body]))
@@ -75,6 +80,66 @@ def omissions(place: Place, names: Sequence[str]) -> Iterator[Edit]:
             first = next((each for each in statement.body if not is_inert(each)), statement)
             yield from (Edit(first.lineno, ((body, [new, *statement.body]),)) for new in updates)
         yield Edit(line, ((body, [*statement.body, ast.Break()]),))
+    if isinstance(statement, ast.If) and not statement.orelse:
+        for rest in (ast.Break(), *_returns(names)):
+            yield Edit(statement.lineno, ((Place(statement, "orelse"), [rest]),))
+    if isinstance(statement, ast.Assign):
+        # What a loop works out, it may have to carry into its next round.
+        for node in ast.walk(statement.value):
+            if isinstance(node, ast.Name) and node.id in names:
+                targets = [*statement.targets, changed(node, ctx=ast.Store())]
+                yield Edit(statement.lineno, ((place, changed(statement, targets=targets)),))
+
+
+def endings(function: ast.FunctionDef, names: Sequence[str]) -> Iterator[Edit]:
+    """For a function that can run off its end, or prints what it should return."""
+    for block, field in product(ast.walk(function), ("body", "orelse")):
+        for index, statement in enumerate(_statements(block, field)):
+            match statement:
+                case ast.Expr(ast.Call(ast.Name("print"), [*_, last] as printed)):
+                    for value in (last, ast.Tuple(printed, ast.Load())):
+                        place = Place(block, field, index)
+                        yield Edit(statement.lineno, ((place, ast.Return(value)),))
+    if not isinstance(function.body[-1], ast.Return):
+        own = [node for node in ast.walk(function) if isinstance(node, ast.Return)]
+        sizes = (ast.Return(filled(_LENGTH, name(each))) for each in names)
+        line = max(node.lineno for node in ast.walk(function) if isinstance(node, ast.stmt))
+        for end in (*own, *_returns(names), *sizes, *_past_the_end(own, names)):
+            yield Edit(line, ((Place(function, "body"), [*function.body, end]),))
+
+
+def _storing_the_item(loop: ast.For) -> Iterator[Edit]:
+    """A new value for the loop's variable does not reach the list."""
+    for place in places(loop):
+        match place.get(), loop.target:
+            case ast.Assign([ast.Name(target)]) as statement, ast.Name(item) if target == item:
+                index = ast.Call(ast.Attribute(loop.iter, "index", ast.Load()), [name(item)], [])
+                stored = changed(statement, targets=[ast.Subscript(loop.iter, index, ast.Store())])
+                yield Edit(statement.lineno, ((place, stored),))
+
+
+def _statements(node: ast.AST, field: str) -> list[ast.stmt]:
+    held = getattr(node, field, None)
+    return held if isinstance(held, list) else []
+
+
+def _returns(names: Sequence[str]) -> list[ast.stmt]:
+    return [ast.Return(value) for value in (*_PLAIN_RESULTS, *map(name, names))]
+
+
+def _past_the_end(returns: list[ast.Return], names: Sequence[str]) -> Iterator[ast.stmt]:
+    """A `return` of the loop, with another variable where it has the loop's own."""
+    for statement, other in product(returns, names):
+        for place in (p for p in places(statement) if isinstance(p.get(), ast.Name)):
+            with Edit(statement.lineno, ((place, name(other)),)).made():
+                copied = deepcopy(statement)
+            yield copied
+
+
+def _line_of_else(statement: ast.If) -> int:
+    """The tree has none for it. It is known where nothing else lies between the branches."""
+    first = statement.orelse[0].lineno
+    return first - 1 if statement.body[-1].end_lineno == first - 2 else first
 
 
 def _is_an_update(node: ast.AST) -> TypeGuard[ast.stmt]:

@@ -137,6 +137,55 @@ def cost(X, y, w, lambda_):
     assert lines_in(shown) == []
 
 
+@pytest.mark.parametrize(
+    ("body", "lines"),
+    [
+        pytest.param(
+            "out, total = [], 1; for item in items:;     out.append(total);     total += item;"
+            " return out",
+            {2, 4, 5},
+            id="two slips",
+        ),
+        pytest.param(
+            "out = [sum(items[: i + 1]) for i in range(len(items))]; print(out)", {3}, id="printed"
+        ),
+        pytest.param(
+            "out = []; for item in items:;     out.append(item + sum(out[-1:]))", {4}, id="no end"
+        ),
+        pytest.param(
+            "out = [0]; for item in items:;     total = out[-1] + item;"
+            "     out = out.append(total); return out[1:]",
+            {5},
+            id="the cause lies below the crash",
+        ),
+        pytest.param(
+            "out = []; for i in range(len(items)):;     first = items[: i + 1][::2][:-1];"
+            "     second = items[: i + 1][1::2][:-1];     out.append(sum(first) + sum(second));"
+            " return out",
+            {4, 5},
+            id="one slip twice",
+        ),
+    ],
+)
+def test_faults_that_no_single_replacement_mends(kernel, body, lines):
+    source = "\n    ".join(["def running_totals(items):", *body.split("; ")])
+    shown = lines_in(checked(kernel, source))
+    assert shown
+    assert set(shown) <= lines
+
+
+def test_an_edit_that_makes_a_tower_of_powers_does_not_hang_the_search(kernel):
+    source = """
+def running_totals(items):
+    total, out = 3, []
+    for item in items:
+        total += 7 ** 2
+        out.append(total)
+    return out
+"""
+    assert "not yet" in checked(kernel, source)
+
+
 def test_the_students_own_function_is_back_after_the_search(kernel):
     checked(kernel, RESET)
     kernel.run("before = running_totals")
