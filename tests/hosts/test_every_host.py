@@ -1,4 +1,4 @@
-"""The sandbox's slower tests, which go through `gradelab grade`, under each imitated host."""
+"""All the tests of the sandbox, under each imitated host."""
 
 import subprocess
 
@@ -7,11 +7,16 @@ import pytest
 from tests.helpers.commands import BIN, REPOSITORY
 from tests.helpers.hosts import USABLE, on
 
-FILES = ["test_machine_faults.py", "test_as_in_jupyter.py", "test_refusals.py"]
+FILES = [
+    "test_confinement.py",
+    "test_machine_faults.py",
+    "test_as_in_jupyter.py",
+    "test_refusals.py",
+]
 
 
 @pytest.mark.parametrize("host", USABLE)
-def test_grading_is_the_same(host, tmp_path):
+def test_the_sandbox_is_the_same(host, tmp_path):
     files = [REPOSITORY / "tests" / "gradelab" / "runner" / name for name in FILES]
     command = [*on(host), BIN / "pytest", "-q", f"--basetemp={tmp_path}/inner", *files]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

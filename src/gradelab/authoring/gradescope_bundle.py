@@ -67,9 +67,7 @@ timeout --kill-after 10 {seconds} python3 -P -m gradelab.platforms.gradescope "$
 """
 
 
-def gradescope_bundle(
-    spec: GradingSpec, line_hints: bool, chosen_limits: Collection[str] = ()
-) -> bytes:
+def gradescope_bundle(spec: GradingSpec, line_hints: bool, chosen_limits: Collection[str]) -> bytes:
     """Holds the references and the hidden checks: it is for the instructor alone.
 
     `chosen_limits` are those that the course sets. They stay, and the container must fit them.

@@ -136,6 +136,10 @@ sorted(map(str, pathlib.Path().rglob("*"))), open("given.txt").read() + open("c/
     assert eval(shown(attempt(code))) == (names, "11")
 
 
+def test_a_pipeline_runs(attempt):
+    assert shown(attempt("said = !echo hi | cat | cat\nsaid.s")) == "'hi'"
+
+
 def test_its_own_processes_take_signals(attempt):
     code = """
 import signal

@@ -9,7 +9,7 @@ import pytest
 
 from tests.helpers.commands import BIN, configure
 from tests.helpers.gradebook import stored
-from tests.helpers.hosts import UNUSABLE, USABLE, on
+from tests.helpers.hosts import UNUSABLE, on
 from tests.helpers.small_course import SmallCourse, answer, asserts
 from tests.helpers.watching import files_in
 
@@ -38,9 +38,9 @@ def gradelab(before, root, *arguments):
     return subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.parametrize("host", USABLE)
+@pytest.mark.parametrize("host", ["no_landlock", "landlock_1", "listener_taken"])
 def test_the_promises_hold(host, tmp_path):
-    """`make hosts` adds the slower tests of the sandbox."""
+    """One host for each means. `make hosts` takes them all, with the slower tests too."""
     alone = ["--noconftest", "--disable-plugin-autoload", f"--basetemp={tmp_path}/inner"]
     promises = Path(__file__).with_name("test_confinement.py")
     command = [*on(host), BIN / "pytest", "-q", *alone, promises]

@@ -79,6 +79,9 @@ class WarmServer:
             "MPLCONFIGDIR": str(fonts),
             "NBGRADER_EXECUTION": "autograde",
         }
+        # For `!a | b`. When a child ends while seccomp's listener holds a fork, dash gives up.
+        if bash := shutil.which("bash", path=os.defpath):
+            environment["SHELL"] = bash
         with theirs:
             # In its own session it outlasts a killed grader, just long enough to clean up.
             self._server = subprocess.Popen(

@@ -24,9 +24,13 @@ _UNLISTED = 0o711
 
 
 def spare_user() -> int:
-    taken = {entry.pw_uid for entry in pwd.getpwall()}
-    spare = [user for user in _SPARE_USERS if user not in taken]
-    return spare[os.getpid() % len(spare)]
+    first = os.getpid() % len(_SPARE_USERS)
+    for user in (*_SPARE_USERS[first:], *_SPARE_USERS[:first]):
+        try:
+            pwd.getpwuid(user)
+        except KeyError:
+            return user
+    raise OSError("no user id is spare")
 
 
 def own_mounts() -> None:
