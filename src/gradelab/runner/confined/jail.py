@@ -16,7 +16,7 @@ from gradelab.runner.confined import files, libc
 from gradelab.runner.confined.mirror import Mirror
 
 # Containers map these ids, and distributions give them to nobody.
-_SPARE_USERS = range(60578, 61184)
+_SPARE_USERS = list(range(60578, 61184))
 _NEW_MOUNTS = 0x20000
 _READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 1, 0x20, 0x1000, 0x4000, 0x40000
 _KEPT_FLAGS = os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC
@@ -25,7 +25,7 @@ _UNLISTED = 0o711
 
 def spare_user() -> int:
     first = os.getpid() % len(_SPARE_USERS)
-    for user in (*_SPARE_USERS[first:], *_SPARE_USERS[:first]):
+    for user in _SPARE_USERS[first:] + _SPARE_USERS[:first]:
         try:
             pwd.getpwuid(user)
         except KeyError:

@@ -32,7 +32,7 @@ _ALLOWED = """
     alarm setitimer getitimer pause restart_syscall nanosleep clock_nanosleep
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit sysinfo uname getrandom
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    sendto recvfrom sendmsg recvmsg shutdown getsockname getsockopt
+    sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt
     getpid getppid gettid getpgrp getuid geteuid getgid getegid getgroups getresuid getresgid
     execve wait4 waitid exit exit_group
 """
