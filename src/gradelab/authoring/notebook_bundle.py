@@ -18,7 +18,15 @@ from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.limits import MEGABYTE
 from gradelab.notebooks.attachments import PICTURE_TYPES
-from gradelab.notebooks.one_file import FILE_MAGIC, PACKED, PICTURE, REMARK, SET_UP, packed_in
+from gradelab.notebooks.one_file import (
+    FILE_MAGIC,
+    PACKED,
+    PICTURE,
+    PYTEST_CELL,
+    REMARK,
+    SET_UP,
+    packed_in,
+)
 from gradelab.notebooks.read import cells_of
 from gradelab.student.file_cells import digest_of
 from gradelab.student.unpack import CONTENTS_FILE
@@ -41,7 +49,6 @@ _FILES_REMARK = (
     "# @markdown Edit {files} in the `%%" + FILE_MAGIC + "` cells below, and run a cell after each "
     "change: what is in the notebook is saved and handed in with it.\n"
 )
-_PYTEST_CELL = "# Before you hand in: check the whole notebook afresh, as the grader will.\n%pytest"
 _PYTEST_REMARK = f"\n\n> To run `pytest` here, run this notebook's last cell, `%pytest`. {REMARK}"
 _COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}, "editable": False}
 _PICTURE_ADDRESS = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])([^\s"')]+)""")
@@ -63,7 +70,7 @@ def notebook_bundle(release: Release) -> bytes:
     first = [_code_cell("set-up", _set_up_source(release, files, texts), _COLLAPSED)]
     for number, (path, text) in enumerate(texts.items()):
         first.append(_code_cell(f"file-{number}", f"%%{FILE_MAGIC} {path}\n{text}", {}))
-    last = [_code_cell("pytest", _PYTEST_CELL, {})] if spec.exercises else []
+    last = [_code_cell("pytest", PYTEST_CELL, {})] if spec.exercises else []
     if notebook["nbformat_minor"] < 5:
         for added in (*first, *last):
             del added["id"]

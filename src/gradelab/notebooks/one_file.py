@@ -16,6 +16,7 @@ SET_UP = "_gradelab_set_up"
 PACKED = "gradelab-files:"
 """Before its argument, which is a zip in URL-safe base64."""
 FILE_MAGIC = "your_file"
+PYTEST_CELL = "# Before you hand in: check the whole notebook afresh, as the grader will.\n%pytest"
 REMARK = "<!-- gradelab -->"
 """Ends a paragraph that was added to the lesson's prose."""
 PICTURE = "gradelab-was"
@@ -56,7 +57,7 @@ def without_additions(cell: Cell) -> Cell:
         return FileCell("code", "", path=header[1].strip(), file=file)
     if is_set_up(source):
         return AddedCell("code", _students_part(source))
-    if _only_runs_pytest(source) and not cell.grade_id:
+    if source.strip() == PYTEST_CELL:
         return AddedCell("code", "")
     if REMARK in source or PICTURE in source:
         source = _PICTURE.sub(lambda found: unquote(found[1]), _REMARK.sub("", source))
@@ -72,8 +73,3 @@ def _students_part(set_up: str) -> str:
     """As in any read-only cell, only their statements that bind a name are kept."""
     statements = statement_texts(_PACKED.sub(SET_UP, set_up))
     return "\n\n".join(t for node, t in statements if SET_UP not in t and binds(node, t))
-
-
-def _only_runs_pytest(source: str) -> bool:
-    lines = map(str.split, source.splitlines() if "%pytest" in source else ())
-    return {words[0] for words in lines if words and words[0][0] != "#"} == {"%pytest"}

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import shutil
 import socket
 import sys
@@ -86,6 +87,8 @@ _SYSTEM = (
 _SETTINGS_IN_HOME = (".", "Library", "AppData")
 # Imports, tracebacks and pools work in grading, whatever they need here.
 _PYTHONS_OWN = ("importlib._bootstrap", "linecache", "multiprocessing.forkserver")
+# Lines such as `%cd`, which grading does without.
+_GETTING_THERE = re.compile(r"(?m)^\s*(get_ipython\(\)|os\.chdir|sys\.path|drive\.mount)[.(].*")
 
 
 class _Watcher:
@@ -122,7 +125,8 @@ class _Watcher:
             # The folder lies elsewhere in grading, so its full path must not be typed in.
             spellings = {str(self._folder), self._folder.as_posix(), repr(str(self._folder))[1:-1]}
             cells = self._namespace.get("In", ()) if given.is_absolute() else ()
-            return any(spelling in cell for cell in cells for spelling in spellings)
+            typed = (_GETTING_THERE.sub("", cell) for cell in cells)
+            return any(spelling in cell for cell in typed for spelling in spellings)
         home = Path(os.path.realpath(os.path.expanduser("~")))
         return not (
             path.is_relative_to(home) and str(path.relative_to(home)).startswith(_SETTINGS_IN_HOME)

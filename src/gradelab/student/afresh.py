@@ -22,7 +22,6 @@ from gradelab.student.saved import notebooks_in
 NOTEBOOKS = "GRADELAB_NOTEBOOKS"
 """Tells `pytest` of a folder to take the notebooks from, in place of its own."""
 
-_SECONDS_FOR_COLAB = 30
 _NO_NOTEBOOK = (
     "This notebook is not saved where Python can read it. Download it as .ipynb, upload that file "
     "into {folder}, and run this cell again. Or restart the session, run all cells and look at "
@@ -46,9 +45,9 @@ def run_pytest(shell: Any, line: str) -> None:
         print("Stopped.", file=sys.stderr)
 
 
-def current_notebooks(shell: Any, recording: Recording) -> Notebooks:
-    """The freshest copies to be had."""
-    if on_screen := _from_colab():
+def current_notebooks(shell: Any, recording: Recording, seconds: float) -> Notebooks:
+    """The freshest copies to be had. `seconds` is how long to wait for Colab."""
+    if on_screen := _from_colab(seconds):
         files = {f"{recording.templates[0].name}.ipynb": on_screen}
         return Notebooks(files, choose(recording.templates, files), "the notebook as it is now")
     for folder in dict.fromkeys([work_folder(shell), Path(shell.starting_dir)]):
@@ -68,11 +67,11 @@ def _as_saved(path: Path) -> str:
     return f"{path.name} as it was saved {when}"
 
 
-def _from_colab() -> bytes:
+def _from_colab(seconds: float) -> bytes:
     """Only the browser has it. The request is undocumented, so any failure means "not here"."""
     try:
         messages = importlib.import_module("google.colab._message")
-        reply = messages.blocking_request("get_ipynb", timeout_sec=_SECONDS_FOR_COLAB)
+        reply = messages.blocking_request("get_ipynb", timeout_sec=seconds)
         return json.dumps({"cells": list(reply["ipynb"]["cells"])}).encode()
     except Exception:
         return b""
@@ -80,7 +79,7 @@ def _from_colab() -> bytes:
 
 def _output_of_pytest(shell: Any, options: list[str]) -> str:
     folder = checks_folder(shell)
-    notebooks = current_notebooks(shell, Recording.load(folder))
+    notebooks = current_notebooks(shell, Recording.load(folder), seconds=30)
     print(f"Checking {notebooks.description}.", flush=True)
     with tempfile.TemporaryDirectory(prefix="gradelab-", ignore_cleanup_errors=True) as copies:
         write_files(Path(copies), notebooks.files)

@@ -84,7 +84,7 @@ def _written(recording: Recording) -> str:
     if not any(c.is_answer and c.is_graded for t in recording.templates for c in t.cells):
         return ""
     with contextlib.suppress(GradelabError, OSError):
-        choices = current_notebooks(_shell(), recording).choices
+        choices = current_notebooks(_shell(), recording, seconds=3).choices
         return unanswered_note(choice.notebook for choice in choices)
     return ""
 

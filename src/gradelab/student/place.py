@@ -7,20 +7,21 @@ from typing import Any
 
 from gradelab.student.unpack import STATE_FILE
 
-_CHECKS = "checks.json"
+_CHECKS = "checks.json"  # Importing its name would load NumPy with the set-up cell.
 _BESIDE_THE_PACKAGE = Path(__file__).absolute().parents[2]
-_IMPORTED_IN = Path(os.curdir).absolute()
+_IMPORTED_IN = Path.cwd()
 
 
 def work_folder(shell: Any) -> Path:
     """That of the student's files."""
-    if (_BESIDE_THE_PACKAGE / STATE_FILE).exists():
-        return _BESIDE_THE_PACKAGE
+    for folder in (Path(), _BESIDE_THE_PACKAGE):
+        if os.path.exists(folder / STATE_FILE):
+            return folder.absolute()
     start = Path(shell.starting_dir)
     if (start / _CHECKS).exists() or os.path.exists(_release_of(start)):
         return start
-    others = (Path.cwd(), _IMPORTED_IN, _BESIDE_THE_PACKAGE)
-    return next((folder for folder in others if os.path.exists(folder / _CHECKS)), start)
+    others = (Path(), _IMPORTED_IN, _BESIDE_THE_PACKAGE)
+    return next((each for each in others if os.path.exists(each / _CHECKS)), start).absolute()
 
 
 def checks_folder(shell: Any) -> Path:

@@ -144,7 +144,9 @@ def test_the_zip_works_after_cd(starter, tmp_path):
     notebook = answered((starter / "release" / EXAMPLE / f"{EXAMPLE}.ipynb").read_bytes(), RIGHT)
     with closing(Colab(tmp_path / "content", notebook)) as colab:
         shutil.unpack_archive(starter / "bundles" / f"{EXAMPLE}.zip", colab.folder)
-        colab.run(f'%cd "{EXAMPLE}"')
+        colab.run(f'%cd "{colab.folder / EXAMPLE}"')
+        reads = "\n    import os; open(os.path.abspath('data/y.txt')).close()\n"
+        notebook.change("typical_error", source=RIGHT["typical_error"].replace("\n", reads))
         assert any("2 of 2 exercises done" in text for text in colab.run_all())
         colab.run("%cd data")
         assert "typical_error done" in colab.run('check("typical_error")')
