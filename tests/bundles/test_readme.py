@@ -1,6 +1,5 @@
 """The zip's README, followed word for word with nothing installed. Run by `make test-readme`."""
 
-import json
 import os
 import re
 import shutil
@@ -8,26 +7,34 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
-from urllib.request import ProxyHandler, build_opener
+
+from playwright.sync_api import expect
 
 from gradelab.authoring.scaffold import EXAMPLE
+from tests.helpers.browser import needs_chromium, open_browser
 from tests.helpers.colab import answered, text_of
 from tests.helpers.commands import command, wait_until
 from tests.helpers.kernel import Kernel
 from tests.helpers.starter_course import NOTEBOOK, RIGHT, new_course
 
 
+@needs_chromium
 def test_it_leads_to_an_open_notebook_and_a_passing_pytest(tmp_path):
     root = new_course(tmp_path / "course", built=False)
     command(root, "bundle", EXAMPLE)
     shutil.unpack_archive(root / "bundles" / f"{EXAMPLE}.zip", tmp_path / "我的 作业")
-    home, runtime = tmp_path / "我的 作业" / EXAMPLE, tmp_path / "runtime"
+    home, opened = tmp_path / "我的 作业" / EXAMPLE, tmp_path / "opened"
     readme = (home / "README.txt").read_text()
     unix = readme.partition("macOS and Linux:")[2].partition("IN GOOGLE COLAB")[0]
     create, activate, install, start, check = re.findall(r"(?m)^ {7}(\S.*)", unix)
     variables = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST", "PYTHON"))}
-    variables |= {"PATH": f"{sys.base_prefix}/bin:{os.defpath}", "BROWSER": "true"}
-    variables["JUPYTER_RUNTIME_DIR"] = str(runtime)
+    variables["PATH"] = f"{sys.base_prefix}/bin:{os.defpath}"
+    variables["BROWSER"] = f"sh -c 'echo $0 > {opened}' %s"
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
+        variables[name] = str(tmp_path / name)
+    # Or JupyterLab would look for news on the web.
+    offline = ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None", "--allow-root"]
+    offline.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
 
     def terminal(*lines):
         script = ["bash", "-ec", "\n".join(lines)]
@@ -36,14 +43,14 @@ def test_it_leads_to_an_open_notebook_and_a_passing_pytest(tmp_path):
     assert terminal(create, activate, install).wait() == 0
     notebook = answered((home / NOTEBOOK).read_bytes(), RIGHT)
     (home / NOTEBOOK).write_bytes(bytes(notebook))
-    with terminal(activate, start + (" --allow-root" if os.geteuid() == 0 else "")) as lab:
+    with terminal(activate, " ".join([start, *offline])) as lab:
         try:
-            wait_until(lambda: any(runtime.glob("jpserver-*.html")))
-            server = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
-            fetch = build_opener(ProxyHandler({})).open
-            for page, word in (("lab", "JupyterLab"), ("api/kernelspecs", "ipykernel")):
-                with fetch(f"{server['url']}{page}?token={server['token']}") as answer:
-                    assert word in answer.read().decode()
+            wait_until(lambda: opened.exists() and opened.read_text().endswith("\n"))
+            with open_browser() as context:
+                page = context.new_page()
+                page.goto(opened.read_text().strip().replace("//localhost", "//127.0.0.1"))
+                expect(page.locator(".jp-Notebook")).to_contain_text("How wrong is a prediction?")
+                expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
         finally:
             os.killpg(lab.pid, signal.SIGTERM)
     with closing(Kernel(home, python=home / ".venv" / "bin" / "python")) as kernel:

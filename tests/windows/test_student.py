@@ -41,7 +41,7 @@ def test_pytest_passes_explains_and_ends_an_endless_loop(student, bundles, folde
 
     assert "2 of 2 exercises done" in said(RIGHT["mean_squared_error"], 0)
     assert "Look at line 5: return np.mean(errors**3)" in said(SLIP, 1)
-    assert "ran for more than 10 seconds" in said(ENDLESS, 1)
+    assert "ran for more than 10 s, perhaps in an endless loop" in said(ENDLESS, 1)
     assert (home / "looping").exists()
 
 

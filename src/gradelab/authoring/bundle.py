@@ -50,7 +50,8 @@ EACH TIME
 
        jupyter lab {notebook}
 
-   The notebook opens in your browser. Leave the terminal open, and run the cells from the top.
+   The notebook opens in your browser; if not, open the address that is printed.
+   Leave the terminal open, and run the cells from the top.
 
 BEFORE YOU HAND IN
 

@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import gc
+import io
 import logging
 import signal
 import sys
@@ -99,6 +100,10 @@ def main(arguments: list[str] | None = None) -> None:
     # Importing nbgrader makes a great many objects, and collecting them costs almost a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe or a file gets a code page that lacks most of the world's names.
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     given = sys.argv[1:] if arguments is None else arguments
     end = given.index("--") if "--" in given else len(given)
     rest = [argument for argument in given[:end] if argument != "--debug"] + given[end:]
