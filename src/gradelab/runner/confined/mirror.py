@@ -1,6 +1,7 @@
 """Fill a jail file by file, where nothing can be mounted. Others may read them, but not write."""
 
 import contextlib
+import errno
 import os
 import shutil
 import stat
@@ -42,13 +43,22 @@ class Mirror:
             with contextlib.suppress(OSError):
                 os.link(source, target)
                 return
-        shutil.copyfile(source, target)
+        try:
+            shutil.copyfile(source, target)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise _unfit("has no room for a copy of the libraries") from error
         os.chmod(target, rights)
         os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))  # Keeps bytecode valid.
 
     def _require(self, flag: int, what: str) -> None:
         if self._forbidden & flag:
-            raise OSError(f"the temporary folder allows no {what}, so set TMPDIR to another")
+            raise _unfit(f"allows no {what}")
+
+
+def _unfit(how: str) -> OSError:
+    return OSError(f"the temporary folder {how}, so set TMPDIR to another")
 
 
 def _file_system(path: Path) -> str:
