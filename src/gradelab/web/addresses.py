@@ -31,6 +31,7 @@ class Address(StrEnum):
     SAVE = _QUESTION + "/save"
     OVERRIDE = _QUESTION + "/override"
     ITEM = _QUESTION + "/item"
+    USES = _QUESTION + "/uses"
     SCORING = _QUESTION + "/scoring"
 
     STUDENT = _STUDENT

@@ -53,6 +53,7 @@ def routes() -> dict[Address, dict[str, Route]]:
         Address.SAVE: {"POST": Route(views.save, quick, needs_marker=True)},
         Address.OVERRIDE: {"POST": Route(views.override, quick, needs_marker=True)},
         Address.ITEM: {"POST": Route(views.item, quick, needs_marker=True)},
+        Address.USES: {"GET": Route(question_views.uses, quick)},
         Address.SCORING: {"POST": Route(views.scoring, quick, needs_marker=True)},
         Address.STUDENT: {"GET": Route(student_views.student, reading, needs_marker=True)},
         Address.EXPLANATION: {"GET": Route(student_views.explanation, running)},

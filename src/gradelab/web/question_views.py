@@ -55,12 +55,13 @@ def answers(visit: Visit) -> Reply:
 
 
 def open_answer(visit: Visit) -> Reply:
+    """Counting the class would slow this, so the page asks for `standing` afterwards."""
     answer = _answer(visit, visit.sent(_Wanted))
     reply = _standing(visit, answer)
-    if answer:
-        prose = prose_for(visit, answer.student)
-        reply["html"] = fragment(visit, "answer.html", answer=answer, prose=prose)
-    return Reply.json(reply)
+    if not answer:
+        return Reply.json(reply | {"progress": visit.desk.progress(visit.key)})
+    html = fragment(visit, "answer.html", answer=answer, prose=prose_for(visit, answer.student))
+    return Reply.json(reply | {"html": html})
 
 
 def _answer(visit: Visit, wanted: _Wanted) -> Answer | None:
@@ -82,25 +83,26 @@ def standing(visit: Visit) -> Reply:
     wanted = visit.sent(_Wanted)
     marker = visit.marker if wanted.claim else ""
     answer = visit.desk.answer(visit.key, wanted.label, marker) if wanted.label else None
-    return Reply.json(_standing(visit, answer))
+    return Reply.json(_standing(visit, answer) | {"progress": visit.desk.progress(visit.key)})
 
 
-def _standing(visit: Visit, answer: Answer | None = None) -> dict[str, Any]:
-    """All that the page shows but the answer's text. It holds no name."""
-    desk, key, prose = visit.desk, visit.key, prose_for(visit)
-    rubric, uses, progress = desk.rubric(key), desk.uses(key), desk.progress(key)
+def uses(visit: Visit) -> Reply:
+    return Reply.json(visit.desk.uses(visit.key))
+
+
+def _standing(visit: Visit, answer: Answer | None) -> dict[str, Any]:
+    """The rubric and the mark. It holds no student's name."""
+    rubric, prose = visit.desk.rubric(visit.key), prose_for(visit)
     return {
         "scoring": rubric.scoring,
         "items": [
             {
                 "item": item,
                 "html": str(prose(item.text)),
-                "uses": uses.get(item.id, 0),
                 "url": visit.url(Address.ANSWERS, item=item.id),
             }
             for item in rubric.items
         ],
-        "progress": {"total": progress.total, "marked": progress.marked, "left": progress.left},
         "answer": answer
         and {
             "label": answer.label,

@@ -88,8 +88,12 @@ function warning({ state }) {
 }
 
 function showStanding(reply) {
-  const { total, marked } = reply.progress;
   rubric.update(reply);
+  if (!reply.progress) return lookSoon();
+  const { total, marked, left } = reply.progress;
+  byId("finished").querySelector("h2").textContent = left
+    ? `Other markers have the last ${left === 1 ? "one" : left}.`
+    : "Every answer is marked.";
   Object.assign(byId("progress"), { max: total || 1, value: marked });
   byId("counts").textContent = `${marked.toLocaleString()} of ${total.toLocaleString()} marked`;
 }
@@ -124,10 +128,6 @@ async function open(label, move = "stay") {
   setInAddress("answer", answer?.label);
   byId("answer").hidden = !answer;
   byId("finished").hidden = Boolean(answer);
-  const { left } = reply.progress;
-  byId("finished").querySelector("h2").textContent = left
-    ? `Nothing more for you now: other markers have the last ${left === 1 ? "one" : left}.`
-    : "Every answer is marked.";
   if (label !== answer?.label) document.querySelector(".answered").scrollIntoView({ block: "nearest" });
   document.querySelector(".answered").scrollTop = 0;
   byId(answer ? "answer" : "finished").focus({ preventScroll: true });
@@ -194,8 +194,7 @@ document.addEventListener("saved", ({ detail: { letter, marks } }) => {
   Object.assign(answer, { mark: marks[answer.label], seen: outbox.versions(marks) });
   changedBy = null;
   requests++;
-  clearTimeout(refresh.timer);
-  refresh.timer = setTimeout(look, 300); // For the counts, unless the next answer brings them.
+  lookSoon();
 });
 for (const kind of ["keydown", "pointerdown", "wheel"]) {
   addEventListener(kind, () => (lastActive = Date.now()), { passive: true });
@@ -205,6 +204,10 @@ addEventListener("pagehide", () => request(desk.leave, {}, { keepalive: true }).
 function look() {
   // A failure shows when it matters: at the next save.
   if (!document.hidden && !keys.held) refresh().catch(() => {});
+}
+function lookSoon() {
+  clearTimeout(look.timer);
+  look.timer = setTimeout(look, 250);
 }
 setInterval(look, SECONDS_BETWEEN_LOOKS * 1000);
 

@@ -71,12 +71,18 @@ class RubricList {
     extra.checked = this.seen?.extra ?? false;
     byId("editor-title").textContent = entry ? "Edit the item" : "Add an item";
     byId("item-delete").hidden = !entry;
-    byId("item-uses").hidden = !entry?.uses;
-    byId("item-uses").href = entry?.url ?? "";
-    byId("item-uses").textContent = `A change goes to everyone who has it: ${entry?.uses} so far.`;
+    byId("item-uses").hidden = !entry;
+    if (entry) this.showUses(entry);
     this.draft = new Draft(byId("item-form"), `${this.urls.item} ${id}`);
     this.draft.restore();
     byId("editor").showModal();
+  }
+
+  async showUses({ item, url }) {
+    const link = Object.assign(byId("item-uses"), { href: url });
+    link.textContent = "A change goes to everyone who has it.";
+    const uses = await request(this.urls.uses).catch(() => null);
+    if (uses && this.seen?.id === item.id) link.append(` So far: ${uses[item.id] ?? 0}.`);
   }
 
   reopenUnsaved() {
