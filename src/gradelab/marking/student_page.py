@@ -44,7 +44,7 @@ def student_page(
 ) -> StudentPage:
     """`owner` handed in the work. There is no desk while nothing of the assignment is graded."""
     grade = grade_of(assignment, student)
-    attempts = listed(assignment.store, owner)
+    attempts = listed(assignment.store, assignment.course.people.group_of(student, assignment.name))
     if not desk:
         return StudentPage(grade, [], attempts, [])
     questions = desk.questions() if grade.result else []

@@ -2,7 +2,7 @@
 
 import json
 import mimetypes
-from collections.abc import Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
@@ -54,8 +54,8 @@ class Preview:
     is_cut: bool = False
 
 
-def work_files(spec: GradingSpec, folder: Path, graded: Mapping[str, str]) -> list[WorkFile]:
-    """The student's own, also of work that is past a limit. Those that were graded come first."""
+def work_files(spec: GradingSpec, folder: Path, first: Collection[str]) -> list[WorkFile]:
+    """The student's own, also of work that is past a limit. Notebooks follow those in `first`."""
 
     def litter(_folder: str, names: list[str]) -> list[str]:
         return [name for name in names if any(PurePosixPath(name).match(p) for p in LITTER)]
@@ -67,7 +67,7 @@ def work_files(spec: GradingSpec, folder: Path, graded: Mapping[str, str]) -> li
     ]
     return sorted(
         files,
-        key=lambda f: (f.name not in graded.values(), not is_notebook(f.name), -f.size, f.name),
+        key=lambda f: (f.name not in first, not is_notebook(f.name), -f.size, f.name),
     )
 
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from gradelab.errors import GradelabError
 from gradelab.marking import wrong_code as grouping
 from gradelab.marking.overview import Overview, at_a_glance, in_full
+from gradelab.model.states import GradingState
 from gradelab.teaching.grades import read_grades, with_todays_hints
 from gradelab.web.addresses import Address
 from gradelab.web.rendering import fragment, page
@@ -65,7 +66,7 @@ def students(visit: Visit) -> Reply:
         for known_as in [f"{grade.student} {grade.name} {names.label(grade.student)}".casefold()]
         if all(word in known_as for word in wanted)
     ]
-    if wanted and len(grades) == 1 and grades[0].result:
+    if wanted and len(grades) == 1 and grades[0].grading is not GradingState.MISSING:
         address = visit.url(Address.STUDENT, label=names.label(grades[0].student))
         return Reply(status=HTTPStatus.SEE_OTHER, headers={"Location": address})
     # Whoever searches by name has to tell those who were found apart.

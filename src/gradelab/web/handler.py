@@ -43,6 +43,7 @@ class Route:
 
 class Handler(JupyterHandler):
     auth_resource = "gradelab"
+    _work: asyncio.Future[Reply] | None = None
 
     def initialize(self, site: Site, routes: Mapping[str, Route]) -> None:
         """`routes` are by method."""
@@ -69,7 +70,11 @@ class Handler(JupyterHandler):
         if not (route := self._routes.get(str(self.request.method))):
             raise web.HTTPError(HTTPStatus.METHOD_NOT_ALLOWED)
         visit, loop = self._visit(parts), asyncio.get_running_loop()
-        reply = await loop.run_in_executor(route.threads, _reply, route, visit, self._wants_json)
+        self._work = loop.run_in_executor(route.threads, _reply, route, visit, self._wants_json)
+        await asyncio.wait([self._work])
+        if self._work.cancelled():
+            return
+        reply = self._work.result()
         self.set_status(reply.status)
         for name, value in reply.headers.items():
             self.set_header(name, value)
@@ -81,6 +86,11 @@ class Handler(JupyterHandler):
             await self._send_file(reply.content)
         else:
             self.write(reply.content)
+
+    def on_connection_close(self) -> None:
+        """Whoever leafs through groups of wrong code should not wait for those they have left."""
+        if self._work and self.request.method == "GET":
+            self._work.cancel()
 
     @property
     def _wants_json(self) -> bool:

@@ -44,14 +44,18 @@ def _renderings(bundle: dict[str, Any], prose: Prose) -> Iterator[Markup]:
         if text := _text(bundle.get(mime)):
             yield prose(text)
     if svg := _text(bundle.get("image/svg+xml")):
-        yield picture(data_url("image/svg+xml", svg.encode()))
+        yield picture(svg.encode(), "image/svg+xml")
     if bundle.keys() & PICTURE_TYPES:
-        yield from map(picture, picture_urls({"": bundle}).values())
+        yield from map(_image, picture_urls({"": bundle}).values())
     if text := _text(bundle.get("text/plain")):
         yield _printed(text)
 
 
-def picture(url: str) -> Markup:
+def picture(content: bytes, mime: str) -> Markup:
+    return _image(data_url(mime, content))
+
+
+def _image(url: str) -> Markup:
     """Inside <img>, even an SVG can run nothing."""
     return Markup('<div class="prose"><img alt="A picture in the work" src="{}"></div>').format(url)
 

@@ -7,12 +7,13 @@ from typing import Any
 
 from markupsafe import Markup
 
+from gradelab.gradebook.changes import ActionKind
 from gradelab.marking.marks import MarkState
 from gradelab.marking.work import Showing
 from gradelab.model.states import GradingState, Lateness
 from gradelab.reports.markup import Prose, templates_of
 from gradelab.web.addresses import Address
-from gradelab.web.outputs import outputs_html
+from gradelab.web.outputs import outputs_html, picture
 from gradelab.web.visit import Reply, Visit
 
 
@@ -38,11 +39,13 @@ def _duration(seconds: float) -> str:
 
 
 _PAGES = templates_of("gradelab.web")
-_PAGES.filters.update(
-    words=_words, counted=_counted, time=_time, duration=_duration, outputs=outputs_html
-)
+_PAGES.filters.update(words=_words, counted=_counted, time=_time, duration=_duration)
+_PAGES.filters.update(outputs=outputs_html, picture=picture)
 _PAGES.globals.update(
-    {each.__name__: each for each in (Address, GradingState, Lateness, MarkState, Showing)}
+    {
+        each.__name__: each
+        for each in (ActionKind, Address, GradingState, Lateness, MarkState, Showing)
+    }
 )
 
 

@@ -27,6 +27,8 @@ class _Item:
     extra: bool = False
     seen: RubricItem | None = None
     """None for a new one."""
+    place: int | None = None
+    """Its new number on the keyboard."""
     delete: bool = False
 
 
@@ -52,6 +54,8 @@ def item(visit: Visit) -> Reply:
         desk.delete_item(visit.key, sent.seen, visit.marker)
     else:
         desk.edit_item(visit.key, sent.seen, sent.text, sent.points, visit.marker, sent.extra)
+        if sent.place:
+            desk.move_item(visit.key, sent.seen.id, sent.place - 1, visit.marker)
     return Reply.json({})
 
 
@@ -84,5 +88,5 @@ def sheet_out(visit: Visit) -> Reply:
 
 
 def sheet_in(visit: Visit) -> Reply:
-    entered = read_marks(visit.desk, visit.body, visit.marker, source="The uploaded sheet")
+    entered = read_marks(visit.desk, visit.body, visit.marker, source="the uploaded sheet")
     return page(visit, "sheet.html", entered=entered)

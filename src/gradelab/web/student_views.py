@@ -4,11 +4,9 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from gradelab.marking.student_page import grade_of, student_page
-from gradelab.marking.work import Showing, WorkFile, preview, work_files
+from gradelab.marking.work import WorkFile, preview, work_files
 from gradelab.model.grades import StudentGrade
-from gradelab.reports.markup import data_url
 from gradelab.teaching.attempts import listed
-from gradelab.web.outputs import picture
 from gradelab.web.rendering import fragment, page, prose_for
 from gradelab.web.visit import NotFound, Reply, Visit
 
@@ -32,8 +30,6 @@ def work(visit: Visit) -> Reply:
     folder = _folder(visit)
     files = _files(visit, grade, folder)
     shown = _chosen(visit, files) if files else None
-    content = preview(shown) if shown else None
-    is_picture = content and content.showing is Showing.PICTURE
     return page(
         visit,
         "work.html",
@@ -41,10 +37,7 @@ def work(visit: Visit) -> Reply:
         attempt=visit.fields.get("attempt", ""),
         files=files,
         shown=shown,
-        preview=content,
-        picture=picture(data_url(shown.mime, content.content))
-        if shown and content and is_picture
-        else None,
+        preview=preview(shown) if shown else None,
         prose=prose_for(visit, folder=shown.path.parent if shown else None),
     )
 
@@ -66,17 +59,20 @@ def _folder(visit: Visit) -> Path:
     store = visit.assignment.store
     if not (number := visit.fields.get("attempt")):
         return store.history.submitted(visit.owner)
-    for each in listed(store, visit.owner):
+    for each in listed(store, [visit.student]):
         if str(each.attempt.number) == number:
             return each.folder
     raise NotFound("There is no such attempt.")
 
 
 def _files(visit: Visit, grade: StudentGrade, folder: Path) -> list[WorkFile]:
-    return work_files(visit.assignment.spec, folder, grade.result.files if grade.result else {})
+    graded = grade.result.files if grade.result else {}
+    first = graded.get(visit.fields.get("notebook", ""))
+    return work_files(visit.assignment.spec, folder, [first] if first else graded.values())
 
 
 def _chosen(visit: Visit, files: list[WorkFile]) -> WorkFile:
+    """The one that the address names, or else the first."""
     for each in files:
         if visit.fields.get("file") in (each.id, None):
             return each

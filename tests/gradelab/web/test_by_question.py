@@ -41,7 +41,7 @@ def test_a_question_is_marked_by_keyboard_alone(server, marker):
 def test_two_markers_get_different_answers_and_never_overwrite_in_silence(server, marker):
     one, other = marker("One"), marker("Other")
     open_question(one, server, "together", "student_same1")
-    expect(one.locator("#answer")).to_contain_text("2 identical answers")
+    expect(one.locator("#answer")).to_contain_text("2 identical, marked together")
     open_question(other, server, "together")
     given = set()
     while shown_label(other) not in given:

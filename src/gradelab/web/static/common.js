@@ -3,7 +3,7 @@
 
 const byId = (id) => document.getElementById(id);
 const shown = (number) => String(Number(number.toFixed(4)));
-const signed = (number) => (number < 0 ? "−" : "+") + shown(Math.abs(number));
+const signed = (number) => (number > 0 ? "+" : "") + shown(number).replace("-", "−");
 
 class Failure extends Error {
   constructor(status, { message, current = {} }) {

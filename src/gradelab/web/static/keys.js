@@ -9,9 +9,11 @@ const keys = {
   async holdDuring(work) {
     if (this.held) return;
     this.held = [];
+    document.body.classList.add("busy");
     const succeeded = await work().catch((failure) => say(failure.message));
     const waiting = this.held;
     this.held = null;
+    document.body.classList.remove("busy");
     for (const event of succeeded ? waiting : []) {
       if (this.held) this.held.push(event);
       else if (!this.act(event)) this.type(event);

@@ -44,13 +44,14 @@ function toggle(id) {
 const giveScore = (score) => change({ score }, `The score ${shown(score)}`);
 
 function showMark(isNew = false) {
-  for (const control of document.querySelectorAll(".judged .toggle, .of-answer")) {
+  for (const control of document.querySelectorAll(".of-answer")) {
     control.disabled = !answer;
   }
   const mark = answer ? wanted() : { items: [], overruled: [], comment: "", score: null };
   const values = {
     score: mark.score === null ? "" : shown(mark.score),
     adjustment: mark.adjustment || "",
+    "extra-credit": mark.extra_credit || "",
     comment: mark.comment,
   };
   for (const [id, value] of Object.entries(values)) {
@@ -108,13 +109,18 @@ async function refresh() {
   showStanding(reply);
   if (answer && reply.answer && !unsaved().length) {
     const { mark, holder } = reply.answer;
-    const lostItem = answer.mark.items.some((id) => !rubric.items.some((item) => item.id === id));
-    const isOnlyThat = lostItem && mark.comment === answer.mark.comment && mark.marker === answer.mark.marker;
-    if (isOnlyThat) answer.seen = reply.answer.seen;
+    if (onlyLostItems(answer.mark, mark)) answer.seen = reply.answer.seen;
     changedBy = mark.version === answer.seen[answer.label] ? null : mark;
     Object.assign(answer, { holder }, changedBy ? {} : { mark });
   }
   showMark();
+}
+
+// Deleting an item changes the version of every mark that had it, though nobody marked anew.
+function onlyLostItems(before, now) {
+  const left = before.items.filter((id) => rubric.items.some((item) => item.id === id));
+  const isSame = ["comment", "marker", "adjustment"].every((part) => before[part] === now[part]);
+  return isSame && left.length < before.items.length && String(left) === String(now.items);
 }
 
 async function open(label, move = "stay") {
@@ -124,12 +130,14 @@ async function open(label, move = "stay") {
   [answer, changedBy] = [reply.answer, null];
   showStanding(reply);
   showMark(true);
+  byId("answer").className = "card";
   fill(byId("answer"), reply.html ?? "");
   setInAddress("answer", answer?.label);
-  byId("answer").hidden = !answer;
+  byId("answer").hidden = byId("remark").hidden = !answer;
   byId("finished").hidden = Boolean(answer);
-  if (label !== answer?.label) document.querySelector(".answered").scrollIntoView({ block: "nearest" });
-  document.querySelector(".answered").scrollTop = 0;
+  const column = document.querySelector(".answered");
+  if (label && label !== answer?.label) column.scrollIntoView(); // On a narrow screen.
+  column.scrollTop = 0;
   byId(answer ? "answer" : "finished").focus({ preventScroll: true });
 }
 
@@ -186,6 +194,10 @@ byId("adjustment").onchange = ({ target }) => {
   const adjustment = target.valueAsNumber || 0;
   change({ adjustment }, `Adjusted by ${signed(adjustment)}`);
 };
+byId("extra-credit").onchange = ({ target }) => {
+  const credit = target.valueAsNumber || 0;
+  change({ extra_credit: credit }, `Extra credit of ${shown(credit)}`);
+};
 
 document.addEventListener("outbox", () => showMark());
 document.addEventListener("resolved", () => byId("reload").click());
@@ -213,7 +225,12 @@ setInterval(look, SECONDS_BETWEEN_LOOKS * 1000);
 
 keys.holdDuring(async () => {
   await outbox.send();
-  await open(new URLSearchParams(location.search).get("answer") ?? "");
+  try {
+    await open(new URLSearchParams(location.search).get("answer") ?? "");
+  } catch (failure) {
+    Object.assign(byId("answer"), { textContent: failure.message, className: "notice" });
+    return false;
+  }
   rubric.reopenUnsaved();
   return true;
 });

@@ -35,7 +35,7 @@ class RubricList {
 
   row({ item, html }, index) {
     const row = byId("item").content.firstElementChild.cloneNode(true);
-    const [toggle, edit] = row.querySelectorAll("button");
+    const toggle = row.querySelector("button");
     const key = index < 20 ? `${index < 10 ? "" : "⇧"}${(index + 1) % 10}` : "";
     toggle.dataset.key = toggle.querySelector("kbd").textContent = key;
     toggle.querySelector(".worth").textContent = signed(item.points);
@@ -43,8 +43,6 @@ class RubricList {
     toggle.classList.toggle("extra", item.extra);
     fill(toggle.querySelector(".words"), html);
     toggle.onclick = () => (this.isChoosing ? this.edit(item.id) : this.page.toggle(item.id));
-    edit.onclick = () => this.edit(item.id);
-    edit.setAttribute("aria-label", `Edit item ${index + 1}`);
     return row;
   }
 
@@ -57,21 +55,21 @@ class RubricList {
   choose(isChoosing) {
     this.isChoosing = isChoosing;
     byId("choose").setAttribute("aria-pressed", isChoosing);
-    say(isChoosing ? "Which item? Press its number." : "");
+    say(isChoosing ? "Which item? Press its number, or click it." : "");
   }
 
   edit(id) {
     this.choose(false);
     const entry = this.entries.find(({ item }) => item.id === id);
-    const { text, points, extra } = byId("item-form").elements;
+    const { text, points, extra, place } = byId("item-form").elements;
     this.seen = entry?.item ?? null;
     text.value = this.seen?.text ?? "";
     points.value = this.seen?.points ?? "";
     points.placeholder = byId("scoring").value === "add" ? "0.5" : "-0.5";
     extra.checked = this.seen?.extra ?? false;
     byId("editor-title").textContent = entry ? "Edit the item" : "Add an item";
-    byId("item-delete").hidden = !entry;
-    byId("item-uses").hidden = !entry;
+    place.value = place.defaultValue = entry ? this.entries.indexOf(entry) + 1 : "";
+    for (const part of ["delete", "place", "uses"]) byId(`item-${part}`).hidden = !entry;
     if (entry) this.showUses(entry);
     this.draft = new Draft(byId("item-form"), `${this.urls.item} ${id}`);
     this.draft.restore();
@@ -92,8 +90,9 @@ class RubricList {
   }
 
   submit(more) {
-    const { text, points, extra } = byId("item-form").elements;
+    const { text, points, extra, place } = byId("item-form").elements;
     const item = { text: text.value, points: points.valueAsNumber || 0, extra: extra.checked };
+    if (place.value && place.value !== place.defaultValue) item.place = place.valueAsNumber;
     keys.holdDuring(async () => {
       await outbox.send();
       const reply = await this.draft.send(this.urls.item, { ...item, seen: this.seen, ...more });
