@@ -4,15 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from gradelab.course.layout import Course
-from gradelab.gradebook.reading import Reading
 from gradelab.marking import queue
 from gradelab.marking.desk import Desk
 from gradelab.marking.questions import Question
 from gradelab.model.grades import StudentGrade
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grades import read_grades
-from gradelab.teaching.progress import Attention, Concern, Progress, progress_of
-from gradelab.teaching.quick_grades import quick_grades
+from gradelab.teaching.progress import Attention, Concern, Progress, glanced, progress_of
 
 
 @dataclass(frozen=True)
@@ -33,20 +31,20 @@ class Overview:
 
 def at_a_glance(course: Course, name: str, desk: Desk | None) -> Overview:
     """Its grades lack hints and outcomes. There is no desk while nothing is graded."""
-    grades, _ = quick_grades(Reading.of_term(course, [name], keep_copy=False), name)
-    return _overview(course, name, desk, grades)
+    return _overview(desk, *glanced(course, name))
 
 
 def in_full(course: Course, name: str, desk: Desk | None) -> Overview:
     if not desk:
         return at_a_glance(course, name, desk)
-    return _overview(course, name, desk, read_grades(LoadedAssignment.for_reading(course, name)))
+    grades = read_grades(LoadedAssignment.for_reading(course, name))
+    return _overview(desk, progress_of(course, name, grades), grades)
 
 
-def _overview(course: Course, name: str, desk: Desk | None, grades: list[StudentGrade]) -> Overview:
+def _overview(desk: Desk | None, progress: Progress, grades: list[StudentGrade]) -> Overview:
     questions = desk.questions() if desk else []
     return Overview(
-        progress_of(course, name, grades),
+        progress,
         {grade.student: grade for grade in grades},
         [(each, desk.progress(each.key)) for each in questions if desk and each.manual],
         [each for each in questions if not each.manual],

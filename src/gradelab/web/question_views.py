@@ -69,12 +69,9 @@ def _answer(visit: Visit, wanted: _Wanted) -> Answer | None:
     if wanted.move is Move.UNMARKED or (wanted.move is Move.STAY and not label):
         return desk.next_answer(visit.key, visit.marker, after=label)
     if wanted.move is not Move.STAY:
-        labels = [each.label for each in desk.answers(visit.key)]
-        if not labels:
-            return None
-        same = desk.answer(visit.key, label).seen if label else {}
-        place = next((i for i, each in enumerate(labels) if each in same), 0)
-        label = labels[(place + (1 if wanted.move is Move.LATER else -1)) % len(labels)]
+        step = 1 if wanted.move is Move.LATER else -1
+        start = label or next((each.label for each in desk.answers(visit.key)), "")
+        return desk.neighbour(visit.key, start, step, visit.marker) if start else None
     return desk.answer(visit.key, label, visit.marker)
 
 

@@ -49,6 +49,7 @@ print({MARKUP!r})
 display(HTML({"<table><tr><td>tabled</td></tr></table>" + MARKUP!r}), SVG({SVG!r}))
 display(Javascript("window.ran=1"), Math("x^2"))
 display({{"image/png": {PNG!r}}}, raw=True)"""
+_PLOTS = "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9]);"
 _DEADLINES = f'timezone = "UTC"\npercent_per_day = 10\n[{EXAMPLE}]\ndue = "2026-03-02 12:00"\n'
 
 
@@ -67,7 +68,7 @@ def graded_class(root):
         )
         hand_in(root, student, {NOTEBOOK: with_answers(released, answers)} | (files or {}), time)
 
-    submit("student_right", {"drawn.png": base64.b64decode(PNG)})
+    submit("student_right", {"drawn.png": base64.b64decode(PNG)}, plot=_PLOTS)
     submit("student_same1", mean_squared_error=SUMMED)
     submit("student_same2", mean_squared_error=f"{SUMMED}  # Mine.")
     submit("student_late", time="2026-03-03 13:00:00 UTC", mean_squared_error=SUMMED)

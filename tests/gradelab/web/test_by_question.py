@@ -36,12 +36,16 @@ def test_a_question_is_marked_by_keyboard_alone(server, marker):
         page.keyboard.press("ArrowLeft")
     expect(page.locator("#answer h2")).to_have_text(first)
     expect(page.locator("#items [aria-pressed=true]")).to_contain_text("would cancel")
+    page.keyboard.press("ArrowLeft")  # Past this page's own steps.
+    expect(page.locator("#answer h2")).not_to_have_text(first)
 
 
 def test_two_markers_get_different_answers_and_never_overwrite_in_silence(server, marker):
     one, other = marker("One"), marker("Other")
     open_question(one, server, "together", "student_same1")
     expect(one.locator("#answer")).to_contain_text("2 identical, marked together")
+    one.keyboard.type("w")  # A look at the whole notebook does not give the answer up.
+    expect(one.locator("#asked")).to_be_visible()
     open_question(other, server, "together")
     given = set()
     while shown_label(other) not in given:
@@ -50,6 +54,8 @@ def test_two_markers_get_different_answers_and_never_overwrite_in_silence(server
         other.keyboard.press("n")
         expect(other.locator("#answer h2")).not_to_have_text(label)
     assert len(given) == 3
+    one.go_back()
+    expect(one.locator("#answer")).to_contain_text(SAME)
 
     open_question(other, server, "together", "student_same2")
     expect(other.locator("#warning")).to_have_text("One has this answer open.")
@@ -95,6 +101,10 @@ def test_a_change_to_the_rubric_reaches_everyone_who_has_the_item(server, marker
     expect_saved(editor, "1.5")
     editor.keyboard.type("2")
     expect_saved(editor, "2")
+    editor.keyboard.type("e2")
+    editor.get_by_label("Number").fill("1")
+    editor.keyboard.type("\n1")  # Now the item on large errors.
+    expect_saved(editor, "1.5")
     editor.goto(server.url(Address.ASSIGNMENT))
     expect(editor.locator(".history")).to_contain_text("Names the cancelling")
 
@@ -151,7 +161,7 @@ def test_what_was_not_saved_is_still_there_after_a_reload(server, marker):
     expect(page.get_by_label("What it says")).to_have_value("And this.")
     page.keyboard.press("Escape")
     expect(page.locator("#comment")).to_have_value("Keep this.")
-    expect(page.locator("#unsaved")).to_contain_text("Not saved.")
+    expect(page.locator("#unsaved")).to_contain_text("Not saved")
 
     page.unroute("**/save")
     expect_saved(page, "2")

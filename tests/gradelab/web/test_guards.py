@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import psutil
@@ -110,6 +111,22 @@ def test_an_address_leads_to_no_other_file_or_site(server, session):
     form = {"_xsrf": session.cookies["_xsrf"], "back": "//elsewhere.invalid/gradelab"}
     reply = session.post(server.url(Address.NAMES), data=form, allow_redirects=False)
     assert reply.headers["Location"] == "/gradelab"
+
+
+def test_running_a_students_code_again_holds_up_no_marker(server, session):
+    session.headers["X-XSRFToken"] = session.cookies["_xsrf"]
+    slow = server.url(Address.EXPLANATION, student="student_same2", title="mean_squared_error")
+    with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
+        other = stack.enter_context(new_session())
+        explained = thread.submit(other.get, f"{slow}&token={server.token}")
+        wait_until(children := psutil.Process(server.process.pid).children)
+        for worker in children():
+            worker.suspend()
+            stack.callback(worker.resume)
+        assert session.post(server.url(Address.OPEN, "plot"), json={}, timeout=120).ok
+        assert session.get(server.url(Address.OVERVIEW), timeout=120).ok
+        assert not explained.done()
+    assert "Expected" in explained.result().json()["html"]
 
 
 def test_a_port_that_is_taken_is_named(server):

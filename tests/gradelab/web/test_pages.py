@@ -111,6 +111,12 @@ def test_pictures_formulas_and_outputs_are_shown(server, marker):
     expect(page.locator("#answer math")).to_be_visible()
     expect(page.locator("#answer img")).to_have_js_property("naturalWidth", 1)
 
+    open_question(page, server, "plot", "student_right")
+    assert (
+        page.locator("#answer img").evaluate("plot => plot.decode().then(() => plot.width)") > 200
+    )
+    picture(page, "plot")
+
     open_question(page, server, "plot", "student_markup")
     expect(page.locator(".asked")).to_contain_text("print('the model plot')")
     expect(page.locator("#answer td")).to_have_text("tabled")
@@ -125,6 +131,7 @@ def test_pictures_formulas_and_outputs_are_shown(server, marker):
     page.keyboard.type("f")
     expect_saved(page, "1")
     page.keyboard.type("w")
+    expect(page.locator("#asked")).to_be_in_viewport()
     expect(page.locator("article")).to_contain_text("def typical_error")
 
 

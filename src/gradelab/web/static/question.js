@@ -12,6 +12,8 @@ let answer = null; // {label, mark, seen, holder}, as the server last confirmed 
 let changedBy = null; // Someone else's newer mark, which this page does not show.
 let lastActive = Date.now();
 let requests = 0;
+let looking = null;
+let isComingBack = false;
 
 const unsaved = () => (answer ? outbox.unsaved({ url: desk.save, label: answer.label }) : []);
 
@@ -125,6 +127,7 @@ function onlyLostItems(before, now) {
 
 async function open(label, move = "stay") {
   requests++;
+  await looking; // Or its claim on the old answer might replace that on the new one.
   const reply = await request(desk.open, { label, move });
   requests++;
   [answer, changedBy] = [reply.answer, null];
@@ -211,11 +214,14 @@ document.addEventListener("saved", ({ detail: { letter, marks } }) => {
 for (const kind of ["keydown", "pointerdown", "wheel"]) {
   addEventListener(kind, () => (lastActive = Date.now()), { passive: true });
 }
-addEventListener("pagehide", () => request(desk.leave, {}, { keepalive: true }).catch(() => {}));
+byId("answer").onclick = ({ target }) => (isComingBack = Boolean(target.closest("a")));
+addEventListener("pagehide", () => {
+  if (!isComingBack) request(desk.leave, {}, { keepalive: true }).catch(() => {});
+});
 
 function look() {
   // A failure shows when it matters: at the next save.
-  if (!document.hidden && !keys.held) refresh().catch(() => {});
+  if (!document.hidden && !keys.held) looking = refresh().catch(() => {});
 }
 function lookSoon() {
   clearTimeout(look.timer);
