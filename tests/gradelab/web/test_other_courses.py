@@ -76,7 +76,8 @@ def test_a_course_that_takes_long_to_read_is_shown_a_card_at_a_time(root, monkey
 
 def test_each_member_of_a_team_has_a_page_with_its_work(root):
     (root / "people.toml").write_text(
-        f'[students]\nfirst = {{}}\nsecond = {{}}\nabsent = {{}}\n[groups.{EXAMPLE}]\nteam = ["first", "second"]\n'
+        "[students]\nfirst = {}\nsecond = {}\nabsent = {}\n"
+        f'[groups.{EXAMPLE}]\nteam = ["first", "second"]\n'
     )
     wrong = {"typical_error": "def typical_error(y, predictions):\n    return 0.0"}
     hand_in(root, "second", {NOTEBOOK: solved(root, **wrong, **{ESSAY: "Our own words."})})
