@@ -34,7 +34,7 @@ def test_it_leads_to_an_open_notebook_and_a_passing_pytest(tmp_path):
         variables[name] = str(tmp_path / name)
     # Or JupyterLab would look for news on the web.
     offline = ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None", "--allow-root"]
-    offline.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+    offline += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--ip=127.0.0.1"]
 
     def terminal(*lines):
         script = ["bash", "-ec", "\n".join(lines)]
@@ -48,7 +48,7 @@ def test_it_leads_to_an_open_notebook_and_a_passing_pytest(tmp_path):
             wait_until(lambda: opened.exists() and opened.read_text().endswith("\n"))
             with open_browser() as context:
                 page = context.new_page()
-                page.goto(opened.read_text().strip().replace("//localhost", "//127.0.0.1"))
+                page.goto(opened.read_text().strip())
                 expect(page.locator(".jp-Notebook")).to_contain_text("How wrong is a prediction?")
                 expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
         finally:

@@ -8,7 +8,7 @@ from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import statements
 from gradelab.notebooks.expand import definition
 from gradelab.notebooks.modules import Modules
-from gradelab.notebooks.read import read_notebook
+from gradelab.notebooks.read import read_whole
 
 _SOLUTION = re.compile(r"### BEGIN SOLUTION.*?\n(.*?)### END SOLUTION", re.DOTALL)
 _SEED = re.compile(r"^SEED = \w+", re.MULTILINE)
@@ -60,5 +60,5 @@ def _secrets(spec: GradingSpec) -> Iterator[tuple[str, str, float]]:
 def _text(name: str, content: bytes) -> str:
     """Without white space, so that a change of layout hides nothing."""
     if name.endswith(".ipynb"):
-        return "".join("".join(cell.source.split()) for cell in read_notebook(name, content))
+        return "".join("".join(cell.source.split()) for cell in read_whole(name, content))
     return "".join(content.decode(errors="replace").split())

@@ -17,6 +17,7 @@ from gradelab.model.limits import MEGABYTE
 from gradelab.notebooks.attachments import PICTURE_TYPES
 from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.choose import is_notebook
+from gradelab.notebooks.one_file import abridged
 from gradelab.notebooks.read import cells_of
 
 _LARGEST_SHOWN, _LONGEST_TEXT = 30 * MEGABYTE, 200_000
@@ -77,6 +78,7 @@ def preview(file: WorkFile) -> Preview:
         content = opened.read(_LARGEST_SHOWN)
     if file.mime in PICTURE_TYPES and len(content) == file.size:
         return Preview(Showing.PICTURE, content)
+    is_cut, content = file.size > len(content), abridged(content)
     with suppress(ValueError, RecursionError):
         notebook = json.loads(content)
         cells = cells_of(notebook)
@@ -85,4 +87,4 @@ def preview(file: WorkFile) -> Preview:
     text = content[:_LONGEST_TEXT]
     if b"\0" in text or text.startswith(b"%PDF"):
         return Preview(Showing.NOTHING)
-    return Preview(Showing.TEXT, text, is_cut=file.size > len(text))
+    return Preview(Showing.TEXT, text, is_cut=is_cut or len(content) > len(text))

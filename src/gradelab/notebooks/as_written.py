@@ -5,6 +5,7 @@ from dataclasses import replace
 from gradelab.model.feedback import Feedback, Note, Place
 from gradelab.notebooks.cells import Cell, TemplateCell
 from gradelab.notebooks.match import is_attempt, match_cells
+from gradelab.notebooks.one_file import is_left_out
 from gradelab.notebooks.rebuilt import RebuiltCell, RebuiltNotebook
 from gradelab.notebooks.repair import own_cell, restore, with_needs_from_demos
 
@@ -17,6 +18,8 @@ def as_written(repaired: RebuiltNotebook, cells: list[Cell]) -> RebuiltNotebook:
     known = {id(rebuilt_cell.template_cell): rebuilt_cell for rebuilt_cell in repaired.cells}
     rebuilt_cells: list[RebuiltCell] = []
     for position, (cell, place) in enumerate(zip(cells, places, strict=True)):
+        if is_left_out(cell):
+            continue
         label = Place.NUMBERED_CELL.filled(number=position + 1)
         template_cell = None if place is None else template.cells[place]
         if template_cell and template_cell.is_demo:

@@ -40,6 +40,10 @@ class FileCell(AddedCell):
     file: bytes
 
 
+def is_left_out(cell: Cell) -> bool:
+    return isinstance(cell, AddedCell) and not cell.source
+
+
 def as_file(text: str) -> bytes:
     """Editors differ in what they leave at the end of a cell."""
     return text.replace("\r\n", "\n").rstrip().encode(errors="replace") + b"\n"
@@ -49,13 +53,18 @@ def packed_in(source: str) -> list[str]:
     return _PACKED.findall(source)
 
 
+def abridged(notebook: bytes) -> bytes:
+    """For a person to read: whole, but for the packed files."""
+    return re.sub(_PACKED.pattern.encode(), f"{PACKED}...".encode(), notebook)
+
+
 def without_additions(cell: Cell) -> Cell:
     """An added cell is left empty, so that those below it keep their numbers."""
     source = cell.source
     if header := _FILE_CELL.match(source):
         file = as_file(source[header.end() :])
         return FileCell("code", "", path=header[1].strip(), file=file)
-    if is_set_up(source):
+    if _is_set_up(source):
         return AddedCell("code", _students_part(source))
     if source.strip() == PYTEST_CELL:
         return AddedCell("code", "")
@@ -65,7 +74,7 @@ def without_additions(cell: Cell) -> Cell:
     return cell
 
 
-def is_set_up(source: str) -> bool:
+def _is_set_up(source: str) -> bool:
     return SET_UP in source or (PACKED in source and bool(_PACKED.search(source)))
 
 

@@ -11,10 +11,14 @@ from gradelab.notebooks.one_file import without_additions
 
 def read_notebook(name: str, content: bytes) -> list[Cell]:
     """Without what a one-file bundle added, which is thus never run, shown or compared."""
+    return [without_additions(cell) for cell in read_whole(name, content)]
+
+
+def read_whole(name: str, content: bytes) -> list[Cell]:
     if not content.strip():
         raise Unreadable(Damage.EMPTY_FILE.filled(file=name))
     try:
-        return [without_additions(cell) for cell in cells_of(json.loads(content))]
+        return cells_of(json.loads(content))
     except (ValueError, RecursionError) as error:
         if not isinstance(error, json.JSONDecodeError) or not error.doc.lstrip().startswith("{"):
             raise Unreadable(Damage.NOT_A_NOTEBOOK.filled(file=name)) from error

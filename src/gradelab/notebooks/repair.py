@@ -9,7 +9,7 @@ from gradelab.notebooks.cells import Cell, Template, TemplateCell
 from gradelab.notebooks.code import defined_names
 from gradelab.notebooks.demos import CodeCell, needed_from_demos
 from gradelab.notebooks.match import is_attempt, match_cells, same_text
-from gradelab.notebooks.one_file import AddedCell
+from gradelab.notebooks.one_file import AddedCell, is_left_out
 from gradelab.notebooks.rebuilt import RebuiltCell, RebuiltNotebook
 
 
@@ -27,6 +27,8 @@ def _lay_out(template: Template, cells: list[Cell], places: list[int | None]) ->
     layout, previous = _Layout(), -1
     added: list[RebuiltCell] = []
     for number, (cell, place) in enumerate(zip(cells, places, strict=True), start=1):
+        if is_left_out(cell):
+            continue
         label = Place.NUMBERED_CELL.filled(number=number)
         if place is None:
             added.append(own_cell(cell, label))

@@ -3,6 +3,7 @@
 
 import asyncio
 import inspect
+import os
 import subprocess
 import sys
 from functools import cached_property
@@ -78,6 +79,8 @@ class KernelLikeShell(InteractiveShell):
         """Run `!command` without the pseudo-terminal that IPython would open."""
         command = self.var_expand(cmd, depth=1)
         pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        if os.name == "posix":
+            pipes["executable"] = os.environ.get("SHELL")  # As in IPython's own `getoutput`.
         with subprocess.Popen(command, shell=True, text=True, errors="replace", **pipes) as child:
             while child.stdout and (text := child.stdout.read(65536)):
                 sys.stdout.write(text)

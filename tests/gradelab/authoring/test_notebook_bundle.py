@@ -14,6 +14,7 @@ from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.course.layout import Course
 from gradelab.errors import AuthoringErrors
 from gradelab.folders import write_files
+from gradelab.marking.work import WorkFile, preview
 from gradelab.notebooks.expand import without_markers
 from gradelab.notebooks.read import read_notebook
 from tests.helpers.colab import answered, as_colab_saves_it, text_of
@@ -71,11 +72,19 @@ def test_it_is_graded_like_the_released_notebook_whatever_became_of_its_set_up_c
         assert (scores(found[student]), found[student]["notes"]) == (scores(found["released"]), [])
         graded = (root / "autograded" / student / EXAMPLE / NOTEBOOK).read_text()
         assert ANSWERS[ESSAY] in graded
-        assert "%pytest" not in graded
+        assert len(json.loads(graded)["cells"]) == len(Notebook(released).cells) + (
+            student in ("helper", "edited", "renamed")
+        )
         for folder in ("autograded", "feedback"):
             made = [path for path in (root / folder / student).rglob("*") if path.is_file()]
             assert made
             assert not any(b"gradelab-files" in path.read_bytes() for path in made)
+
+
+def test_markers_are_shown_the_notebook_without_its_packed_files(root):
+    size = len(bundled(root))
+    shown = preview(WorkFile(NOTEBOOK, root / "bundles" / NOTEBOOK, size))
+    assert shown.cells[0][0].source.endswith('("gradelab-files:...")')
 
 
 def test_an_answer_that_had_to_be_guessed_is_still_noted(root):
