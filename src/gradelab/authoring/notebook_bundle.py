@@ -35,7 +35,7 @@ from gradelab.student.unpack import CONTENTS_FILE
 _SET_UP_CELL = f"""\
 # @title Set-up: run this cell first {{{{ display-mode: "form" }}}}
 # @markdown Run it again after each restart. It unpacks the data and the checks, and never replaces your work.
-{{remark}}def {SET_UP}(packed):
+def {SET_UP}(packed):
     import base64, io, zipfile
     try:
         archive = zipfile.ZipFile(io.BytesIO(base64.urlsafe_b64decode(packed.split(":")[1])))
@@ -45,10 +45,6 @@ _SET_UP_CELL = f"""\
     exec(program, names := dict())
     names["set_up"](archive)
 {SET_UP}("{PACKED}{{packed}}")"""  # noqa: E501
-_FILES_REMARK = (
-    "# @markdown Edit {files} in the `%%" + FILE_MAGIC + "` cells below, and run a cell after each "
-    "change: what is in the notebook is saved and handed in with it.\n"
-)
 _PYTEST_REMARK = f"\n\n> To run `pytest` here, run this notebook's last cell, `%pytest`. {REMARK}"
 _COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}, "editable": False}
 _PICTURE_ADDRESS = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])([^\s"')]+)""")
@@ -147,8 +143,7 @@ def _set_up_source(release: Release, files: dict[str, bytes], texts: Mapping[str
     packed = base64.urlsafe_b64encode(
         zipped(files | {CONTENTS_FILE: json.dumps(contents).encode()})
     )
-    remark = _FILES_REMARK.format(files=", ".join(f"`{name}`" for name in texts)) if texts else ""
-    return _SET_UP_CELL.format(remark=remark, packed=packed.decode())
+    return _SET_UP_CELL.format(packed=packed.decode())
 
 
 def _code_cell(name: str, source: str, metadata: Mapping[str, Any]) -> dict[str, Any]:

@@ -41,6 +41,9 @@ def set_up(archive: zipfile.ZipFile) -> None:
     importlib.invalidate_caches()
     importlib.import_module("gradelab.student")
     print(f"Ready. The files of {contents['assignment']} are in {folder}")
+    if names := ", ".join(contents["written"]):
+        print(f"Edit {names} in the %%your_file cells below, and run a cell after each change.")
+        print("What is in the notebook is saved, and handed in, with it.")
     needs = contents["libraries"]
     if lacking := [needs[module] for module in needs if not importlib.util.find_spec(module)]:
         print(f"First run this in a new cell:  %pip install {' '.join(map(json.dumps, lacking))}")

@@ -134,7 +134,7 @@ def test_it_replaces_no_file_of_the_students_or_of_another_assignment(
 
     checks = (own / "checks.json").read_bytes()
     with closing(Colab(own, Notebook(with_modules))) as other:
-        assert other.set_up().endswith(f"{LAB}-files")
+        assert f"{LAB}-files Edit layers.py, nn/losses.py in the" in other.set_up()
         damaged = text_of(other.notebook.cells[0])[:-5000] + '")'
         assert "This cell was changed" in other.run(damaged)
     assert (own / "checks.json").read_bytes() == checks
