@@ -17,9 +17,8 @@ def brackets_balanced(text: str) -> bool:
     for character in text:
         if character in "([{":
             stack.append(character)
-        elif character in opener_of:
-            if not stack or stack.pop() != opener_of[character]:
-                return False
+        elif character in opener_of and (not stack or stack.pop() != opener_of[character]):
+            return False
     return not stack
 
 
@@ -34,7 +33,7 @@ def best_scores(results: list[tuple[str, int]]) -> dict[str, int]:
 
 def transpose(grid: list[list[int]]) -> list[list[int]]:
     """Return the columns of a rectangular grid as a new list of lists. [] gives []."""
-    return [list(column) for column in zip(*grid)]
+    return [list(column) for column in zip(*grid, strict=False)]
 
 
 def initials(name: str) -> str:

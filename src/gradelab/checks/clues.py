@@ -30,6 +30,8 @@ class Clues:
     right_values: str = ""
     """The digests of the values that right answers meet, with spaces between."""
     line_hints: bool = False
+    variants: list[Probe] = field(default_factory=list)
+    """They tell a true repair from a lucky one. Never shown: the exercise may not cover them."""
 
 
 def read_clues(folder: Path, exercise: str) -> Clues:
@@ -38,6 +40,7 @@ def read_clues(folder: Path, exercise: str) -> Clues:
         data = json.loads((folder / CLUES_FILE).read_bytes())
         own = data["exercises"][exercise] if data["format"] == FORMAT else {}
         probes = [Probe(**probe) for probe in own["probes"]]
-        return Clues(probes, own["right_values"], own["line_hints"])
+        variants = [Probe(**probe) for probe in own.get("variants", ())]
+        return Clues(probes, own["right_values"], own["line_hints"], variants)
     except (OSError, ValueError, KeyError, TypeError):
         return Clues()

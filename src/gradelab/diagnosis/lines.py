@@ -26,7 +26,8 @@ def find_suspects(
     source = verdict.code.program.text_around(exercise)
     pairs = _calls_to_try(run)
     mistakes = run.key.mistakes(exercise)
-    extras = [call for probe in clues.probes if (call := as_call(probe, run))] if pairs else []
+    probes = [*clues.probes, *clues.variants] if pairs else []
+    extras = [call for probe in probes if (call := as_call(probe, run))]
     cases = [_case(call, run, is_public=not check.check.hidden) for check, call in pairs]
     cases += [_case(call, run, is_public=True) | {"is_extra": True} for call in extras]
 

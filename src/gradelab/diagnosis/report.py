@@ -16,8 +16,8 @@ class Report:
     """Those that pass the checks when both are edited."""
     doubted: list[int]
     """Those that lead to no value of a right answer. The first to go astray leads."""
-    guesses: list[int]
-    """The likeliest by their values alone, or those that feed a crash."""
+    feeding: list[int]
+    """Those that last set what a crashing line reads, unless they set it right."""
 
     @classmethod
     def read(cls, sent: Any) -> Self | None:
@@ -25,7 +25,7 @@ class Report:
         try:
             maps = ({int(k): int(v) for k, v in sent[name]} for name in ("repairs", "known"))
             repairs, known = maps
-            names = ("pair", "doubted", "guesses")
+            names = ("pair", "doubted", "feeding")
             return cls(repairs, known, *(list(map(int, sent[name])) for name in names))
         except (TypeError, ValueError, LookupError, OverflowError):
             return None
@@ -35,7 +35,7 @@ class Report:
         most = max(self.repairs.values(), default=0)
         lines = [line for line, cases in self.repairs.items() if cases == most]
         # Unless it feeds the crash, an edit below one can only dodge it, in a loop's later rounds.
-        return [line for line in lines if not crash or line <= crash[0] or line in self.guesses]
+        return [line for line in lines if not crash or line <= crash[0] or line in self.feeding]
 
     def lines_to_show(self, crash: list[int], *, has_right_values: bool) -> list[int]:
         """The surest first."""
@@ -46,9 +46,7 @@ class Report:
             return known if are_two_slips else self._astray_first(mending)
         if self.pair or known:
             return self.pair or [*known, *crash]
-        # With no edit to go by, speak only where the right values have narrowed it down.
-        is_narrow = crash or len(self.guesses) <= MOST_SHOWN
-        return [*crash, *(self.guesses if has_right_values and is_narrow else ())]
+        return [*crash, *(self.feeding if has_right_values else ())]
 
     def _astray_first(self, lines: list[int]) -> list[int]:
         order = [*self.doubted, *lines]

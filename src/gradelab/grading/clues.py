@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,15 @@ import numpy as np
 from gradelab.checks.calls import Call
 from gradelab.checks.clues import Clues, Probe
 from gradelab.grading.policy import MarkingRules, own_time_limited
-from gradelab.grading.smaller import cut, ladder
+from gradelab.grading.smaller import cut, ladder, variants
 from gradelab.model.limits import Stopped
 from gradelab.notebooks.questions import Question
 from gradelab.runner.objects import split_keywords
 from gradelab.suspects.right_values import values_met
-from gradelab.values.numeric import flat_numbers
+from gradelab.values.numeric import flat_numbers, holds_arrays
 from gradelab.values.packing import has_handle, pack, unpack
 
-_CALLS_USED, _MOST_DIGESTS = 4, 1200
+_CALLS_USED, _MOST_DIGESTS, _MOST_VARIANTS, _LONGEST_VARIED = 4, 1200, 16, 400
 
 
 def right_sources(rules: MarkingRules, exercise: str) -> list[str]:
@@ -48,7 +49,8 @@ def make_clues(rules: MarkingRules, exercise: str, line_hints: bool) -> Clues:
     ][:_CALLS_USED]
     with np.errstate(all="ignore"):
         digests = _right_values(rules, exercise, [call for _, call in calls]) if line_hints else []
-        return Clues(list(_probes(rules, exercise, calls)), " ".join(digests), line_hints)
+        more = list(islice(_variants(rules, calls), _MOST_VARIANTS)) if line_hints else []
+        return Clues(list(_probes(rules, exercise, calls)), " ".join(digests), line_hints, more)
 
 
 def _right_values(rules: MarkingRules, exercise: str, calls: list[Call]) -> list[str]:
@@ -85,6 +87,13 @@ def _probes(rules: MarkingRules, exercise: str, calls: list[tuple[str, Call]]) -
         one = cut(call.arguments, 1)
         if isinstance(one[0] if one else None, np.ndarray) and (p := _probe(rules, id_, call, one)):
             yield replace(p, is_one_example=True)
+
+
+def _variants(rules: MarkingRules, calls: list[tuple[str, Call]]) -> Iterator[Probe]:
+    for id_, call in calls:
+        if call.is_comparison and not call.compares_arguments and not holds_arrays(call.arguments):
+            probes = (_probe(rules, id_, call, each) for each in variants(call.arguments))
+            yield from filter(None, probes) if len(str(call.packed)) <= _LONGEST_VARIED else ()
 
 
 def _size(value: Any) -> int:

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from gradelab.values.numeric import holds_arrays
+
 # Rows, the length of other axes, and decimals. The last rungs catch what round numbers hide.
 _LADDER = ((1, 1, 0), (2, 1, 0), (1, 2, 0), (2, 2, 0), (3, 2, 0), (4, 3, 0), (2, 1, 1), (3, 2, 1))
 _LONGEST_RECORD = 4
@@ -17,6 +19,29 @@ def ladder(arguments: list[Any]) -> Iterator[list[Any]]:
         smaller = [_rounded(each, decimals) for each in cut(arguments, rows, others)]
         if all(map(_keeps_its_nature, arguments, smaller)):
             yield smaller
+
+
+def variants(arguments: list[Any]) -> Iterator[list[Any]]:
+    """Of plain sequences: without an end, or with repeats. What was in order stays so."""
+    for position, value in enumerate(arguments):
+        if type(value) in (list, tuple, str) and len(value) > 1 and not holds_arrays(value):
+            half = len(value) // 2
+            for other in (
+                value[1:],
+                value[:-1],
+                value[half:] + value,
+                value[:1] + value,
+                value[::-1],
+            ):
+                if _is_in_order(other) or not _is_in_order(value):
+                    yield [*arguments[:position], other, *arguments[position + 1 :]]
+
+
+def _is_in_order(sequence: Any) -> bool:
+    try:
+        return not isinstance(sequence, str) and list(sequence) == sorted(sequence)
+    except TypeError:
+        return False
 
 
 def cut(arguments: list[Any], rows: int, others: int | None = None) -> list[Any]:
@@ -40,12 +65,7 @@ def _has_rows(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.ndim > 0
     is_sequence = isinstance(value, list) or (type(value) is tuple and len(value) > _LONGEST_RECORD)
-    return is_sequence and not any(map(_holds_arrays, value))
-
-
-def _holds_arrays(value: Any) -> bool:
-    parts = value if isinstance(value, tuple) else [value]
-    return any(isinstance(part, np.ndarray) for part in parts)
+    return is_sequence and not holds_arrays(value)
 
 
 def _rounded(value: Any, decimals: int) -> Any:

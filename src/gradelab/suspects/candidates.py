@@ -6,20 +6,29 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 
-from gradelab.suspects import expression_edits, statement_edits
+from gradelab.suspects import expression_edits, omissions, statement_edits
 from gradelab.suspects.edits import Edit, Place, changed, filled, name, places, templates
 
 _SIZES = templates("len(_)")
 _IDENTITY = templates("__np__.eye(_.shape[-1])")
 
 _VARIABLE = re.compile(r"Name\(id='(\w+)'")
-_MOST_REPEATS = 4
+_MOST_REPEATS = 6
+_YES_OR_NO = (ast.Constant, ast.Compare, ast.BoolOp)
+_Kind = Callable[[ast.expr, list[str]], Iterator[ast.expr]]
 
 
 class Candidates:
-    def __init__(self, definition: ast.stmt, functions: Sequence[str], modules: Collection[str]):
+    def __init__(
+        self,
+        definition: ast.stmt,
+        functions: Sequence[str],
+        modules: Collection[str],
+        *,
+        on_arrays: bool,
+    ) -> None:
         """`functions` are the others that the student has at hand."""
-        self._functions, self._modules = functions, modules
+        self._functions, self._modules, self._on_arrays = functions, modules, on_arrays
         self._places = list(places(definition))
         nodes = list(ast.walk(definition))
         self._own_functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
@@ -47,8 +56,7 @@ class Candidates:
                 yield from _replacing(place, (changed(node, id=n) for n in names if n != node.id))
 
     def reshapings(self) -> Iterator[Edit]:
-        for place in filter(self._is_a_value, self._places):
-            yield from _replacing(place, expression_edits.reshapings(place.get()))
+        return self._each(lambda node, _: omissions.reshapings(node, on_arrays=self._on_arrays))
 
     def missing_steps(self) -> Iterator[Edit]:
         for function in self._own_functions:
@@ -57,27 +65,36 @@ class Candidates:
             if isinstance(place.get(), ast.stmt):
                 yield from statement_edits.omissions(place, list(self._first_bound))
 
-    def omissions(self) -> Iterator[Edit]:
+    def missing_conditions(self) -> Iterator[Edit]:
         for place in self._places:
-            if self._is_a_value(place):
-                node = place.get()
-                yield from _replacing(place, self._fuller(node, self._names_at(node.lineno)))
+            node, is_returned = place.get(), isinstance(place.parent, ast.Return)
+            if place.field == "test" or (is_returned and isinstance(node, _YES_OR_NO)):
+                yield from _replacing(
+                    place, omissions.conditions(node, self._names_at(node.lineno))
+                )
+
+    def missing_functions(self) -> Iterator[Edit]:
+        return self._each(self._with_a_step)
+
+    def missing_terms(self) -> Iterator[Edit]:
+        return self._each(self._with_a_term)
 
     def repeated_slips(self) -> Iterator[Edit]:
         return self._repeated(expression_edits.slips)
 
     def repeated_omissions(self) -> Iterator[Edit]:
-        return self._repeated(self._fuller)
+        yield from self._repeated(self._with_a_step)
+        yield from self._repeated(self._with_a_term)
 
-    def _repeated(
-        self, kind: Callable[[ast.expr, list[str]], Iterator[ast.expr]]
-    ) -> Iterator[Edit]:
-        """One slip made several times: in like comparisons, or with other variables."""
+    def _repeated(self, kind: _Kind) -> Iterator[Edit]:
+        """One slip made several times: in like comparisons, like expressions, or uses of a name."""
         alike: dict[str, list[Place]] = defaultdict(list)
         for place in filter(self._is_a_value, self._places):
             if isinstance(node := place.get(), ast.Compare):
                 alike[ast.dump(node.ops[0])].append(place)
-            elif not isinstance(node, ast.Name):
+            elif isinstance(node, ast.Name):
+                alike[node.id].append(place)
+            else:
                 alike[_VARIABLE.sub(self._unnamed, ast.dump(node))].append(place)
         for group in (group for group in alike.values() if 1 < len(group) <= _MOST_REPEATS):
             nodes = [place.get() for place in group]
@@ -88,9 +105,16 @@ class Candidates:
     def _unnamed(self, variable: re.Match[str]) -> str:
         return "_" if variable[1] in self._first_bound else variable[0]
 
-    def _fuller(self, node: ast.expr, names: list[str]) -> Iterator[ast.expr]:
-        terms = [*map(name, names), *self._derived_terms()]
-        yield from expression_edits.omissions(node, terms, self._functions)
+    def _each(self, kind: _Kind) -> Iterator[Edit]:
+        for place in filter(self._is_a_value, self._places):
+            node = place.get()
+            yield from _replacing(place, kind(node, self._names_at(node.lineno)))
+
+    def _with_a_step(self, node: ast.expr, _: list[str]) -> Iterator[ast.expr]:
+        return omissions.steps(node, self._functions, on_arrays=self._on_arrays)
+
+    def _with_a_term(self, node: ast.expr, names: list[str]) -> Iterator[ast.expr]:
+        yield from omissions.terms(node, [*map(name, names), *self._derived_terms()])
         if isinstance(node, ast.Call):
             yield from (changed(node, args=[*node.args, name(other)]) for other in names)
             for other in self._parameters:
@@ -117,7 +141,8 @@ class Candidates:
 
     def _derived_terms(self) -> list[ast.expr]:
         first = [name(parameter) for parameter in self._parameters[:1]]
-        return [filled(template, each) for template in (*_SIZES, *_IDENTITY) for each in first]
+        derived = [*_SIZES, *_IDENTITY] if self._on_arrays else _SIZES
+        return [filled(template, each) for template in derived for each in first]
 
     def _names_at(self, line: int) -> list[str]:
         return [each for each, bound in self._first_bound.items() if bound <= line]

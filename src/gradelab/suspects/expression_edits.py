@@ -47,15 +47,6 @@ _KEYWORDS = [
 ]
 _ONE_OFF = templates("_ + 1; _ - 1")
 [_LENGTH] = templates("len(_)")
-_SHAPING = templates("_.T; -_; len(_); _.copy(); _[:, None]; _[::-1]; _[0]; range(len(_))")
-_WRAPPING = templates(
-    """abs(_); _ ** 2; _ ** 0.5; 1 - _; 1 / _; _ + 1; _ - 1; _ * 2; _ / 2; not _; sorted(_);
-    __np__.exp(_); __np__.log(_); __np__.sum(_); __np__.mean(_); __np__.sum(_, axis=0);
-    __np__.sum(_, axis=1); __np__.mean(_, axis=0); __np__.maximum(0, _); __np__.sign(_); _ > 0;
-    __np__.array(_, dtype=float); __np__.linalg.inv(_); __np__.ravel(_); __np__.argmax(_); int(_);
-    _ - __np__.mean(_, axis=0); _ / __np__.sum(_); _ / len(_); list(_); set(_); [_]; _[-1];
-    _[1:]; _[:-1]; _.lower(); _[:, ::-1]; _ - __np__.max(_, axis=-1, keepdims=True)"""
-)
 
 
 def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
@@ -65,7 +56,7 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
             yield from (changed(node, op=other()) for other in other_operators(op))
             if isinstance(op, ast.Mult) and isinstance(right, ast.Constant):
                 yield changed(node, op=ast.Pow())
-            if not isinstance(op, ast.Add | ast.Mult | ast.Pow):
+            if not isinstance(op, ast.Mult | ast.Pow):
                 yield changed(node, left=right, right=left)
             if isinstance(op, ast.FloorDiv | ast.Div):
                 yield _negated(ast.BinOp(_negated(left), ast.FloorDiv(), right))
@@ -73,6 +64,7 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
         case ast.BoolOp(op, values):
             yield from (changed(node, op=other()) for other in other_operators(op))
             yield from values
+            yield from _shared_comparison(node)
         case ast.Compare(_, [first, *rest]):
             yield from (changed(node, ops=[op(), *rest]) for op in _COMPARISONS[type(first)])
             yield from _other_memberships(node)
@@ -86,6 +78,12 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
             others = [value + 1, value - 1, 0, 1, -1, -value, float("inf"), float("-inf")]
             yield from map(ast.Constant, dict.fromkeys(n for n in others if n != value))
             yield from (ast.Constant(float(value)), *map(name, names))
+        case ast.Constant(str(text)):
+            yield from (ast.Constant(other) for other in ("", " ", None) if other != text)
+            yield from (ast.Constant(value) for value in (True, False) if str(value) == text)
+            yield from (name(text) for other in names if other == text)
+        case ast.Constant(None):
+            yield from (ast.Constant(0), ast.Constant(False), ast.List([], ast.Load()))
         case ast.Name(identifier):
             yield from (name(other) for other in [*names, *_kin(identifier)] if other != identifier)
         case ast.Attribute(value, attribute):
@@ -99,6 +97,7 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
             yield changed(node, lower=upper, upper=lower)
         case ast.Tuple(items) | ast.List(items):
             yield from (changed(node, elts=each) for each in _swaps(items))
+            yield (ast.List if isinstance(node, ast.Tuple) else ast.Tuple)(items, ast.Load())
         case ast.Call():
             yield from _other_calls(node)
 
@@ -113,24 +112,6 @@ def other_sizes(node: ast.expr, parameters: Sequence[str]) -> Iterator[ast.expr]
                 yield ast.BinOp(ast.List([ast.Constant(0)], ast.Load()), ast.Mult(), size)
 
 
-def reshapings(node: ast.expr) -> Iterator[ast.expr]:
-    return (filled(template, node) for template in _SHAPING)
-
-
-def omissions(
-    node: ast.expr, terms: Sequence[ast.expr], functions: Sequence[str]
-) -> Iterator[ast.expr]:
-    """A step, a factor or a term that was left out."""
-    yield from (filled(template, node) for template in _WRAPPING)
-    yield from (ast.Call(name(function), [node], []) for function in functions)
-    for term in terms:
-        yield from (ast.BinOp(node, op(), term) for op in (ast.Div, ast.Mult, ast.Add, ast.Sub))
-        yield ast.Subscript(term, node, ast.Load())
-        yield ast.Subscript(node, term, ast.Load())
-        if not isinstance(node, ast.Name):
-            yield term
-
-
 def other_operators(op: ast.AST) -> list[type]:
     return _OPERATORS.get(type(op), [])
 
@@ -142,6 +123,17 @@ def _kin(word: str) -> list[str]:
 
 def _negated(node: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.USub(), node)
+
+
+def _shared_comparison(node: ast.BoolOp) -> Iterator[ast.expr]:
+    """`x == 1 or 2` and `x or y > 0`, written as they are spoken."""
+    first, last = node.values[0], node.values[-1]
+    if isinstance(first, ast.Compare):
+        yield changed(
+            node, values=[first, *(changed(first, comparators=[v]) for v in node.values[1:])]
+        )
+    if isinstance(last, ast.Compare):
+        yield changed(node, values=[*(changed(last, left=v) for v in node.values[:-1]), last])
 
 
 def _other_memberships(node: ast.Compare) -> Iterator[ast.expr]:
@@ -208,7 +200,14 @@ def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
         for function in _kin(node.func.attr):
             yield changed(node, func=name(function), args=[node.func.value])
     yield from (changed(node, args=each) for each in _swaps(arguments))
-    for position in range(len(arguments)) if len(arguments) > 1 else ():
+    match node.func, arguments:
+        case ast.Attribute(_, "append") as method, [item]:
+            yield ast.Call(changed(method, attr="insert"), [ast.Constant(0), item], [])
+        case _, [ast.Call(_, [innermost])]:
+            yield innermost
+    if len(arguments) == 1:
+        yield changed(node, args=[ast.Starred(arguments[0], ast.Load())])
+    for position in range(len(arguments)):
         yield changed(node, args=arguments[:position] + arguments[position + 1 :])
     yield from (changed(node, keywords=[k for k in keywords if k is not one]) for one in keywords)
     if isinstance(node.func, ast.Name) and node.func.id in ("max", "min", "sorted") and arguments:
@@ -227,6 +226,8 @@ def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
     if isinstance(node.func, ast.Name) and node.func.id == "range":
         if len(arguments) == 1:
             yield changed(node, args=[ast.Constant(1), *arguments])
+        if len(arguments) == 2:
+            yield changed(node, args=[*arguments, ast.Constant(-1)])
         for i, template in product(range(len(arguments)), _ONE_OFF):
             moved = filled(template, arguments[i])
             yield changed(node, args=[*arguments[:i], moved, *arguments[i + 1 :]])

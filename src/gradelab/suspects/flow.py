@@ -66,8 +66,9 @@ class Flow:
         """Those of which every run led to a right value."""
         cleared = self._cleared()
         doubted = {event.site.line for event in self.events if event not in cleared}
-        # A loop or a branch that is wrong can still lead to some right values.
-        return {event.site.line for event in self.events} - doubted - self._headers
+        # A wrong loop or branch can still lead to some right values, and so can a mixed-up pair.
+        mixable = {site.line for site in self.sites if len(site.writes) > 1}
+        return {event.site.line for event in self.events} - doubted - self._headers - mixable
 
     def doubted_lines(self) -> list[int]:
         """Those that led to the result and to no right value. The first to go astray leads."""
@@ -77,12 +78,6 @@ class Flow:
         # `return total` passes on a fault that was made above it.
         plain = {s.line for s in self.sites if s.writes == ("return",) and not s.computes}
         return list(dict.fromkeys(e.site.line for e in doubted if e.site.line not in plain))
-
-    def likeliest_lines(self) -> list[int]:
-        """The doubted ones, if the whole call was followed and each of them made a wrong value."""
-        lines = self.doubted_lines() if len(self.events) < _MOST_EVENTS else []
-        astray = {e.site.line for e in self.events if e.is_telling and not e.is_right}
-        return lines if astray.issuperset(lines) else []
 
     def lines_feeding(self, line: int) -> list[int]:
         """Those that last set what this line reads, unless they set it right. The latest leads."""

@@ -17,10 +17,11 @@ from gradelab.suspects.flow import Flow
 from gradelab.suspects.progress import Progress, progress
 from gradelab.suspects.steps import count_steps
 from gradelab.suspects.trials import FAILED, Brief, Trials, is_same
+from gradelab.values.numeric import holds_arrays
 
 __all__ = ["Brief", "Search"]
 
-_WORK_OF_ONE_EDIT, _WORK_OF_RANKING = 200_000, 50_000
+_WORK_OF_ONE_EDIT, _WORK_OF_RANKING = 300_000, 40_000
 _WORK_OF_SECOND_EDITS = (60_000, 30_000, 15_000, 10_000, 10_000, 10_000)
 """For each of the most promising first edits."""
 _SHORT_LIST = 60
@@ -63,14 +64,14 @@ class Search:
             trials.define(self._tree.body)
             if trials.weigh():
                 tried = self._try_one_edit(first)
-                if not self._repairs and self._cases and "expected" in self._cases[0]:
+                if not self._repairs and trials.lead_with_a_failure():
                     self._try_two_edits(tried)
         return {
             "repairs": [*map(list, self._repairs.items())],
             "known": [*map(list, self._known.items())],
             "pair": self._pair,
             "doubted": flow.doubted_lines(),
-            "guesses": flow.lines_feeding(crash) if crash else flow.likeliest_lines(),
+            "feeding": flow.lines_feeding(crash),
         }
 
     def _try_one_edit(self, first: Any) -> list[_Tried]:
@@ -96,7 +97,8 @@ class Search:
             self._trials.work_left = work
             with first.edit.made():
                 self._trials.define(self._tree.body)
-                usual = self._trials.lead_with_a_failure()
+                lead = self._trials.lead_with_a_failure()
+                usual = self._trials.result(lead) if lead else FAILED
                 for edits in self._tiers():
                     for second in self._results(edits, usual):
                         if self._trials.mended(second.result) == len(self._cases):
@@ -154,7 +156,10 @@ class Search:
         at_hand = dict.fromkeys([*self._brief.exercises, *self._names])
         functions = [each for each in at_hand if inspect.isfunction(namespace.get(each))]
         modules = [each for each, value in namespace.items() if inspect.ismodule(value)]
-        each = [(node, Candidates(node, functions, modules)) for node in self._tree.body]
+        on_arrays = not self._cases or any(map(holds_arrays, self._cases[0]["arguments"]))
+        each = [
+            (n, Candidates(n, functions, modules, on_arrays=on_arrays)) for n in self._tree.body
+        ]
         # Right numbers in the wrong shape are cleared too, and they cause most crashes.
         cleared = set() if self._brief.crash else self._flow.cleared_lines()
 
@@ -172,7 +177,9 @@ class Search:
         yield of_kind(Candidates.missing_steps, None)
         yield of_kind(Candidates.missing_steps, sorted(cleared))
         yield of_kind(Candidates.repeated_slips, None)
-        yield of_kind(Candidates.omissions, None)
+        yield of_kind(Candidates.missing_functions, None)
+        yield of_kind(Candidates.missing_terms, None)
+        yield of_kind(Candidates.missing_conditions, None)
         yield of_kind(Candidates.repeated_omissions, None)
 
     def _mistake_with(self, result: Any) -> int | None:

@@ -1,9 +1,10 @@
 """What a block of statements might have been meant to be."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import product
+from itertools import combinations, product
 from typing import Any, TypeGuard
 
 from gradelab.suspects.edits import Edit, Place, changed, filled, is_inert, name, places, templates
@@ -29,6 +30,11 @@ def slips(place: Place) -> Iterator[Edit]:
         yield edit(line, (block, [*before, after[0], statement, *after[1:]]))
     for inner, holder in _last_blocks(before[-1]) if before else ():
         yield edit(line, (block, before + after), (holder, [*inner, statement]))
+    if isinstance(statement, ast.If) and before and isinstance(before[-1], ast.If):
+        rest = Place(before[-1], "orelse")
+        yield edit(line, (block, before + after), (rest, [*rest.get(), statement]))
+    if not isinstance(statement, _BLOCKS):
+        yield from _names_exchanged(statement)
     if isinstance(statement, _BLOCKS):
         for field in ("body", "orelse"):
             inner, holder = getattr(statement, field, []), Place(statement, field)
@@ -108,6 +114,17 @@ def endings(function: ast.FunctionDef, names: Sequence[str]) -> Iterator[Edit]:
             yield Edit(line, ((Place(function, "body"), [*function.body, end]),))
 
 
+def _names_exchanged(statement: ast.stmt) -> Iterator[Edit]:
+    """Two variables, each written for the other all along the line."""
+    named = [place for place in places(statement) if isinstance(place.get(), ast.Name)]
+    counts = Counter(place.get().id for place in named)
+    for one, other in combinations((each for each in counts if counts[each] > 1), 2):
+        swap = {one: other, other: one}
+        nodes = ((place, place.get()) for place in named)
+        changes = ((place, changed(n, id=swap[n.id])) for place, n in nodes if n.id in swap)
+        yield Edit(statement.lineno, tuple(changes))
+
+
 def _storing_the_item(loop: ast.For) -> Iterator[Edit]:
     """A new value for the loop's variable does not reach the list."""
     for place in places(loop):
@@ -170,8 +187,13 @@ def _other_forms(statement: ast.stmt) -> Iterator[ast.stmt]:
             yield changed(statement, targets=[changed(target, elts=targets[::-1])])
         case ast.For(ast.Tuple(targets) as target):
             yield changed(statement, target=changed(target, elts=targets[::-1]))
+        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value])):
+            yield ast.Assign([changed(target, ctx=ast.Store())], value)
         case ast.Expr(value):
             yield ast.Return(value)
+            match value:
+                case ast.Call(ast.Attribute(holder), [item]):
+                    yield ast.If(ast.Compare(item, [ast.NotIn()], [holder]), [statement], [])
             for used in ast.walk(value):
                 if isinstance(used, ast.Name | ast.Subscript):
                     target = changed(used, ctx=ast.Store())

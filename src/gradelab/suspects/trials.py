@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from gradelab.suspects.harmless import CANDIDATE_FILE, keep_candidates_harmless
+from gradelab.suspects.omissions import apart
 from gradelab.suspects.steps import Steps, lines_run, modest
 from gradelab.values.compare import alike
 from gradelab.values.kind import Tolerance
@@ -57,7 +58,7 @@ class Trials:
     def quietly(self, names: list[str], **tools: object) -> Iterator[None]:
         """The student's own definitions of these names come back afterwards."""
         keep_candidates_harmless()
-        tools |= {"__step__": self.steps, "__modest__": modest, "__np__": np}
+        tools |= {"__step__": self.steps, "__modest__": modest, "__apart__": apart, "__np__": np}
         own = {each: self.namespace[each] for each in names if each in self.namespace}
         self.namespace.update(tools)
         try:
@@ -117,13 +118,13 @@ class Trials:
         finally:
             self.work_left -= max(self.steps.taken, self._work_of_a_call)
 
-    def lead_with_a_failure(self) -> Any:
-        """Put first a case that is still wrong, and return its result. FAILED if there is none."""
+    def lead_with_a_failure(self) -> Case | None:
+        """Put first a case whose expected result is known and is not met, if there is one."""
         for case in self.cases:
-            if not is_right(result := self.result(case), case):
+            if "expected" in case and not is_right(self.result(case), case):
                 self.cases = [case, *(other for other in self.cases if other is not case)]
-                return result
-        return FAILED
+                return case
+        return None
 
     def mended(self, result: Any) -> int | None:
         """How many cases are right, if the checks pass. Some cases go beyond the checks."""

@@ -47,6 +47,12 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "biufc" else None
 
 
+def holds_arrays(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(holds_arrays, value))
+    return hasattr(type(value), "__array__") and not np.isscalar(value)
+
+
 def flat_numbers(value: Any) -> np.ndarray | None:
     """All the numbers of a result in one row, if it holds nothing else."""
     if not isinstance(value, tuple | list):

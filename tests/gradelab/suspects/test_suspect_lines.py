@@ -165,6 +165,12 @@ def cost(X, y, w, lambda_):
             {4, 5},
             id="one slip twice",
         ),
+        pytest.param(
+            "out, total = [], 0; for item in items:;     total == total + item;"
+            "     out.append(total); return out",
+            {4},
+            id="compared, not assigned",
+        ),
     ],
 )
 def test_faults_that_no_single_replacement_mends(kernel, body, lines):
