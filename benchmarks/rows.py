@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks import check_cell, courses, tables
 from benchmarks.courses import ORDINARY, PS04, REPOSITORY
+from benchmarks.marking import marking
 from benchmarks.timing import timed
 from gradelab.course.layout import Course
 from gradelab.demo.classroom import Classroom
@@ -190,4 +191,5 @@ PARTS = {
     "commands": commands,
     "check": check_cells,
     "tables": large_tables,
+    "marking": marking,
 }

@@ -58,9 +58,11 @@ class Candidates:
     def reshapings(self) -> Iterator[Edit]:
         return self._each(lambda node, _: omissions.reshapings(node, on_arrays=self._on_arrays))
 
-    def missing_steps(self) -> Iterator[Edit]:
+    def missing_ends(self) -> Iterator[Edit]:
         for function in self._own_functions:
             yield from statement_edits.endings(function, list(self._first_bound))
+
+    def missing_steps(self) -> Iterator[Edit]:
         for place in self._places:
             if isinstance(place.get(), ast.stmt):
                 yield from statement_edits.omissions(place, list(self._first_bound))

@@ -25,6 +25,20 @@ _WORK_OF_ONE_EDIT, _WORK_OF_RANKING = 300_000, 40_000
 _WORK_OF_SECOND_EDITS = (60_000, 30_000, 15_000, 10_000, 10_000, 10_000)
 """For each of the most promising first edits."""
 _SHORT_LIST = 60
+_TIERS = (
+    (Candidates.slips, False),
+    (Candidates.reshapings, False),
+    (Candidates.slips, True),
+    (Candidates.missing_ends, False),
+    (Candidates.missing_ends, True),
+    (Candidates.missing_steps, False),
+    (Candidates.repeated_slips, False),
+    (Candidates.missing_functions, False),
+    (Candidates.missing_terms, False),
+    (Candidates.missing_conditions, False),
+    (Candidates.repeated_omissions, False),
+)
+"""The likeliest first: a kind of edit, and whether it is for the lines that led to right values."""
 
 
 @dataclass(frozen=True)
@@ -163,24 +177,14 @@ class Search:
         # Right numbers in the wrong shape are cleared too, and they cause most crashes.
         cleared = set() if self._brief.crash else self._flow.cleared_lines()
 
-        def of_kind(kind: Callable[[Candidates], Iterator[Edit]], lines: list[int] | None) -> Any:
-            for line in [None] if lines is None else lines:
-                for definition, candidates in each:
-                    for edit in kind(candidates):
-                        if edit.line == line or (line is None and edit.line not in cleared):
-                            yield definition, edit
-                    self._trials.define([definition])
+        def of_kind(kind: Callable[[Candidates], Iterator[Edit]], *, is_cleared: bool) -> Any:
+            for definition, candidates in each:
+                for edit in kind(candidates):
+                    if (edit.line in cleared) == is_cleared:
+                        yield definition, edit
+                self._trials.define([definition])
 
-        yield of_kind(Candidates.slips, None)
-        yield of_kind(Candidates.reshapings, None)
-        yield of_kind(Candidates.slips, sorted(cleared))
-        yield of_kind(Candidates.missing_steps, None)
-        yield of_kind(Candidates.missing_steps, sorted(cleared))
-        yield of_kind(Candidates.repeated_slips, None)
-        yield of_kind(Candidates.missing_functions, None)
-        yield of_kind(Candidates.missing_terms, None)
-        yield of_kind(Candidates.missing_conditions, None)
-        yield of_kind(Candidates.repeated_omissions, None)
+        return (of_kind(kind, is_cleared=is_cleared) for kind, is_cleared in _TIERS)
 
     def _mistake_with(self, result: Any) -> int | None:
         for number, results in enumerate(self._brief.mistakes):
