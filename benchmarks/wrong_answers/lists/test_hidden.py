@@ -1,121 +1,127 @@
 import pytest
 
 
-@pytest.mark.exercise("median")
-def test_median_single(matches_reference):
-    """One number is its own median."""
-    matches_reference([7])
+@pytest.mark.exercise("fill_gaps")
+def test_leading_gap(matches_reference):
+    """Gaps at the start take the default."""
+    matches_reference([None, None, 5, 6], -1)
 
 
-@pytest.mark.exercise("median")
-def test_median_negative(matches_reference):
-    """Negative numbers are ordered by value."""
-    matches_reference([3, -8, 10, -1, 0, 6])
+@pytest.mark.exercise("fill_gaps")
+def test_long_gap(matches_reference):
+    """Several gaps in a row take one reading."""
+    matches_reference([2, None, None, 8, None], 1)
 
 
-@pytest.mark.exercise("median")
-def test_median_repeats(matches_reference):
-    """Repeated numbers all count."""
-    matches_reference([4, 9, 4, 1, 9, 9, 2])
+@pytest.mark.exercise("fill_gaps")
+def test_zero_reading(matches_reference):
+    """Zero is a reading."""
+    matches_reference([5, 0, None, 3], 9)
 
 
-@pytest.mark.exercise("brackets_balanced")
-def test_brackets_balanced_unclosed(matches_reference):
-    """An opener must be closed."""
-    matches_reference("(()")
-
-
-@pytest.mark.exercise("brackets_balanced")
-def test_brackets_balanced_stray_closer(matches_reference):
-    """A closer needs an opener before it."""
-    matches_reference("())")
-
-
-@pytest.mark.exercise("brackets_balanced")
-def test_brackets_balanced_crossed(matches_reference):
-    """Pairs may not cross."""
-    matches_reference("([)]")
-
-
-@pytest.mark.exercise("brackets_balanced")
-def test_brackets_balanced_empty(matches_reference):
-    """Empty text is balanced."""
-    matches_reference("")
-
-
-@pytest.mark.exercise("best_scores")
-def test_best_scores_negative(matches_reference):
-    """A best score may be negative."""
-    matches_reference([("cy", -4), ("cy", -2)])
-
-
-@pytest.mark.exercise("best_scores")
-def test_best_scores_best_in_middle(matches_reference):
-    """A later, lower score changes nothing."""
-    matches_reference([("bo", 1), ("bo", 9), ("bo", 2), ("di", 0)])
-
-
-@pytest.mark.exercise("best_scores")
-def test_best_scores_empty(matches_reference):
-    """No results give an empty dict."""
-    matches_reference([])
-
-
-@pytest.mark.exercise("transpose")
-def test_transpose_column(matches_reference):
-    """One column becomes one row."""
-    matches_reference([[1], [2], [3]])
-
-
-@pytest.mark.exercise("transpose")
-def test_transpose_repeats(matches_reference):
-    """Equal values keep their places."""
-    matches_reference([[7, 7, 1], [0, 2, 0], [5, 5, 5]])
-
-
-@pytest.mark.exercise("transpose")
-def test_transpose_empty(matches_reference):
-    """An empty grid stays empty."""
-    matches_reference([])
-
-
-@pytest.mark.exercise("initials")
-def test_initials_one_word(matches_reference):
-    """One word gives one initial."""
-    matches_reference("Plato")
-
-
-@pytest.mark.exercise("initials")
-def test_initials_extra_spaces(matches_reference):
-    """Extra spaces are ignored."""
-    matches_reference(" alan  turing ")
-
-
-@pytest.mark.exercise("initials")
-def test_initials_empty(matches_reference):
-    """No words give empty text."""
-    matches_reference("")
-
-
-@pytest.mark.exercise("pairs_with_sum")
-def test_pairs_with_sum_not_itself(matches_reference):
-    """A number does not pair with itself."""
-    matches_reference([5, 1, 3], 10)
-
-
-@pytest.mark.exercise("pairs_with_sum")
-def test_pairs_with_sum_repeats(matches_reference):
-    """Equal numbers pair by position."""
-    matches_reference([3, 3, 3], 6)
-
-
-@pytest.mark.exercise("pairs_with_sum")
-def test_pairs_with_sum_negative(matches_reference):
-    """Negative numbers and zero count."""
-    matches_reference([0, -2, 5, 2, 0], 0)
-
-
-@pytest.mark.exercise("pairs_with_sum")
-def test_pairs_with_sum_empty(matches_reference):
-    """An empty list has no pairs."""
+@pytest.mark.exercise("fill_gaps")
+def test_no_readings(matches_reference):
+    """An empty list gives an empty list."""
     matches_reference([], 4)
+
+
+@pytest.mark.exercise("make_change")
+def test_unsorted_coins(matches_reference):
+    """The coins come in any order."""
+    matches_reference(67, [5, 50, 1, 20])
+
+
+@pytest.mark.exercise("make_change")
+def test_exact_coin(matches_reference):
+    """One coin pays the whole amount."""
+    matches_reference(20, [20, 5, 1])
+
+
+@pytest.mark.exercise("make_change")
+def test_nothing_to_pay(matches_reference):
+    """Zero needs no coins."""
+    matches_reference(0, [1, 2])
+
+
+@pytest.mark.exercise("wrap_words")
+def test_exact_width(matches_reference):
+    """A line may be full, but no longer."""
+    matches_reference("ab cd efg hi j", 5)
+
+
+@pytest.mark.exercise("wrap_words")
+def test_long_word(matches_reference):
+    """A long word gets its own line."""
+    matches_reference("an extraordinary day out", 7)
+
+
+@pytest.mark.exercise("wrap_words")
+def test_extra_spaces(matches_reference):
+    """Runs of whitespace count as one."""
+    matches_reference("  one   two\nthree ", 9)
+
+
+@pytest.mark.exercise("wrap_words")
+def test_no_words(matches_reference):
+    """An empty text gives no lines."""
+    matches_reference("", 5)
+
+
+@pytest.mark.exercise("league_points")
+def test_season(matches_reference):
+    """Points add up over matches."""
+    matches_reference([("A", "B", 3, 1), ("B", "C", 0, 2), ("A", "C", 2, 2)])
+
+
+@pytest.mark.exercise("league_points")
+def test_away_win(matches_reference):
+    """The away team can win."""
+    matches_reference([("A", "B", 1, 0), ("A", "B", 0, 4)])
+
+
+@pytest.mark.exercise("league_points")
+def test_no_matches(matches_reference):
+    """No matches give an empty table."""
+    matches_reference([])
+
+
+@pytest.mark.exercise("parse_settings")
+def test_blank_lines(matches_reference):
+    """Blank lines and indented comments are skipped."""
+    matches_reference(["a=1", "", "  ", "  # note", "b=2"])
+
+
+@pytest.mark.exercise("parse_settings")
+def test_letter_case(matches_reference):
+    """Only keys go into lower case."""
+    matches_reference([" Name = Ada Lovelace "])
+
+
+@pytest.mark.exercise("parse_settings")
+def test_equals_in_value(matches_reference):
+    """A value may hold an equals sign."""
+    matches_reference(["sum = 1+1=2"])
+
+
+@pytest.mark.exercise("parse_settings")
+def test_repeated_key(matches_reference):
+    """The last value wins."""
+    matches_reference(["x=1", "y=2", "x=3"])
+
+
+@pytest.mark.exercise("competition_ranks")
+def test_tied_scores(matches_reference):
+    """A tie shares a place and skips the next."""
+    matches_reference([8, 10, 8, 3])
+
+
+@pytest.mark.exercise("competition_ranks")
+def test_all_equal(matches_reference):
+    """Equal scores all come first."""
+    matches_reference([4, 4, 4])
+
+
+@pytest.mark.exercise("competition_ranks")
+def test_no_scores(matches_reference):
+    """No scores give no places."""
+    matches_reference([])
