@@ -22,7 +22,7 @@ def clues_text(rules: MarkingRules, line_hints: bool, existing: bytes | None) ->
     with contextlib.suppress(ValueError, KeyError, TypeError):
         kept = {e["made_from"]: e for e in json.loads(existing or b"")["exercises"].values()}
     public, entries = (rules.key.code.folder / PUBLIC_FILE).read_bytes(), []
-    for exercise in (name for name in rules.order if not rules.lenders[name].is_answer_sheet):
+    for exercise in (name for name in rules.order if not rules.lenders[name].kind.is_a_value):
         sources = repr([_RECIPE, exercise, line_hints, right_sources(rules, exercise)]).encode()
         made_from = digest({"public": public, "right": sources})[:8]
         entry = kept.get(made_from) or {"made_from": made_from} | asdict(

@@ -39,7 +39,7 @@ def right_sources(rules: MarkingRules, exercise: str) -> list[str]:
 def make_clues(rules: MarkingRules, exercise: str, line_hints: bool) -> Clues:
     is_function = rules.key.facts(exercise).kind is Question.FUNCTION
     if rules.lenders[exercise].is_answer_sheet:
-        return Clues()
+        return Clues(line_hints=line_hints and is_function)  # Nothing of its results.
     calls = [
         (run.check.id, call)
         for run in rules.key.proof(exercise).checks

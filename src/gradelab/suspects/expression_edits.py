@@ -46,7 +46,7 @@ _KEYWORDS = [
     )
 ]
 _ONE_OFF = templates("_ + 1; _ - 1")
-[_LENGTH] = templates("len(_)")
+_LENGTH, _NORM, _OUTER = templates("len(_); __np__.linalg.norm(_); __np__.outer")
 
 
 def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
@@ -60,6 +60,8 @@ def slips(node: ast.expr, names: Sequence[str]) -> Iterator[ast.expr]:
                 yield changed(node, left=right, right=left)
             if isinstance(op, ast.FloorDiv | ast.Div):
                 yield _negated(ast.BinOp(_negated(left), ast.FloorDiv(), right))
+            if isinstance(op, ast.MatMult | ast.Mult):
+                yield ast.Call(filled(_OUTER, node), [left, right], [])
             yield from (left, right, *_bracketed_otherwise(node))
         case ast.BoolOp(op, values):
             yield from (changed(node, op=other()) for other in other_operators(op))
@@ -207,6 +209,7 @@ def _other_calls(node: ast.Call) -> Iterator[ast.expr]:
             yield innermost
     if len(arguments) == 1:
         yield changed(node, args=[ast.Starred(arguments[0], ast.Load())])
+        yield from (filled(_NORM, arguments[0]), changed(node, args=[*arguments, ast.Constant(1)]))
     for position in range(len(arguments)):
         yield changed(node, args=arguments[:position] + arguments[position + 1 :])
     yield from (changed(node, keywords=[k for k in keywords if k is not one]) for one in keywords)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gradelab.suspects.edits import filled, name, templates
 
-_SHAPING = templates("-_; len(_); _.copy(); _[::-1]; _[0]; range(len(_)); _(); __apart__(_)")
+_SHAPING = templates("-_; len(_); _.copy(); _[::-1]; _[0]; _[1]; range(len(_)); _(); __apart__(_)")
 _SHAPING_ARRAYS = templates("_.T; _[:, None]")
 _STEPS = templates(
     """abs(_); _ ** 2; _ ** 0.5; 1 - _; _ + 1; _ - 1; _ * 2; _ / 2; not _; sorted(_); int(_);
@@ -22,7 +22,7 @@ _STEPS_ON_ARRAYS = templates(
 )
 _STEPS_ON_PLAIN_VALUES = templates(
     """_.lower(); _.upper(); _.strip(); _.split(); _.items(); _.values(); "".join(_); " ".join(_);
-    str(_); float(_); tuple(_); (_,); enumerate(_); sum(_); max(_); min(_); _[1];
+    str(_); float(_); tuple(_); (_,); enumerate(_); sum(_); max(_); min(_);
     list(dict.fromkeys(_)); sorted(_, reverse=True); __np__.exp(_); __np__.log(_); 1 / _"""
 )
 _TESTS = templates("_; not _; _ == 0; _ > 0; len(_) > 1")

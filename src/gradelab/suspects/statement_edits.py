@@ -4,7 +4,8 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import combinations, product
+from functools import reduce
+from itertools import combinations, product, takewhile
 from typing import Any, TypeGuard
 
 from gradelab.suspects.edits import Edit, Place, changed, filled, is_inert, name, places, templates
@@ -61,6 +62,10 @@ def slips(place: Place) -> Iterator[Edit]:
         # What the loop does on reaching the end of a group, it may owe the last group too.
         for step in (each for each in ast.walk(statement) if _is_an_update(each)):
             yield edit(after[0].lineno, (block, [*before, statement, step, *after]))
+            for rest in getattr(getattr(step, "value", None), "args", ())[:1]:
+                if_any = ast.If(rest, [step], [])
+                yield edit(after[0].lineno, (block, [*before, statement, if_any, *after]))
+    yield from _in_a_row(statement, block, before, after)
     if isinstance(statement, ast.For):
         yield from _storing_the_item(statement)
     if isinstance(statement, ast.Assign):
@@ -112,6 +117,26 @@ def endings(function: ast.FunctionDef, names: Sequence[str]) -> Iterator[Edit]:
         line = max(node.lineno for node in ast.walk(function) if isinstance(node, ast.stmt))
         for end in (*own, *_returns(names), *sizes, *_past_the_end(own, names)):
             yield Edit(line, ((Place(function, "body"), [*function.body, end]),))
+
+
+def _in_a_row(
+    statement: ast.stmt, block: Place, before: list[ast.stmt], after: list[ast.stmt]
+) -> Iterator[Edit]:
+    """Lines that were meant to go on with this one, or that repeat its slip."""
+    if not isinstance(statement, ast.Assign | ast.AugAssign) or not after:
+        return
+    strays = takewhile(_is_a_stray_term, after)
+    if rest := [each.value for each in strays if isinstance(each, ast.Expr)]:
+        total = reduce(lambda left, term: ast.BinOp(left, ast.Add(), term), rest, statement.value)
+        joined = [*before, changed(statement, value=total), *after[len(rest) :]]
+        yield Edit(after[0].lineno, ((block, joined),))
+    if type(after[0]) is type(statement):
+        for pair in zip(_other_forms(statement), _other_forms(after[0]), strict=False):
+            yield Edit(statement.lineno, ((block, [*before, *pair, *after[1:]]),))
+
+
+def _is_a_stray_term(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.UnaryOp | ast.BinOp)
 
 
 def _names_exchanged(statement: ast.stmt) -> Iterator[Edit]:
@@ -179,6 +204,9 @@ def _other_forms(statement: ast.stmt) -> Iterator[ast.stmt]:
             yield ast.Assign([target], ast.BinOp(changed(target, ctx=ast.Load()), op, value))
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             yield ast.AugAssign(target, ast.Add(), value)
+            if isinstance(target, ast.Subscript):
+                is_new = ast.Compare(target.slice, [ast.NotIn()], [target.value])
+                yield ast.If(is_new, [statement], [])
             if isinstance(value, ast.Call):
                 yield ast.Expr(value)
             if isinstance(value, ast.Name | ast.Subscript):
@@ -192,6 +220,8 @@ def _other_forms(statement: ast.stmt) -> Iterator[ast.stmt]:
         case ast.Expr(value):
             yield ast.Return(value)
             match value:
+                case ast.Call(ast.Attribute(holder, "setdefault"), [key, item]):
+                    yield ast.Assign([ast.Subscript(holder, key, ast.Store())], item)
                 case ast.Call(ast.Attribute(holder), [item]):
                     yield ast.If(ast.Compare(item, [ast.NotIn()], [holder]), [statement], [])
             for used in ast.walk(value):

@@ -272,3 +272,14 @@ def test_a_misspelt_exam_stops_the_build(tmp_path):
     setting = 'c.Gradelab.line_hints = {"labb": False}\n'
     exam = make_lab(tmp_path, SOLUTIONS, PUBLIC, HIDDEN, settings=setting)
     assert "names labb, which is no assignment. Did you mean lab?" in exam.build(status=1)
+
+
+def test_a_function_that_may_be_a_look_up_gets_its_line_and_releases_no_result(tmp_path):
+    solution = 'def after(line):\n    return line.split("=", 1)[1].strip()\n'
+    public, hidden = checks("after", "'a = b'", "'key=value'"), checks("after", "'x=1=2'")
+    lab = make_lab(tmp_path / "course", solution, public, hidden)
+    lab.build()
+    wrong = 'def after(line):\n    at = line.find("=")\n    return line[at:].strip()'
+    assert lines_in(lab.pytest(tmp_path / "home", lab.notebook(after=wrong), status=1)) == [2, 3]
+    clues = json.loads((lab.root / "release" / LAB / "clues.json").read_text())["exercises"]
+    assert not any(clues["after"][kept] for kept in ("probes", "variants", "right_values"))
