@@ -1,3 +1,3 @@
 """Build, check and grade notebook assignments on top of nbgrader."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
