@@ -1,87 +1,82 @@
-"""Six first-year exercises on lists, tuples, strings and dicts."""
+"""Six first-year exercises on lists, tuples, strings and dictionaries."""
 
 
-def fill_gaps(readings: list[int | None], default: int) -> list[int]:
-    """Return a new list with each None replaced by the latest reading before it.
+def interleave(first: list[int], second: list[int]) -> list[int]:
+    """Return a new list that takes items from the two lists in turn, starting with first.
 
-    Use default where there has been no reading yet. Do not change readings.
+    When one list runs out, the rest of the other follows. Do not change either list.
     """
-    filled = []
-    last = default
-    for reading in readings:
-        if reading is not None:
-            last = reading
-        filled.append(last)
-    return filled
+    result = []
+    for i in range(max(len(first), len(second))):
+        if i < len(first):
+            result.append(first[i])
+        if i < len(second):
+            result.append(second[i])
+    return result
 
 
-def make_change(amount: int, coins: list[int]) -> dict[int, int]:
-    """Return how many of each coin pay amount, always taking the largest coin that fits.
+def missing_ingredients(
+    recipe: dict[str, int], pantry: dict[str, int], batches: int
+) -> dict[str, int]:
+    """Return how much of each ingredient must be bought to make the recipe `batches` times.
 
-    The coins are different, in any order, and include 1. Leave out those that are not used.
-    Do not change coins.
+    An ingredient that is not in the pantry has a stock of 0. Leave out those that suffice.
     """
-    change = {}
-    for coin in sorted(coins, reverse=True):
-        if amount >= coin:
-            change[coin] = amount // coin
-            amount = amount % coin
-    return change
+    to_buy = {}
+    for name, amount in recipe.items():
+        short = amount * batches - pantry.get(name, 0)
+        if short > 0:
+            to_buy[name] = short
+    return to_buy
 
 
-def wrap_words(text: str, width: int) -> list[str]:
-    """Return the words of text in lines of at most width characters, each as full as it can be.
+def snake_to_camel(name: str) -> str:
+    """Turn a name such as "total_item_count" into "totalItemCount".
 
-    Any whitespace separates the words of text, and one space those of a line. A word longer than
-    width gets a line of its own. A text with no words gives no lines.
+    Underscores separate the words, and extra ones are ignored. Every word but the first
+    starts with a capital, and all other letters are in lower case. No words give "".
     """
-    lines: list[str] = []
-    for word in text.split():
-        if lines and len(lines[-1]) + 1 + len(word) <= width:
-            lines[-1] += " " + word
-        else:
-            lines.append(word)
-    return lines
+    words = [word for word in name.lower().split("_") if word]
+    if not words:
+        return ""
+    return words[0] + "".join(word.capitalize() for word in words[1:])
 
 
-def league_points(matches: list[tuple[str, str, int, int]]) -> dict[str, int]:
-    """Return the points of every team that played: 3 for a win, 1 for a draw, 0 for a loss.
+def add_minutes(clock: str, minutes: int) -> str:
+    """Return the time `minutes` (0 or more) after `clock`, both as "HH:MM" on a 24-hour clock.
 
-    Each match is (home team, away team, home goals, away goals).
+    After "23:59" comes "00:00".
     """
-    points: dict[str, int] = {}
-    for home, away, home_goals, away_goals in matches:
-        points.setdefault(home, 0)
-        points.setdefault(away, 0)
-        if home_goals > away_goals:
-            points[home] += 3
-        elif home_goals < away_goals:
-            points[away] += 3
-        else:
-            points[home] += 1
-            points[away] += 1
-    return points
+    hour, minute = clock.split(":")
+    total = (int(hour) * 60 + int(minute) + minutes) % (24 * 60)
+    return f"{total // 60:02d}:{total % 60:02d}"
 
 
-def parse_settings(lines: list[str]) -> dict[str, str]:
-    """Return the settings in lines of the form "key = value", cut at the first "=".
+def walk_robot(start: tuple[int, int], moves: str) -> tuple[int, int]:
+    """Return the (x, y) that a robot reaches from start, taking one step for each move.
 
-    Strip the spaces round both parts, and put the key in lower case. Skip blank lines, and those
-    that start with "#" after any spaces. If a key is repeated, its last value wins.
+    N adds 1 to y and S subtracts 1. E adds 1 to x and W subtracts 1. Letters may be in
+    either case, and any other character is ignored.
     """
-    settings = {}
-    for line in lines:
-        text = line.strip()
-        if text and not text.startswith("#"):
-            key, value = text.split("=", 1)
-            settings[key.strip().lower()] = value.strip()
-    return settings
+    x, y = start
+    for move in moves.upper():
+        if move == "N":
+            y += 1
+        elif move == "S":
+            y -= 1
+        elif move == "E":
+            x += 1
+        elif move == "W":
+            x -= 1
+    return x, y
 
 
-def competition_ranks(scores: list[int]) -> list[int]:
-    """Return each score's place, in the order of scores, with 1 for the highest.
+def group_by_length(words: list[str]) -> dict[int, list[str]]:
+    """Return a dictionary from each length that occurs to the sorted words of that length.
 
-    Equal scores share a place, and the next places are skipped: 1, 2, 2, 4. Do not change scores.
+    Repeated words are kept. Do not change the list.
     """
-    ordered = sorted(scores, reverse=True)
-    return [ordered.index(score) + 1 for score in scores]
+    groups: dict[int, list[str]] = {}
+    for word in sorted(words):
+        groups.setdefault(len(word), []).append(word)
+    return groups

@@ -1,127 +1,115 @@
 import pytest
 
 
-@pytest.mark.exercise("fill_gaps")
-def test_leading_gap(matches_reference):
-    """Gaps at the start take the default."""
-    matches_reference([None, None, 5, 6], -1)
+@pytest.mark.exercise("interleave")
+def test_interleave_second_longer(matches_reference):
+    """The rest of a longer second list follows."""
+    matches_reference([5], [6, 7, 8])
 
 
-@pytest.mark.exercise("fill_gaps")
-def test_long_gap(matches_reference):
-    """Several gaps in a row take one reading."""
-    matches_reference([2, None, None, 8, None], 1)
+@pytest.mark.exercise("interleave")
+def test_interleave_one_empty(matches_reference):
+    """An empty list adds nothing."""
+    matches_reference([], [4, 2])
 
 
-@pytest.mark.exercise("fill_gaps")
-def test_zero_reading(matches_reference):
-    """Zero is a reading."""
-    matches_reference([5, 0, None, 3], 9)
+@pytest.mark.exercise("interleave")
+def test_interleave_repeats(matches_reference):
+    """Repeated values are kept."""
+    matches_reference([2, 2, 1], [2, 1, 1])
 
 
-@pytest.mark.exercise("fill_gaps")
-def test_no_readings(matches_reference):
-    """An empty list gives an empty list."""
-    matches_reference([], 4)
+@pytest.mark.exercise("missing_ingredients")
+def test_missing_ingredients_not_in_pantry(matches_reference):
+    """An absent ingredient is bought in full."""
+    matches_reference({"rice": 80, "leek": 2}, {"rice": 100, "tea": 5}, 2)
 
 
-@pytest.mark.exercise("make_change")
-def test_unsorted_coins(matches_reference):
-    """The coins come in any order."""
-    matches_reference(67, [5, 50, 1, 20])
+@pytest.mark.exercise("missing_ingredients")
+def test_missing_ingredients_just_enough(matches_reference):
+    """An exact stock is left out."""
+    matches_reference({"egg": 2, "jam": 4}, {"egg": 4, "jam": 1}, 2)
 
 
-@pytest.mark.exercise("make_change")
-def test_exact_coin(matches_reference):
-    """One coin pays the whole amount."""
-    matches_reference(20, [20, 5, 1])
+@pytest.mark.exercise("missing_ingredients")
+def test_missing_ingredients_empty_recipe(matches_reference):
+    """An empty recipe needs nothing."""
+    matches_reference({}, {"egg": 1}, 2)
 
 
-@pytest.mark.exercise("make_change")
-def test_nothing_to_pay(matches_reference):
-    """Zero needs no coins."""
-    matches_reference(0, [1, 2])
+@pytest.mark.exercise("snake_to_camel")
+def test_snake_to_camel_capitals(matches_reference):
+    """Other letters become lower case."""
+    matches_reference("MAX_FILE_SIZE")
 
 
-@pytest.mark.exercise("wrap_words")
-def test_exact_width(matches_reference):
-    """A line may be full, but no longer."""
-    matches_reference("ab cd efg hi j", 5)
+@pytest.mark.exercise("snake_to_camel")
+def test_snake_to_camel_extra_underscores(matches_reference):
+    """Extra underscores are ignored."""
+    matches_reference("__user_name")
 
 
-@pytest.mark.exercise("wrap_words")
-def test_long_word(matches_reference):
-    """A long word gets its own line."""
-    matches_reference("an extraordinary day out", 7)
+@pytest.mark.exercise("snake_to_camel")
+def test_snake_to_camel_repeated_word(matches_reference):
+    """The first word may occur again."""
+    matches_reference("step_by_step")
 
 
-@pytest.mark.exercise("wrap_words")
-def test_extra_spaces(matches_reference):
-    """Runs of whitespace count as one."""
-    matches_reference("  one   two\nthree ", 9)
+@pytest.mark.exercise("snake_to_camel")
+def test_snake_to_camel_empty(matches_reference):
+    """No words give an empty string."""
+    matches_reference("")
 
 
-@pytest.mark.exercise("wrap_words")
-def test_no_words(matches_reference):
-    """An empty text gives no lines."""
-    matches_reference("", 5)
+@pytest.mark.exercise("add_minutes")
+def test_add_minutes_midnight(matches_reference):
+    """The clock wraps at midnight."""
+    matches_reference("23:40", 45)
 
 
-@pytest.mark.exercise("league_points")
-def test_season(matches_reference):
-    """Points add up over matches."""
-    matches_reference([("A", "B", 3, 1), ("B", "C", 0, 2), ("A", "C", 2, 2)])
+@pytest.mark.exercise("add_minutes")
+def test_add_minutes_many_hours(matches_reference):
+    """Several hours may pass."""
+    matches_reference("06:05", 200)
 
 
-@pytest.mark.exercise("league_points")
-def test_away_win(matches_reference):
-    """The away team can win."""
-    matches_reference([("A", "B", 1, 0), ("A", "B", 0, 4)])
+@pytest.mark.exercise("add_minutes")
+def test_add_minutes_on_the_hour(matches_reference):
+    """Sixty minutes make a full hour."""
+    matches_reference("08:30", 30)
 
 
-@pytest.mark.exercise("league_points")
-def test_no_matches(matches_reference):
-    """No matches give an empty table."""
-    matches_reference([])
+@pytest.mark.exercise("walk_robot")
+def test_walk_robot_lower_case(matches_reference):
+    """Lower-case letters move too."""
+    matches_reference((1, 1), "nwWs")
 
 
-@pytest.mark.exercise("parse_settings")
-def test_blank_lines(matches_reference):
-    """Blank lines and indented comments are skipped."""
-    matches_reference(["a=1", "", "  ", "  # note", "b=2"])
+@pytest.mark.exercise("walk_robot")
+def test_walk_robot_other_characters(matches_reference):
+    """Other characters are ignored."""
+    matches_reference((0, 3), "N, E x E")
 
 
-@pytest.mark.exercise("parse_settings")
-def test_letter_case(matches_reference):
-    """Only keys go into lower case."""
-    matches_reference([" Name = Ada Lovelace "])
+@pytest.mark.exercise("walk_robot")
+def test_walk_robot_no_moves(matches_reference):
+    """Without moves the robot stays."""
+    matches_reference((4, -2), "")
 
 
-@pytest.mark.exercise("parse_settings")
-def test_equals_in_value(matches_reference):
-    """A value may hold an equals sign."""
-    matches_reference(["sum = 1+1=2"])
+@pytest.mark.exercise("group_by_length")
+def test_group_by_length_sorted_groups(matches_reference):
+    """Each group is sorted."""
+    matches_reference(["pear", "fig", "kiwi", "date", "banana"])
 
 
-@pytest.mark.exercise("parse_settings")
-def test_repeated_key(matches_reference):
-    """The last value wins."""
-    matches_reference(["x=1", "y=2", "x=3"])
+@pytest.mark.exercise("group_by_length")
+def test_group_by_length_repeats(matches_reference):
+    """Repeated words are kept."""
+    matches_reference(["to", "be", "or", "to", "a"])
 
 
-@pytest.mark.exercise("competition_ranks")
-def test_tied_scores(matches_reference):
-    """A tie shares a place and skips the next."""
-    matches_reference([8, 10, 8, 3])
-
-
-@pytest.mark.exercise("competition_ranks")
-def test_all_equal(matches_reference):
-    """Equal scores all come first."""
-    matches_reference([4, 4, 4])
-
-
-@pytest.mark.exercise("competition_ranks")
-def test_no_scores(matches_reference):
-    """No scores give no places."""
+@pytest.mark.exercise("group_by_length")
+def test_group_by_length_empty(matches_reference):
+    """No words give no groups."""
     matches_reference([])

@@ -1,73 +1,73 @@
 import pytest
 
 
-@pytest.mark.exercise("fill_gaps")
-def test_one_gap(matches_reference):
-    """A gap takes the reading before it."""
-    matches_reference([4, None, 7], 0)
+@pytest.mark.exercise("interleave")
+def test_interleave_equal_lengths(matches_reference):
+    """Lists of one length alternate."""
+    matches_reference([1, 2, 3], [7, 8, 9])
 
 
-@pytest.mark.exercise("fill_gaps")
-def test_no_gaps(matches_reference):
-    """A full list stays the same."""
-    matches_reference([3, 1, 2], 9)
+@pytest.mark.exercise("interleave")
+def test_interleave_first_longer(matches_reference):
+    """The rest of a longer first list follows."""
+    matches_reference([1, 2, 3, 4], [9, 8])
 
 
-@pytest.mark.exercise("make_change")
-def test_mixed_coins(matches_reference):
-    """An amount needs several kinds of coin."""
-    matches_reference(18, [1, 2, 5, 10])
+@pytest.mark.exercise("missing_ingredients")
+def test_missing_ingredients_one_batch(matches_reference):
+    """Only the shortfall is bought."""
+    matches_reference({"egg": 3, "flour": 200}, {"egg": 1, "flour": 500}, 1)
 
 
-@pytest.mark.exercise("make_change")
-def test_repeated_coin(matches_reference):
-    """A coin may be used more than once."""
-    matches_reference(23, [1, 10])
+@pytest.mark.exercise("missing_ingredients")
+def test_missing_ingredients_several_batches(matches_reference):
+    """Amounts grow with the batches."""
+    matches_reference({"egg": 2, "milk": 100}, {"egg": 3, "milk": 50}, 3)
 
 
-@pytest.mark.exercise("wrap_words")
-def test_two_lines(matches_reference):
-    """A sentence is cut between words."""
-    matches_reference("the cat sat on the mat", 12)
+@pytest.mark.exercise("snake_to_camel")
+def test_snake_to_camel_three_words(matches_reference):
+    """Later words start with a capital."""
+    matches_reference("total_item_count")
 
 
-@pytest.mark.exercise("wrap_words")
-def test_one_line(matches_reference):
-    """A short text stays on one line."""
-    matches_reference("hello there", 40)
+@pytest.mark.exercise("snake_to_camel")
+def test_snake_to_camel_one_word(matches_reference):
+    """A single word stays as it is."""
+    matches_reference("price")
 
 
-@pytest.mark.exercise("league_points")
-def test_home_win(matches_reference):
-    """The winner gets three points."""
-    matches_reference([("Ash", "Elm", 2, 0)])
+@pytest.mark.exercise("add_minutes")
+def test_add_minutes_same_hour(matches_reference):
+    """Minutes are added within an hour."""
+    matches_reference("10:15", 20)
 
 
-@pytest.mark.exercise("league_points")
-def test_draw(matches_reference):
-    """A draw gives both teams a point."""
-    matches_reference([("Ash", "Elm", 1, 1)])
+@pytest.mark.exercise("add_minutes")
+def test_add_minutes_next_hour(matches_reference):
+    """Minutes carry into the hour."""
+    matches_reference("14:50", 25)
 
 
-@pytest.mark.exercise("parse_settings")
-def test_plain_settings(matches_reference):
-    """Each line gives a key and a value."""
-    matches_reference(["host = home", "port=80"])
+@pytest.mark.exercise("walk_robot")
+def test_walk_robot_north_east(matches_reference):
+    """North and east add to y and x."""
+    matches_reference((0, 0), "NNE")
 
 
-@pytest.mark.exercise("parse_settings")
-def test_comment(matches_reference):
-    """A comment is skipped."""
-    matches_reference(["# size = 1", "size = 2"])
+@pytest.mark.exercise("walk_robot")
+def test_walk_robot_all_directions(matches_reference):
+    """All four moves count, from any start."""
+    matches_reference((2, 5), "SSWNEEE")
 
 
-@pytest.mark.exercise("competition_ranks")
-def test_distinct_scores(matches_reference):
-    """Places follow the order of the scores given."""
-    matches_reference([70, 90, 80])
+@pytest.mark.exercise("group_by_length")
+def test_group_by_length_two_lengths(matches_reference):
+    """Words of one length share a group."""
+    matches_reference(["an", "cat", "dog", "to"])
 
 
-@pytest.mark.exercise("competition_ranks")
-def test_falling_scores(matches_reference):
-    """Falling scores take rising places."""
-    matches_reference([9, 5, 2])
+@pytest.mark.exercise("group_by_length")
+def test_group_by_length_one_word(matches_reference):
+    """One word makes one group."""
+    matches_reference(["apple"])
