@@ -20,6 +20,8 @@ from gradelab.course.settings import Settings
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.model.limits import Limits
 
+_SECONDS_TO_WAIT_FOR_SQLITE = 30
+
 
 @dataclass
 class Course:
@@ -144,6 +146,13 @@ class Course:
     @property
     def db_url(self) -> str:
         return self.settings.db_url or sqlite_url(self.root / "gradebook.db")
+
+    @property
+    def patient_db_url(self) -> str:
+        """With which SQLite waits for a lock that another program holds."""
+        if self.db_file and "?" not in self.db_url:
+            return f"{sqlite_url(self.db_file)}?timeout={_SECONDS_TO_WAIT_FOR_SQLITE}"
+        return self.db_url
 
     @property
     def db_file(self) -> Path | None:

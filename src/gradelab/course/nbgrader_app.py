@@ -10,10 +10,8 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets import TraitError
 
-from gradelab.course.layout import CONFIG_FILE, Course, sqlite_url
+from gradelab.course.layout import CONFIG_FILE, Course
 from gradelab.errors import GradelabError
-
-_SECONDS_TO_WAIT_FOR_SQLITE = 30
 
 
 class Messages(logging.Handler):
@@ -36,7 +34,7 @@ def application(course: Course, assignment: str = "") -> tuple[Any, Messages]:
     app = NbGrader(log=log)
     config = deepcopy(course.config)
     config.CourseDirectory.root = str(course.root)
-    config.CourseDirectory.db_url = db_url(course)
+    config.CourseDirectory.db_url = course.patient_db_url
     app.update_config(config)
     app.config = config
     app.coursedir = CourseDirectory(parent=app)
@@ -60,9 +58,3 @@ def late_plugin(course: Course, assignment: str) -> Any:
             f"The late plugin does not load: {type(cause).__name__}: {cause}. "
             f"See c.AssignLatePenalties.plugin_class in {CONFIG_FILE}."
         ) from error
-
-
-def db_url(course: Course) -> str:
-    if course.db_file and "?" not in course.db_url:
-        return f"{sqlite_url(course.db_file)}?timeout={_SECONDS_TO_WAIT_FOR_SQLITE}"
-    return course.db_url

@@ -4,10 +4,17 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from nbgrader.api import Assignment, GradeCell, Notebook, SolutionCell, SourceCell, TaskCell
 from sqlalchemy import select
 
 from gradelab.errors import GradelabError
+from gradelab.gradebook.tables import (
+    Assignment,
+    GradeCell,
+    Notebook,
+    SolutionCell,
+    SourceCell,
+    TaskCell,
+)
 from gradelab.notebooks.cells import Cell, Template
 
 
@@ -16,7 +23,7 @@ def record_cells(gradebook: Any, name: str, templates: Sequence[Template]) -> An
     db = gradebook.db
     assignment = db.scalar(select(Assignment).where(Assignment.name == name))
     if assignment is None:
-        assignment = Assignment(name, course_id=gradebook.course_id)
+        assignment = Assignment(name=name, course_id=gradebook.course_id)
         db.add(assignment)
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
     for template in templates:

@@ -5,22 +5,37 @@ import os
 import sqlite3
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from nbgrader.api import Gradebook, InvalidEntry
+from sqlalchemy import Engine, NullPool, create_engine, inspect, select
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
 
 from gradelab.course.layout import Course, sqlite_url
-from gradelab.course.nbgrader_app import db_url
 from gradelab.gradebook import from_0_1
 from gradelab.gradebook.copies import ONE_THREAD, Copies, unusable
 from gradelab.gradebook.sessions import take_write_lock
+from gradelab.gradebook.tables import Assignment, CourseRow, Row, Student
 from gradelab.notices import notices
 
 
+@dataclass(frozen=True)
+class Gradebook:
+    db: Session
+    course_id: str
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return list(self.db.scalars(select(Assignment)))
+
+    @property
+    def students(self) -> list[Student]:
+        return list(self.db.scalars(select(Student)))
+
+
 @contextlib.contextmanager
-def open_gradebook(course: Course) -> Iterator[Any]:
+def open_gradebook(course: Course) -> Iterator[Gradebook]:
     """One transaction: committed at the end, and rolled back on any error or kill."""
     # For a new database nbgrader runs `alembic`, which an environment that is not activated hides.
     scripts = str(Path(sys.executable).parent)
@@ -35,13 +50,32 @@ def open_gradebook(course: Course) -> Iterator[Any]:
         if course.db_file and not course.db_file.exists():
             _warn_if_lost(course)
             _create(course.db_file, course_id)
-        with ONE_THREAD, Gradebook(db_url(course), course_id) as gradebook:
-            take_write_lock(gradebook.db)
-            yield gradebook
-            gradebook.db.commit()
+        engine = create_engine(course.patient_db_url, poolclass=NullPool)
+        with ONE_THREAD, Session(engine) as db:
+            if not _is_set_up(engine, course_id):
+                _set_up(course.patient_db_url, course_id)
+            take_write_lock(db)
+            yield Gradebook(db, course_id)
+            db.commit()
         if copies:
             copies.copy()
-    except (DBAPIError, InvalidEntry, sqlite3.Error) as error:
+    except (DBAPIError, sqlite3.Error) as error:
+        raise unusable(error) from error
+
+
+def _is_set_up(engine: Engine, course_id: str) -> bool:
+    with Session(engine) as db:
+        has_tables = Row.metadata.tables.keys() <= set(inspect(db.connection()).get_table_names())
+        return has_tables and db.get(CourseRow, course_id) is not None
+
+
+def _set_up(url: str, course_id: str) -> None:
+    """To open a database, nbgrader adds the tables and the course that it lacks."""
+    from nbgrader import api
+
+    try:
+        api.Gradebook(url, course_id).close()
+    except api.InvalidEntry as error:
         raise unusable(error) from error
 
 
@@ -57,7 +91,7 @@ def _warn_if_lost(course: Course) -> None:
 def _create(path: Path, course_id: str) -> None:
     """nbgrader makes a database in many steps, and cannot open one that it left half made."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    Gradebook(sqlite_url(draft), course_id).close()
+    _set_up(sqlite_url(draft), course_id)
     if path.exists():
         draft.unlink()
     else:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from nbgrader.api import SubmittedAssignment
 from sqlalchemy import select
 
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import Columns, GivenMarks, Marking, RemovedSubmission, row_name
 from gradelab.gradebook.removed import entered_by_hand
+from gradelab.gradebook.tables import SubmittedAssignment
 from gradelab.notices import notices
 
 _NUMBERS = ("manual_score", "extra_credit")

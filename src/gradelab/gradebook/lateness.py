@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from nbgrader.api import Assignment, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
@@ -16,6 +15,7 @@ from gradelab.gradebook.facts import AppliedDeadline
 from gradelab.gradebook.penalties import LateRules
 from gradelab.gradebook.snapshot import Entered
 from gradelab.gradebook.store import Store
+from gradelab.gradebook.tables import Assignment, SubmittedAssignment, SubmittedNotebook
 from gradelab.gradebook.timetable import Timetable
 from gradelab.notices import notices
 

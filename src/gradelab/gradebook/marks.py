@@ -9,13 +9,13 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from nbgrader.api import SubmittedAssignment
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import Columns, GivenMarks, Marking, row_name
 from gradelab.gradebook.marked_attempts import markings_of
+from gradelab.gradebook.tables import SubmittedAssignment
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.notices import notices
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from nbgrader.api import Assignment, Student
 from sqlalchemy import select
 
 from gradelab.course.files import read_folder
@@ -22,6 +21,7 @@ from gradelab.gradebook.joined_marks import Held, take_marks
 from gradelab.gradebook.removed import delete_rows
 from gradelab.gradebook.shares import withdraw_shares
 from gradelab.gradebook.students import write_students
+from gradelab.gradebook.tables import Assignment, Student
 
 
 def merge_rows(course: Course, name: str, merges: Sequence[tuple[str, str, bool]]) -> None:

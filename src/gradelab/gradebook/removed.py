@@ -7,12 +7,12 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
-from nbgrader.api import Comment, Grade, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import RemovedNotebook, RemovedSubmission
+from gradelab.gradebook.tables import Comment, Grade, SubmittedAssignment, SubmittedNotebook
 from gradelab.notices import notices
 
 _BY_HAND = ("manual_score", "extra_credit", "needs_manual_grade")

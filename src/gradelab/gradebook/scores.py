@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from nbgrader.api import Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook, new_uuid
 from sqlalchemy import insert, select
 from sqlalchemy import update as update_rows
 
@@ -26,6 +25,14 @@ from gradelab.gradebook.rubrics import follow_rubrics
 from gradelab.gradebook.shares import sharing
 from gradelab.gradebook.snapshot import roster_of
 from gradelab.gradebook.students import write_students
+from gradelab.gradebook.tables import (
+    Comment,
+    Grade,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+    new_uuid,
+)
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import in_words
@@ -66,7 +73,8 @@ def record_deadline(course: Course, assignment: str) -> None:
         return
     if deadline.due:
         with open_gradebook(course) as gradebook:
-            write_lateness(course, gradebook.db, gradebook.find_assignment(assignment), deadline)
+            row = next(each for each in gradebook.assignments if each.name == assignment)
+            write_lateness(course, gradebook.db, row, deadline)
 
 
 class _Batch:

@@ -9,7 +9,6 @@ import uuid
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from nbgrader.api import BaseCell, Comment, Grade, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import delete, insert, select
 
 from gradelab.course.layout import Course
@@ -17,6 +16,14 @@ from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import Share
 from gradelab.gradebook.joined_marks import Held, take_marks
 from gradelab.gradebook.removed import set_aside
+from gradelab.gradebook.tables import (
+    BaseCell,
+    Comment,
+    Grade,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
 from gradelab.notices import notices
 
 _Rows = dict[Any, list[dict[str, Any]]]

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from nbgrader.api import Student, SubmittedAssignment
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
+from gradelab.gradebook.tables import Student, SubmittedAssignment
 
 
 def write_students(course: Course, db: Any) -> None:

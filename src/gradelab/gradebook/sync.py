@@ -1,4 +1,4 @@
-"""Bring the gradebook up to date. If it already is, nbgrader is not even imported."""
+"""Bring the gradebook up to date. If it already is, SQLAlchemy is not even imported."""
 
 import json
 from collections.abc import Sequence

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from gradelab.grading.cluster import Cluster
 
 _QUEUED_PER_WORKER = 3
+_WRITER = "gradelab.gradebook.scores"
 
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], object]]]
 """Given the number of students, yields what to call after each."""
@@ -142,8 +143,8 @@ class AssignmentGrader:
                     "--scheduler needs Dask: install gradelab's `cluster` extra."
                 ) from error
             return Cluster(self.spec, self._scheduler)
-        if not self._dry_run and "nbgrader" not in sys.modules:
-            _import_nbgrader_meanwhile()
+        if not self._dry_run and _WRITER not in sys.modules:
+            _import_writer_meanwhile()
         return Pool(self.spec, min(cores(), at_most))
 
     def _keep(self, submission: Submission, graded: Graded, run: GradingRun) -> None:
@@ -166,10 +167,10 @@ class AssignmentGrader:
         run.updates[result.student] = update
 
 
-def _import_nbgrader_meanwhile() -> None:
+def _import_writer_meanwhile() -> None:
     # The import holds the interpreter's lock; short turns let other threads feed the workers.
     sys.setswitchinterval(0.0002)
-    threading.Thread(target=importlib.import_module, args=["gradelab.gradebook.scores"]).start()
+    threading.Thread(target=importlib.import_module, args=[_WRITER]).start()
 
 
 def _outlasts(before: Result, result: Result) -> bool:

@@ -16,7 +16,7 @@ from nbgrader.plugins import ExportPlugin
 
 from gradelab.course.files import write_file
 from gradelab.course.layout import Course
-from gradelab.course.nbgrader_app import Messages, db_url
+from gradelab.course.nbgrader_app import Messages
 from gradelab.errors import GradelabError
 from gradelab.notices import notices
 from gradelab.teaching import nbgrader_steps as steps
@@ -76,7 +76,7 @@ class GradeExport(ExportPlugin):  # type: ignore[misc]
         super().__init__(**traits)
         # nbgrader opens the gradebook next, and its default URL misreads some paths.
         if self.parent:
-            self.parent.coursedir.db_url = db_url(_course_of(self.parent))
+            self.parent.coursedir.db_url = _course_of(self.parent).patient_db_url
 
     def export(self, gradebook: Any) -> None:
         course = _course_of(self.parent)
