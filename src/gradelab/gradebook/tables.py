@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, ClassVar
 from uuid import uuid4
 
-from sqlalchemy import Enum, Float, ForeignKey, String, Text, func, select
+from sqlalchemy import Enum, Float, ForeignKey, String, Table, Text, func, select
 from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column, relationship
 
 _KINDS = ("code", "markdown")
@@ -22,6 +22,7 @@ _Id = Annotated[str, mapped_column(String(32), primary_key=True, default=new_uui
 
 
 class Row(DeclarativeBase):
+    __table__: ClassVar[Table]
     type_annotation_map: ClassVar = {str: String(128), float: Float}
 
 
