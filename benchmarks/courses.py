@@ -106,6 +106,22 @@ def ordinary_course(root: Path, classroom: Classroom, count: int) -> Path:
     return root
 
 
+def copy_with_first(count: int, course: Path, copy: Path) -> Path:
+    """The course, with only so many of its submissions."""
+    shutil.copytree(course, copy, ignore=shutil.ignore_patterns("submitted"))
+    for folder in sorted((course / "submitted").iterdir())[:count]:
+        shutil.copytree(folder, copy / "submitted" / folder.name)
+    return copy
+
+
+def resubmit(root: Path, number: int) -> None:
+    """In the ordinary course, with a cell that nobody has handed in before."""
+    path = root / "submitted" / f"s{number:05}" / ORDINARY / "lesson.ipynb"
+    notebook = nbformat.read(path, 4)
+    notebook.cells.append(new_code_cell(f"second_try = {number}"))
+    nbformat.write(notebook, path)
+
+
 def _assertion(name: str, examples: int) -> str:
     arguments = _PROBLEM.format(m=examples)
     expected = np.r_[getattr(ps04, name)(*eval(arguments, {"np": np}))]

@@ -17,6 +17,8 @@ from gradelab.folders import write_files
 Row = tuple[str, str, str, str, str]
 HEADINGS: Row = ("work", "gradelab", "compared with", "result", "target")
 _CLASS, _MOOC, _LESSON_CLASS, _KERNEL_RUNS = 200, 2000, 100, 5
+_SMALL_CLASS, _LARGE_CLASS, _REPEATS = 30, 300, range(3)
+_ENGINE = "gradelab.course.nbgrader.plugins.AutogradeExporter"
 
 
 def _ratio(work: str, ours: float, theirs: float, target: float, note: str = "") -> Row:
@@ -33,20 +35,39 @@ def _ratio(work: str, ours: float, theirs: float, target: float, note: str = "")
 def against_nbgrader(scratch: Path, sample: int) -> Iterator[Row]:
     release = courses.gradelab_course(scratch / "ps04", PS04)
     courses.fill(scratch / "ps04", release, _CLASS)
-    stock, ours, mooc = (
-        courses.ordinary_course(scratch / name, Classroom(release), count)
-        for name, count in (("stock", sample), ("ours", _CLASS), ("mooc", _MOOC))
-    )
+    mooc = courses.ordinary_course(scratch / "mooc", Classroom(release), _MOOC)
+    stock = courses.copy_with_first(sample, mooc, scratch / "stock")
     each = timed(stock, "nbgrader", "autograde", ORDINARY).seconds / sample
-    scaled = f", scaled from {sample}"
-    note = scaled * (sample != _CLASS)
-    seconds = timed(ours, "gradelab", "grade", ORDINARY).seconds
-    yield _ratio("an ordinary course, 200 submissions", seconds, each * _CLASS, 70, note)
-    first = timed(mooc, "gradelab", "grade", ORDINARY).seconds
-    yield _ratio("the same, 2,000", first, each * _MOOC, 120, scaled)
     expected = courses.scores(stock)
-    if any(courses.scores(root)[: len(expected)] != expected for root in (ours, mooc)):
-        raise RuntimeError("The two graders gave different scores.")
+
+    def graded(root: Path, *command: str) -> float:
+        seconds = timed(root, *command or ("gradelab", "grade"), ORDINARY).seconds
+        scores = courses.scores(root)
+        if not scores or scores[: len(expected)] != expected[: len(scores)]:
+            raise RuntimeError("The two graders gave different scores.")
+        return seconds
+
+    def against_stock(work: str, seconds: float, count: int, target: int) -> Row:
+        return _ratio(work, seconds, each * count, target, scaled(count))
+
+    def scaled(count: int) -> str:
+        return "" if count == sample else f", scaled from {sample}"
+
+    for count, target in ((_SMALL_CLASS, 20), (_CLASS, 70)):
+        roots = [courses.copy_with_first(count, mooc, scratch / f"{count}-{n}") for n in _REPEATS]
+        seconds = statistics.median(map(graded, roots))
+        yield against_stock(f"an ordinary course, {count} submissions", seconds, count, target)
+    ours, note = roots[0], scaled(_CLASS)
+    engine = courses.copy_with_first(_CLASS, mooc, scratch / "engine")
+    large = courses.copy_with_first(_LARGE_CLASS, mooc, scratch / "large")
+    first = graded(mooc)
+    yield against_stock("the same, 2,000", first, _MOOC, 120)
+    with (engine / "nbgrader_config.py").open("a") as config:
+        config.write(f"c.Autograde.exporter_class = {_ENGINE!r}\n")
+    seconds = graded(engine, "nbgrader", "autograde")
+    yield against_stock("`nbgrader autograde` on gradelab's engine, 200", seconds, _CLASS, 10)
+    graded(large)
+    yield from _in_a_graded_class(large, each)
     again = timed(mooc, "gradelab", "grade", ORDINARY)
     if "0 graded" not in again.output.splitlines()[-1][:8]:
         raise RuntimeError("Student code ran although nothing had changed.")
@@ -64,6 +85,27 @@ def against_nbgrader(scratch: Path, sample: int) -> Iterator[Row]:
     yield _ratio("the same for ps04, with a closer look at 100", seconds, theirs, 1, note)
 
 
+def _in_a_graded_class(root: Path, one_notebook: float) -> Iterator[Row]:
+    def median(*command: str) -> float:
+        return statistics.median(timed(root, *command).seconds for _ in _REPEATS)
+
+    times = []
+    for number in _REPEATS:
+        courses.resubmit(root, number)
+        times.append(timed(root, "gradelab", "grade", ORDINARY).seconds)
+    work, note = "one resubmission in a class of 300", ", one notebook in nbgrader"
+    yield _ratio(work, statistics.median(times), one_notebook, 1, note)
+    importing = median("python", "-c", "import nbgrader")
+    for command, *arguments in (
+        ("export", ORDINARY),
+        ("report", ORDINARY),
+        ("status",),
+        ("explain", ORDINARY, "s00101"),
+    ):
+        seconds = median("gradelab", command, *arguments)
+        yield _ratio(f"`{command}`, 300 students", seconds, importing, 1, ", `import nbgrader`")
+
+
 def lessons(scratch: Path, sample: int) -> Iterator[Row]:
     for name in Course.open(REPOSITORY).assignments():
         root = scratch / name
@@ -74,7 +116,7 @@ def lessons(scratch: Path, sample: int) -> Iterator[Row]:
         kernel = timed(root / "solved" / name, "python", script, f"{name}.ipynb", _KERNEL_RUNS)
         theirs = float(kernel.output.split()[-1]) * _LESSON_CLASS
         ours = timed(root, "gradelab", "grade", name).seconds
-        yield _ratio(f"`{name}`, 100", ours, theirs, 15, f", scaled from {_KERNEL_RUNS} kernels")
+        yield _ratio(f"`{name}`, 100", ours, theirs, 20, f", scaled from {_KERNEL_RUNS} kernels")
 
 
 def scale(scratch: Path, sample: int) -> Iterator[Row]:
