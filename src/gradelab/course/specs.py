@@ -1,7 +1,7 @@
 """Gather an assignment's spec from the course."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gradelab import __version__
@@ -29,10 +29,18 @@ class _Generated:
     templates: list[Template]
 
 
-def load_spec(course: Course, assignment: str, *, remember: bool = True) -> GradingSpec:
+def load_spec(
+    course: Course,
+    assignment: str,
+    *,
+    remember: bool = True,
+    before_generating: Callable[[], None] = lambda: None,
+) -> GradingSpec:
+    """`before_generating` is called only if that has to be done, which takes over a second."""
     kept = read_cache(_cache(course, assignment), _Generated)
     if kept and kept.source == _source_digest(course, assignment):
         return make_spec(course, assignment, kept.templates)
+    before_generating()
     from gradelab.course.generate import generate
 
     templates = [notebook.template for notebook in generate(course, assignment)]
@@ -68,12 +76,22 @@ def make_spec(course: Course, assignment: str, templates: Sequence[Template]) ->
     has_checks = any(template.exercises for template in templates)
     source = read_folder(course.path("source", assignment), [*course.ignored, "*.ipynb"])
     modules = [path for template in templates for path in template.modules]
-    return GradingSpec(
-        assignment,
-        tuple(templates),
+    return replace(
+        empty_spec(course, assignment, has_checks),
+        templates=tuple(templates),
         secrets=secrets(course, assignment) if has_checks else {},
         support=source,
         students_own=tuple(dict.fromkeys([*editable_files(course, assignment, source), *modules])),
+    )
+
+
+def empty_spec(course: Course, assignment: str, has_checks: bool) -> GradingSpec:
+    """Says only how student code is confined."""
+    return GradingSpec(
+        assignment,
+        templates=(),
+        secrets={},
+        support={},
         limits=course.limits(has_checks),
         sandbox=course.settings.sandbox,
         private=course.private,

@@ -6,12 +6,13 @@ import pickle
 import queue
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from gradelab.errors import GradelabError
 from gradelab.grading.spec import GradingSpec
-from gradelab.grading.tasks import Answer_co, GradeSubmission, Task
+from gradelab.grading.tasks import Answer_co, GradeSubmission, Task, UseSpec, WarmUp
 from gradelab.model.credentials import without_credentials
 from gradelab.model.results import Graded
 from gradelab.notices import debugging
@@ -31,6 +32,11 @@ class Worker:
         self._spec, self._core = spec, core
         self._process: subprocess.Popen[bytes] | None = None
         self._is_busy = False
+        self._spec_sent = spec
+
+    def use(self, spec: GradingSpec) -> None:
+        """From the next task on. Neither spec may have checks, and both must confine alike."""
+        self._spec = spec
 
     def run(self, task: Task[Answer_co]) -> Answer_co:
         try:
@@ -40,9 +46,14 @@ class Worker:
             raise
 
     def _run(self, task: Task[Answer_co]) -> Answer_co:
+        spec = self._spec
+        if self._process and spec is not self._spec_sent:
+            self._spec_sent = spec
+            self._run(UseSpec(spec))
         messages: list[object] = [task]
         if self._process is None:
-            messages.insert(0, self._spec)
+            self._spec_sent = spec
+            messages.insert(0, spec)
             environment = {
                 k: v
                 for k, v in without_credentials(os.environ).items()
@@ -112,6 +123,23 @@ class Pool:
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size)
+        self._is_closing = False
+
+    def warm_up(self) -> None:
+        """Returns at once, and leaves a core to the caller. The first task reports any failure."""
+        spare_cores = threading.Semaphore(max(cores() - 1, 1))
+
+        def in_turn() -> None:
+            with spare_cores:
+                if not self._is_closing:
+                    self._run(WarmUp)
+
+        for _ in self._workers:
+            self._threads.submit(in_turn)
+
+    def use(self, spec: GradingSpec) -> None:
+        for worker in self._workers:
+            worker.use(spec)
 
     def submit(self, student: str, files: Mapping[str, bytes]) -> Future[Graded]:
         return self._threads.submit(self._grade, student, files)
@@ -142,6 +170,7 @@ class Pool:
             self._idle.put(worker)
 
     def close(self) -> None:
+        self._is_closing = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._workers:
             worker.interrupt()

@@ -36,7 +36,8 @@ if TYPE_CHECKING:
     from gradelab.grading.policy import MarkingRules
     from gradelab.runner.confined.client import WarmServer
 
-_ALWAYS_WARM = ("numpy", "numpy.random", "gradelab.student")
+# np.unique and np.median import numpy.ma, which takes 25 ms.
+_ALWAYS_WARM = ("numpy", "numpy.ma", "numpy.random", "gradelab.student")
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,21 @@ class SubmissionGrader:
         """`code` is None for an assignment without pytest checks."""
         self.spec, self._folder, self._code = spec, folder, code
         self._cleanup = contextlib.ExitStack()
-        lesson = [s for t in spec.templates for s in t.cells if s.kind == "code"]
-        own = {name.partition("/")[0].removesuffix(".py") for name in spec.support}
-        names = imported([*(cell.source for cell in lesson), *spec.module_stubs.values()])
-        self._libraries = {name for name in names if name.partition(".")[0] not in own}
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def warm_up(self) -> None:
+        """Do now what the first submission would wait for. It needs no templates."""
+        self._server.fork({}, _ALWAYS_WARM).close()
+
+    @cached_property
+    def _libraries(self) -> set[str]:
+        spec = self.spec
+        lesson = [s for t in spec.templates for s in t.cells if s.kind == "code"]
+        own = {name.partition("/")[0].removesuffix(".py") for name in spec.support}
+        names = imported([*(cell.source for cell in lesson), *spec.module_stubs.values()])
+        return {name for name in names if name.partition(".")[0] not in own}
 
     @cached_property
     def _server(self) -> "WarmServer":

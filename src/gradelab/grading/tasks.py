@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from gradelab.grading.spec import GradingSpec
 from gradelab.model.results import Graded
 
 if TYPE_CHECKING:
@@ -25,3 +26,16 @@ class GradeSubmission:
 
     def run(self, grader: "SubmissionGrader") -> Graded:
         return grader.grade(self.student, self.files)
+
+
+class WarmUp:
+    def run(self, grader: "SubmissionGrader") -> None:
+        grader.warm_up()
+
+
+@dataclass(frozen=True)
+class UseSpec:
+    spec: GradingSpec
+
+    def run(self, grader: "SubmissionGrader") -> None:
+        grader.spec = self.spec

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
@@ -100,13 +101,21 @@ def is_stub(statement: ast.stmt) -> bool:
 
 def imports(node: ast.AST) -> Iterator[tuple[str, str]]:
     """Each name that is imported anywhere under `node`, and the dotted name it stands for."""
-    for child in ast.walk(node):
+    for child in _outside_expressions(node):
         if isinstance(child, ast.Import):
             for alias in child.names:
                 yield alias.asname or alias.name, alias.name
         elif isinstance(child, ast.ImportFrom) and child.module:
             for alias in child.names:
                 yield alias.asname or alias.name, f"{child.module}.{alias.name}"
+
+
+def _outside_expressions(node: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, without the greater part of the tree, where no statement can stand."""
+    pending = deque([node])
+    while pending:
+        yield (node := pending.popleft())
+        pending.extend(c for c in ast.iter_child_nodes(node) if not isinstance(c, ast.expr))
 
 
 def imported(sources: Iterable[str]) -> set[str]:

@@ -24,8 +24,8 @@ class LoadedAssignment:
         self._fingerprint, self._dry_run = fingerprint(course, spec), dry_run
 
     @classmethod
-    def for_grading(cls, course: Course, name: str, *, dry_run: bool = False) -> Self:
-        return cls(course, load_spec(course, name, remember=not dry_run), dry_run=dry_run)
+    def for_grading(cls, course: Course, name: str) -> Self:
+        return cls(course, load_spec(course, name))
 
     @classmethod
     def for_reading(cls, course: Course, name: str) -> Self:

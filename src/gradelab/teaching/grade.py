@@ -6,9 +6,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gradelab.course.layout import Course
+from gradelab.course.quizzes import has_pytest_checks
+from gradelab.course.specs import empty_spec, load_spec
 from gradelab.course.submissions import Submission, read_submission
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
 from gradelab.gradebook.credits import credited, group_notices
@@ -38,12 +41,35 @@ class AssignmentGrader:
     """Grades one assignment. Its workers start with the first submission that needs them."""
 
     def __init__(
-        self, course: Course, assignment: str, *, dry_run: bool = False, scheduler: str = ""
+        self,
+        course: Course,
+        assignment: str,
+        *,
+        dry_run: bool = False,
+        scheduler: str = "",
+        expected: int = 0,
     ) -> None:
-        self.assignment = LoadedAssignment.for_grading(course, assignment, dry_run=dry_run)
-        self.course, self.spec, self.store = course, self.assignment.spec, self.assignment.store
-        self._dry_run, self._scheduler = dry_run, scheduler
+        """Workers for `expected` submissions start at once if there is a wait that they can use."""
+        self.course, self._dry_run, self._scheduler = course, dry_run, scheduler
         self._pool: Pool | Cluster | None = None
+        try:
+            warm_up = partial(self._warm_up, assignment, expected)
+            spec = load_spec(course, assignment, remember=not dry_run, before_generating=warm_up)
+            self.assignment = LoadedAssignment(course, spec, dry_run=dry_run)
+        except BaseException:
+            self.close()
+            raise
+        self.spec, self.store = spec, self.assignment.store
+        if isinstance(self._pool, Pool):
+            self._pool.use(self.spec)
+
+    def _warm_up(self, assignment: str, expected: int) -> None:
+        # A worker with checks starts inside pytest, and so needs its whole spec.
+        is_possible = sys.platform == "linux" and not self._scheduler
+        if expected and is_possible and not has_pytest_checks(self.course, assignment):
+            spec = empty_spec(self.course, assignment, has_checks=False)
+            self._pool = Pool(spec, min(cores(), expected))
+            self._pool.warm_up()
 
     def close(self) -> None:
         if self._pool:
@@ -211,7 +237,9 @@ def grade_assignment(
         hint = did_you_mean(unknown, owners) or f" Run: gradelab collect {assignment}"
         raise WrongCall(f"{unknown} has no submission for {assignment}.{hint}")
     students = list(dict.fromkeys(owners[student] for student in wanted) or groups)
-    grader = AssignmentGrader(course, assignment, dry_run=dry_run, scheduler=scheduler)
+    grader = AssignmentGrader(
+        course, assignment, dry_run=dry_run, scheduler=scheduler, expected=len(students)
+    )
     with contextlib.closing(grader), progress(len(students)) as advance:
         run = grader.grade(students, force=force, advance=advance)
     if wanted:

@@ -9,8 +9,9 @@ from sqlalchemy.dialects import mysql, postgresql, sqlite
 from gradelab.course.layout import Course
 from gradelab.gradebook import tables
 from gradelab.gradebook.database import open_gradebook
-from tests.helpers.commands import command, configure, run, submit
+from tests.helpers.commands import command, configure, submit
 from tests.helpers.notebooks import cell, notebook_of
+from tests.helpers.watching import imported_by
 
 
 def described(metadata, dialect):
@@ -61,8 +62,7 @@ def nbgraders(root):
 
 def test_a_resubmission_reaches_nbgraders_gradebook_without_importing_it(root):
     submit(root, "s1", {"hw.ipynb": answer(1)}, "hw")
-    done = run(root, "gradelab", "grade", "hw", environment={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    imported = imported_by(root, "gradelab", "grade", "hw")
     assert "sqlalchemy" in imported
     assert imported.isdisjoint({"nbgrader", "nbformat"})
     with nbgraders(root) as gradebook:

@@ -75,6 +75,8 @@ class Forker:
         if "matplotlib.pyplot" in names and (pyplot := sys.modules.get("matplotlib.pyplot")):
             pyplot.plot([0, 1])
             self._shell.events.trigger("post_execute")
+            for module in ("encoding", "reading"):
+                importlib.import_module(f"gradelab.values.plots.{module}")
         gc.freeze()  # Or a child's first collection would copy every page.
         self._process_limits = ProcessLimits(self._limits, self._has_failed_to_load)
 
