@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 ShowAll = Annotated[bool, typer.Option("--all", help="Print long lists whole.")]
 _MOST_NAMES = 8
 _MOST_LINES = 8
+_Remark = tuple[Hashable, str, str]
 
 
 def some_names(names: Sequence[str], show_all: bool) -> str:
@@ -39,9 +40,7 @@ def some_lines(lines: Iterable[tuple[Hashable, str]], show_all: bool) -> list[st
     return found
 
 
-def print_by_cause(
-    heading: str, remarks: Iterable[tuple[Hashable, str, str]], show_all: bool
-) -> None:
+def by_cause(heading: str, remarks: Iterable[_Remark], show_all: bool) -> list[str]:
     """A remark is a kind, a cause and a student. Students with the same cause share a line."""
     students = defaultdict(list)
     for kind, cause, student in remarks:
@@ -50,7 +49,11 @@ def print_by_cause(
         (kind, f"{heading}, {cause} ({some_names(names, show_all)})")
         for (kind, cause), names in students.items()
     )
-    for line in some_lines(lines, show_all):
+    return some_lines(lines, show_all)
+
+
+def print_by_cause(heading: str, remarks: Iterable[_Remark], show_all: bool) -> None:
+    for line in by_cause(heading, remarks, show_all):
         print(line)
 
 

@@ -2,18 +2,23 @@
 
 import json
 import math
+import statistics
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from gradelab import __version__
 from gradelab.cli.common import counted, printable
-from gradelab.cli.lists import some_lines
+from gradelab.cli.lists import by_cause, some_lines
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.model.feedback import in_words
 from gradelab.model.results import CellScore, Result
-from gradelab.model.states import GradingState, Outcome
+from gradelab.model.states import GradingState, Lateness, Outcome
 from gradelab.reports.numbers import adding_up, number
 from gradelab.teaching.grading_run import GradingRun, Move
+
+_MOST_ROWS = 40
 
 
 def _updates(run: GradingRun) -> list[GradebookUpdate]:
@@ -67,6 +72,47 @@ def as_data(run: GradingRun) -> list[dict[str, Any]]:
     ]
 
 
+def as_text(run: GradingRun, show_all: bool) -> str:
+    """A class that does not fit a screen is summed up, with what needs a person last."""
+    updates = _updates(run)
+    if show_all or len(updates) <= _MOST_ROWS:
+        return as_table(run)
+    lines = [f"{counted(len(updates), 'student')}; --all prints a row for each."]
+    results = [update.result for update in updates]
+    if scores := [result.score for result in results if result.score is not None]:
+        lowest, median, highest = (number(f(scores)) for f in (min, statistics.median, max))
+        lines.append(
+            f"{len(scores)} with a score out of {number(run.spec.automatic_points)}: "
+            f"lowest {lowest}, median {median}, highest {highest}."
+        )
+        passed = Counter[str]()
+        for cell in (cell for result in results for cell in result.automatic):
+            passed[run.spec.titles[cell.notebook, cell.cell]] += cell.outcome is Outcome.PASSED
+        lines += ["", *(f"{count:>5} passed  {title}" for title, count in passed.items())]
+    concerns = sorted(concern for update in updates for concern in _concerns(update))
+    remarks = ((kind, f"{kind}: {cause}".removesuffix(": "), s) for kind, s, cause in concerns)
+    if to_look_at := by_cause("Look at", remarks, show_all):
+        lines += ["", *to_look_at]
+    return "\n".join(lines)
+
+
+def _concerns(update: GradebookUpdate) -> Iterator[tuple[str, str, str]]:
+    """Each is a kind, the student and the cause."""
+    result = update.result
+    if result.status is not GradingState.GRADED:
+        yield result.status, result.student, in_words(result.notes)
+    elif result.review_flags:
+        yield "flagged", result.student, in_words(result.review_flags)
+    elif _is_untouched(result):
+        yield "not attempted", result.student, ""
+    if update.date_problem:
+        yield Lateness.UNDATED, result.student, update.date_problem
+
+
+def _is_untouched(result: Result) -> bool:
+    return {cell_score.outcome for cell_score in result.automatic} == {Outcome.NOT_ATTEMPTED}
+
+
 def as_table(run: GradingRun) -> str:
     titles = [
         run.spec.titles[t.name, s.grade_id]
@@ -107,10 +153,7 @@ def _remarks(update: GradebookUpdate) -> str:
         for n, m in enumerate(result.automatic, 1)
         if m.outcome is not Outcome.PASSED
     ]
-    if lost and all(cell_score.outcome is Outcome.NOT_ATTEMPTED for cell_score in result.automatic):
-        remarks = ["not attempted"]
-    else:
-        remarks = [f"{n}: {what}" for n, what in lost]
+    remarks = ["not attempted"] if _is_untouched(result) else [f"{n}: {what}" for n, what in lost]
     remarks += [*map(str, result.review_flags), update.date_problem]
     if len(result.notes) > len(result.review_flags):
         remarks.append(counted(len(result.notes), "note"))
@@ -136,7 +179,10 @@ def summary(run: GradingRun, dry_run: bool, show_all: bool = False) -> str:
         lines.append("The notes stand in --json, in formgrader and in the feedback.")
     if any(cell.score is None for result in results for cell in result.cell_scores):
         by_hand = run.spec.points - run.spec.automatic_points
-        lines.append(f"These are the automatic scores. Formgrader awards {by_hand:g} more points.")
+        lines.append(
+            f"These are the automatic scores. To award {by_hand:g} more points: "
+            f"gradelab mark {run.spec.assignment}"
+        )
     return "\n".join(lines)
 
 

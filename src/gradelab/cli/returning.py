@@ -72,6 +72,8 @@ def feedback(
         print(f"For upload: {near(target)}")
         if any(person.platform == MOODLE for person in people(loaded.store).values()):
             print("Upload the grades first: Moodle skips a worksheet that is older than feedback.")
+    elif release and people(loaded.store):
+        print("For those who handed in on a learning platform, add --zip.")
     if unmarked := sum(grade.status is MarkingState.UNMARKED for grade in grades):
         print(f"Not marked yet: {unmarked}. Run this again after: gradelab mark {name}")
     skipped = [g for g in grades if not pages.has_page(g) and g.grading is not GradingState.MISSING]

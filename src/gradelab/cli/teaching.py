@@ -89,7 +89,8 @@ def collect(
     count = len(course.students(name))
     step = f"Next: gradelab grade {name}" if count else f"Students run: nbgrader submit {name}"
     print(f"{counted(count, 'submission')} of {name}. {step}")
-    finish(got.unplaced or any(notice.needs_attention for notice in notices) or not count)
+    is_in_doubt = any(notice.needs_attention for notice in notices)
+    finish(got.unplaced or got.of_the_class or is_in_doubt or not count)
 
 
 def grade(
@@ -117,7 +118,7 @@ def grade(
     run = grade_assignment(
         course, name, student or [], force=force, dry_run=dry_run, scheduler=scheduler, progress=bar
     )
-    print(results.as_json(run) if as_json else results.as_table(run) + "\n")
+    print(results.as_json(run) if as_json else results.as_text(run, show_all) + "\n")
     print(results.summary(run, dry_run, show_all), file=sys.stderr if as_json else sys.stdout)
     finish(run.needs_attention)
 

@@ -62,6 +62,8 @@ class Attempt:
     doubt: Doubt | None = None
     appeared: datetime | None = None
     """When the exchange's folder was last written, which no student can set."""
+    untouched: bool = False
+    """It is a group member's, and holds only what had been released when it was collected."""
 
     @property
     def platform(self) -> str:

@@ -21,6 +21,7 @@ class _Handin:
     serial: int
     collected: datetime
     digest: str
+    untouched: bool = False
 
 
 def credited(course: Course, assignment: str) -> dict[str, tuple[str, ...]]:
@@ -35,9 +36,14 @@ def credited(course: Course, assignment: str) -> dict[str, tuple[str, ...]]:
             )
     history, outdone = History(course, assignment), set[str]()
     for rivals in _rivals(people, assignment, students):
-        counts, _ = _latest([_handin(history, student) for student in rivals])
+        counts = whose_counts(history, rivals)
         outdone.update(student for student in rivals if student != counts)
     return {s: people.group_of(s, assignment) for s in students if s not in outdone}
+
+
+def whose_counts(history: History, rivals: Sequence[str]) -> str:
+    """Of members of one group, who all have work in submitted/."""
+    return _latest([_handin(history, student) for student in rivals])[0]
 
 
 def group_notices(course: Course, assignment: str) -> list[str]:
@@ -93,12 +99,15 @@ def _handin(history: History, student: str) -> _Handin:
     first = next(same, attempt)
     collected = datetime.min if first.origin is Origin.FOUND else first.collected
     chosen = history.standing(student).chosen
-    return _Handin(student, chosen, time, attempt.serial, collected, attempt.digest)
+    return _Handin(
+        student, chosen, time, attempt.serial, collected, attempt.digest, attempt.untouched
+    )
 
 
 def _latest(handins: list[_Handin]) -> tuple[str, bool]:
     """Whose counts, and whether that is more than a guess."""
     handins = [each for each in handins if each.chosen] or handins
+    handins = [each for each in handins if not each.untouched] or handins
     handins = sorted(handins, key=lambda each: each.collected)  # On a tie, nothing changes hands.
     if all(each.time for each in handins):
         return max(handins, key=lambda each: each.time or datetime.min).student, True

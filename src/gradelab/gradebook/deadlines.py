@@ -51,7 +51,7 @@ class Deadline:
             due=moment(rules["due"], zone, "due") if "due" in rules else None,
             extensions={s: to for to, key in extensions for s in people.named(key, assignment)},
             excused=tuple(sorted(excused)),
-            extra_slip_days={people.resolve(key): days for days, key in extra},
+            extra_slip_days={s: days for days, key in extra for s in people.named(key, "")},
             plugin_digest=_plugin_digest(course),
             **{key: rules[key] for key in (*LATE_SETTINGS, "slip_days") if key in rules},
         )

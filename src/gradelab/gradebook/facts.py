@@ -4,6 +4,7 @@ There it changes in the same transaction as the marks, and is part of every back
 """
 
 import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar, Protocol, TypeVar
@@ -17,6 +18,7 @@ FACT_TABLE = "gradelab_fact"
 
 Columns = dict[str, Any]
 """Those of a grade or a comment that a person filled in."""
+BY_HAND = ("manual_score", "extra_credit", "manual_comment")
 
 
 class Fact(Protocol):
@@ -85,8 +87,8 @@ class Share:
 
     kind: ClassVar[str] = "share"
     owner: str
-    by_hand: list[str]
-    """As it was copied, to tell whether someone has marked the copy."""
+    copied: dict[str, Columns]
+    """What was entered by hand, by `row_name`. It tells whether someone has marked the copy."""
 
 
 @dataclass
@@ -109,6 +111,18 @@ class RemovedSubmission:
 
 def row_name(table: str, notebook: str, cell: str) -> str:
     return f"{table} {notebook} {cell}"
+
+
+def filled_in(rows: Iterable[tuple[str, Mapping[str, Any]]]) -> dict[str, Columns]:
+    """Of these grades and comments, each after its `row_name`: what a person has entered."""
+    found = {}
+    for name, row in rows:
+        columns = {c: row[c] for c in BY_HAND if row.get(c) not in (None, "")}
+        if "manual_score" in columns:
+            columns["needs_manual_grade"] = bool(row["needs_manual_grade"])
+        if columns:
+            found[name] = columns
+    return found
 
 
 def parse_fact(text: str, kind: type[AnyFact]) -> AnyFact:

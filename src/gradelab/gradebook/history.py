@@ -122,6 +122,7 @@ class History:
             return found
         own = {name: getattr(found, name) for name in ("number", "digest", "timestamp")}
         repair = replace(base, **own, origin=Origin.FOUND, repairs=base.original or None)
+        repair = replace(repair, untouched=False)
         if not base.platform and base.time and found.time:
             repair = replace(repair, time=max(base.time, found.time))
         if not self.clock.agree(base.timestamp, found.timestamp):

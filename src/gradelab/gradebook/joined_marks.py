@@ -6,12 +6,21 @@ from typing import Any, Self
 from sqlalchemy import select
 
 from gradelab.gradebook.fact_table import Facts
-from gradelab.gradebook.facts import Columns, GivenMarks, Marking, RemovedSubmission, row_name
+from gradelab.gradebook.facts import (
+    BY_HAND,
+    Columns,
+    GivenMarks,
+    Marking,
+    RemovedSubmission,
+    row_name,
+)
 from gradelab.gradebook.removed import entered_by_hand
 from gradelab.gradebook.tables import SubmittedAssignment
 from gradelab.notices import notices
 
 _NUMBERS = ("manual_score", "extra_credit")
+_ByHand = dict[str, Columns]
+"""By `row_name`, as `Marking.earlier` has them."""
 
 
 @dataclass
@@ -36,8 +45,7 @@ class Held:
         return cls(student, row, entered, fact(Marking), fact(GivenMarks) or GivenMarks())
 
     @property
-    def by_hand(self) -> dict[str, Columns]:
-        """By `row_name`, as `Marking.earlier` has them."""
+    def by_hand(self) -> _ByHand:
         to_recheck, found = bool(self.marking and self.marking.to_recheck), {}
         for notebook, kept in self.entered.notebooks.items() if self.entered else ():
             for cell, columns in kept.grades.items():
@@ -71,14 +79,42 @@ def take_marks(kept: Held, other: Held) -> None:
         key = f"{theirs.digest} as {other.student}" if is_same_work else theirs.digest
         marking.earlier[key], kept.given.earlier[key] = by_hand, other.given.given
     if kept.row and (is_same_work or not kept.by_hand):
-        _fill(kept, other, to_confirm=not is_same_work)
+        _fill(kept, by_hand, other.student, to_confirm=not is_same_work)
         _fill_items(kept.given, other.given)
 
 
-def _fill(kept: Held, other: Held, *, to_confirm: bool) -> None:
+def take_changes(kept: Held, before: _ByHand, after: _ByHand, student: str) -> None:
+    """From this student's copy of the same rows. Where both were changed, the cell waits."""
+    changed = {}
+    for notebook, row in _rows(kept):
+        name = row_name(row.__tablename__, notebook, row.name)
+        old, new = before.get(name, {}), after.get(name, {})
+        columns = changed[name] = {c: new.get(c) for c in BY_HAND if new.get(c) != old.get(c)}
+        if new.get("needs_manual_grade") != old.get("needs_manual_grade"):
+            columns["manual_score"] = new.get("manual_score")  # It may only have been confirmed.
+        for column, value in columns.items():
+            if getattr(row, column) != old.get(column):
+                continue
+            setattr(row, column, None)
+            if column == "manual_score":
+                row.needs_manual_grade = row.auto_score is None
+            notices.warning(
+                f"A group is marked once, so what was entered for {student} counts for "
+                f"{kept.student} too: {row.name}, {column.replace('_', ' ')} {value}"
+                + (f" in place of {old[column]}" if column in old else "")
+            )
+        columns["needs_manual_grade"] = False
+    _fill(kept, changed, student, to_confirm=False)
+
+
+def _rows(held: Held) -> list[tuple[str, Any]]:
+    """Its grades and comments, each after the name of its notebook."""
+    return [(n.name, row) for n in held.row.notebooks for row in (*n.grades, *n.comments)]
+
+
+def _fill(kept: Held, by_hand: _ByHand, other: str, *, to_confirm: bool) -> None:
     assert kept.marking
-    by_hand, waiting = other.by_hand, []
-    rows = [(n.name, row) for n in kept.row.notebooks for row in (*n.grades, *n.comments)]
+    rows, waiting = _rows(kept), []
     for notebook, row in rows:
         columns = by_hand.get(row_name(row.__tablename__, notebook, row.name), {})
         if comment := columns.get("manual_comment"):
@@ -95,7 +131,7 @@ def _fill(kept: Held, other: Held, *, to_confirm: bool) -> None:
                 waiting.append(row)
                 notices.warning(
                     f"{row.name} of {kept.row.name} was given {own:g} as {kept.student}'s, and "
-                    f"{value:g} as {other.student}'s. It is the same work: confirm one of them."
+                    f"{value:g} as {other}'s. It is the same work: confirm one of them."
                 )
     if waiting and not kept.marking.to_recheck:
         # From now on the flag is heeded, which nbgrader's own API leaves on beside a score.

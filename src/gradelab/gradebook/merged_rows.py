@@ -30,7 +30,7 @@ def merge_rows(course: Course, name: str, merges: Sequence[tuple[str, str, bool]
         db = gradebook.db
         if not (assignment := db.scalar(select(Assignment).filter_by(name=name))):
             return
-        withdraw_shares(db, assignment, [each for merge in merges for each in merge[:2]])
+        withdraw_shares(course, db, assignment, [each for merge in merges for each in merge[:2]])
         of_0_1 = from_0_1.markings(course, name)
         for old, new, old_counts in merges:
             sides = [

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from gradelab.course.layout import Course
-from gradelab.gradebook.collected import last_collected
+from gradelab.gradebook.collected import collected_until
 from gradelab.gradebook.facts import AppliedDeadline
+from gradelab.gradebook.history import History
 from gradelab.gradebook.marked_attempts import markings_of
 from gradelab.gradebook.penalties import Delay, LateRules
 from gradelab.gradebook.snapshot import Entered, Snapshot, read_snapshot, read_snapshots, roster_of
@@ -28,7 +29,7 @@ class Reading:
         self.course, self.people = course, course.people
         self._snapshots = dict(snapshots or {})
         self.timetable = Timetable(course, self.snapshot)
-        self._collected: dict[str, datetime | None] = {}
+        self._collected: dict[str, dict[str, datetime]] = {}
 
     @classmethod
     def of_term(cls, course: Course, names: Sequence[str] = (), *, keep_copy: bool = True) -> Self:
@@ -63,11 +64,16 @@ class Reading:
         grades = []
         for update in updates:
             owner = update.result.student
+            members = self.people.group_of(owner, name)
+            if marked := snapshot.marked_copies.intersection(members):
+                cause = f"Marks entered for {min(marked)} are not their group's yet."
+                grades += [self.stale(name, member, cause) for member in members]
+                continue
             work = entered.get(owner) or Entered()
             shared, earned = scored(spec, update.result, work, markings[owner])
             shared.submitted = update.submitted
             shared.name = update.person.name if update.person else ""
-            for member in self.people.group_of(owner, name):
+            for member in members:
                 grade = shared if member == owner else replace(shared, student=member, name="")
                 grades.append(grade := self._introduced(name, grade))
                 if grade.has_scores:
@@ -81,8 +87,10 @@ class Reading:
         grade = StudentGrade(student, GradingState.MISSING, "Nothing was handed in.")
         return self._introduced(assignment, grade)
 
-    def stale(self, assignment: str, student: str) -> StudentGrade:
-        reason = f"Not graded as it is now. Run: gradelab grade {assignment}"
+    def stale(
+        self, assignment: str, student: str, cause: str = "Not graded as it is now."
+    ) -> StudentGrade:
+        reason = f"{cause} Run: gradelab grade {assignment}"
         return self._introduced(assignment, StudentGrade(student, GradingState.STALE, reason))
 
     def last_free_moments(
@@ -98,12 +106,11 @@ class Reading:
                 moments[grade.student] = due + timedelta(days, minutes=rules.deadline.grace_minutes)
         return moments
 
-    def was_collected_before(self, assignment: str, moment: datetime) -> bool:
-        """Whether the last collect came before then."""
+    def collected_before(self, assignment: str, moment: datetime) -> str | None:
+        """A route whose work was last collected before then."""
         if assignment not in self._collected:
-            self._collected[assignment] = last_collected(self.course, assignment)
-        time = self._collected[assignment]
-        return bool(time and time < moment)
+            self._collected[assignment] = collected_until(History(self.course, assignment))
+        return next((r for r, until in self._collected[assignment].items() if until < moment), None)
 
     def _introduced(self, assignment: str, grade: StudentGrade) -> StudentGrade:
         """A copy, with what holds for this student whatever they handed in."""

@@ -1,6 +1,7 @@
 """Give each member of a group a copy of the rows of its work, for nbgrader to read.
 
-The copies are made anew whenever the gradebook is written. gradelab reads no mark from them.
+The copies are made anew whenever the gradebook is written. A mark that someone has entered on one
+moves to the original first.
 """
 
 import contextlib
@@ -13,13 +14,14 @@ from sqlalchemy import delete, insert, select
 
 from gradelab.course.layout import Course
 from gradelab.gradebook.fact_table import Facts
-from gradelab.gradebook.facts import Share
-from gradelab.gradebook.joined_marks import Held, take_marks
+from gradelab.gradebook.facts import Columns, Share, filled_in, row_name
+from gradelab.gradebook.joined_marks import Held, take_changes, take_marks
 from gradelab.gradebook.removed import set_aside
 from gradelab.gradebook.tables import (
     BaseCell,
     Comment,
     Grade,
+    Notebook,
     Student,
     SubmittedAssignment,
     SubmittedNotebook,
@@ -38,7 +40,7 @@ def sharing(
 ) -> Iterator[None]:
     """Around the writing of scores, which then meets only the work that counts."""
     owners = {member: owner for owner in groups for member in groups[owner] if member != owner}
-    before = withdraw_shares(db, assignment)
+    before = withdraw_shares(course, db, assignment)
     if owners:
         own = select(SubmittedAssignment).filter_by(assignment_id=assignment.id)
         for submission in db.scalars(own.where(SubmittedAssignment.student_id.in_(owners))).all():
@@ -56,7 +58,7 @@ def sharing(
 
 
 def withdraw_shares(
-    db: Any, assignment: Any, members: Collection[str] | None = None
+    course: Course, db: Any, assignment: Any, members: Collection[str] | None = None
 ) -> dict[str, str]:
     """Those of these members, or all. Returns whose rows each had."""
     facts = Facts(db, assignment.name, Share)
@@ -64,12 +66,8 @@ def withdraw_shares(
         return {}
     copies, cells = _rows(db, assignment, shares), _cell_names(db)
     for member, rows in copies.items():
-        share = shares[member]
-        if lost := sorted(set(_by_hand(rows, cells)).difference(share.by_hand)):
-            notices.warning(
-                f"The group of {member} is marked once, as {share.owner}. Enter there what was "
-                f"entered for {member}: {'; '.join(lost)}"
-            )
+        if (entered := _by_hand(rows, cells)) != shares[member].copied:
+            _move_marks(course, db, assignment, member, shares[member], entered)
     for table in reversed(_TABLES):
         ids = [row["id"] for rows in copies.values() for row in rows[table]]
         for start in range(0, len(ids), 10_000):
@@ -77,6 +75,18 @@ def withdraw_shares(
     for member in shares:
         facts.forget(member)
     return {member: share.owner for member, share in shares.items()}
+
+
+def _move_marks(
+    course: Course, db: Any, assignment: Any, member: str, share: Share, entered: dict[str, Columns]
+) -> None:
+    for owner in (share.owner, course.people.resolve(share.owner, assignment.name)):
+        if (original := Held.read(db, assignment, owner)).row and original.marking:
+            take_changes(original, share.copied, entered, member)
+            original.write_facts(db, assignment.name, owner)
+            db.flush()
+            return
+    notices.warning(f"The work of {share.owner} is gone, and with it {member}'s {entered}.")
 
 
 def _take_partners_marks(db: Any, assignment: Any, owners: Mapping[str, str]) -> None:
@@ -130,14 +140,17 @@ def _rows(db: Any, assignment: Any, students: Collection[str]) -> dict[str, _Row
     return found
 
 
-def _cell_names(db: Any) -> dict[str, str]:
-    return {cell.id: cell.name for cell in db.execute(select(BaseCell.__table__))}
+def _cell_names(db: Any) -> dict[str, tuple[str, str]]:
+    """By its id: the name of its notebook, and its own."""
+    cells = BaseCell.__table__.c
+    query = select(cells.id, Notebook.name, cells.name).where(cells.notebook_id == Notebook.id)
+    return {id_: (notebook, cell) for id_, notebook, cell in db.execute(query)}
 
 
-def _by_hand(rows: _Rows, cells: Mapping[str, str]) -> list[str]:
-    return [
-        f"{cells.get(row['cell_id'])}, {column.replace('_', ' ')} {row[column]}"
-        for row in (*rows[Grade], *rows[Comment])
-        for column in ("manual_score", "extra_credit", "manual_comment")
-        if row.get(column) not in (None, "")
-    ]
+def _by_hand(rows: _Rows, cells: Mapping[str, tuple[str, str]]) -> dict[str, Columns]:
+    return filled_in(
+        (row_name(table.__tablename__, *cells[row["cell_id"]]), row)
+        for table in (Grade, Comment)
+        for row in rows[table]
+        if row["cell_id"] in cells
+    )

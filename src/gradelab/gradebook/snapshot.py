@@ -17,10 +17,14 @@ from gradelab.gradebook.facts import (
     FACT_TABLE,
     AnyFact,
     AppliedDeadline,
+    Columns,
     GivenMarks,
     Marking,
     RemovedSubmission,
+    Share,
+    filled_in,
     parse_fact,
+    row_name,
 )
 from gradelab.model.grades import CellKey
 from gradelab.model.rubrics import Given
@@ -90,6 +94,8 @@ class Snapshot:
     applied: AppliedDeadline
     markings: dict[str, Marking]
     removed: dict[str, RemovedSubmission]
+    marked_copies: set[str] = field(default_factory=set)
+    """Members of groups whose copy of the group's rows someone has marked since it was made."""
 
 
 def roster_of(course: Course, students: Iterable[tuple[str, str | None]]) -> list[str]:
@@ -125,6 +131,11 @@ def _snapshot(course: Course, query: _Query, tables: list[str]) -> Snapshot:
     def of_kind(kind: type[AnyFact]) -> dict[str, AnyFact]:
         return {who: parse_fact(data, kind) for name, who, data in facts if name == kind.kind}
 
+    marked_copies = {
+        member
+        for member, share in of_kind(Share).items()
+        if member in entered and _by_hand(entered[member]) != share.copied
+    }
     for student, kept in of_kind(GivenMarks).items():
         if own := entered.get(student):
             own.given = _by_key(kept.given)
@@ -139,7 +150,14 @@ def _snapshot(course: Course, query: _Query, tables: list[str]) -> Snapshot:
         applied=of_kind(AppliedDeadline).get("", AppliedDeadline()),
         markings=of_kind(Marking),
         removed=of_kind(RemovedSubmission),
+        marked_copies=marked_copies,
     )
+
+
+def _by_hand(entered: Entered) -> dict[str, Columns]:
+    marks = [(row_name("grade", *key), vars(mark)) for key, mark in entered.marks.items()]
+    texts = [(row_name("comment", *k), {"manual_comment": t}) for k, t in entered.comments.items()]
+    return filled_in(marks + texts)
 
 
 def _by_key(nested: dict[str, dict[str, _Value]]) -> dict[CellKey, _Value]:

@@ -65,7 +65,11 @@ class Store:
 
     def merge_strays(self, in_gradebook: Iterable[str] = ()) -> None:
         """For the lock's holder. These ids are looked at even if they have no folder."""
-        merge_ids(self.history, strays(self.history, in_gradebook), self._move_result)
+        self.move(strays(self.history, in_gradebook))
+
+    def move(self, new_ids: dict[str, str]) -> None:
+        """For the lock's holder: all that is stored under each of these ids."""
+        merge_ids(self.history, new_ids, self._move_result)
 
     def _move_result(self, old: str, new: str, replaces: bool) -> None:
         if (result := self.result(old)) and (replaces or not self.result(new)):

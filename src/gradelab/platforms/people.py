@@ -9,6 +9,8 @@ CANVAS = "Canvas"
 MOODLE = "Moodle"
 BLACKBOARD = "Blackboard"
 BRIGHTSPACE = "Brightspace"
+KNOWN_BY_NAME = (MOODLE, BRIGHTSPACE)
+"""Their downloads have ids that no class list has."""
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,20 @@ from collections.abc import Collection
 
 from gradelab.course.roster import PEOPLE_FILE
 from gradelab.platforms.identities import names_differ, platforms_of
-from gradelab.platforms.people import BRIGHTSPACE, MOODLE, Person, name_key, student_id
+from gradelab.platforms.people import KNOWN_BY_NAME, MOODLE, Person, name_key, student_id
 from gradelab.teaching.enrolment import Change, Enrolment
 
 
-def recognise(enrolment: Enrolment, assignment: str, persons: Collection[Person]) -> None:
-    """A name is believed only if one student of the class has it, and one of these."""
+def recognise(
+    enrolment: Enrolment, assignment: str, persons: Collection[Person], at_work: Collection[str]
+) -> None:
+    """A name is believed only if one student of the class has it, and one of these.
+
+    Nor is it for those `at_work`, who have handed in already, or for one who has left: a namesake
+    whom the class list lacks would take their place.
+    """
     people = enrolment.people
-    accounts = {student_id(p): p for p in persons if p.platform in (MOODLE, BRIGHTSPACE)}
+    accounts = {student_id(p): p for p in persons if p.platform in KNOWN_BY_NAME}
     groups = {name_key(name): members for name, members in people.groups(assignment).items()}
     named, numbered = defaultdict(list), {}
     for student, known in people.students.items():
@@ -35,18 +41,24 @@ def recognise(enrolment: Enrolment, assignment: str, persons: Collection[Person]
             enrolment.add_id(same_number, new)
         elif name and (alike := named[name]):
             has_one = platforms_of(people.students[alike[0]].ids).keys() & platforms_of([new])
-            if len(alike) == 1 and uses[name] == 1 and not has_one:
+            if len(alike) > 1 or uses[name] > 1 or has_one:
+                doubt = f"Several students are called {person.name}"
+            elif alike[0] in at_work:
+                doubt = f"Someone called {person.name} has handed in already"
+            elif people.students[alike[0]].dropped:
+                doubt = f"Someone called {person.name} has left the class"
+            else:
                 enrolment.add_id(alike[0], new)
                 enrolment.changes[Change.BY_NAME].append(alike[0])
-            else:
-                enrolment.doubts.append(_namesake(person, assignment, new, alike))
+                continue
+            enrolment.doubts.append(f"{doubt}, so {_left_alone(person, assignment, new, alike)}")
 
 
-def _namesake(person: Person, assignment: str, new: str, alike: list[str]) -> str:
+def _left_alone(person: Person, assignment: str, new: str, alike: list[str]) -> str:
     step = f'Add "{new}" to the right student\'s ids in {PEOPLE_FILE}'
     if person.platform == MOODLE:
         step += f", or run: gradelab roster WORKSHEET --assignment {assignment}"
     return (
-        f"Several students are called {person.name}, so the work of {student_id(person)} stays "
-        f"under that id. It may be that of {' or '.join(alike)}. {step}"
+        f"the work of {student_id(person)} stays under that id. It may be that of "
+        f"{' or '.join(alike)}. {step}"
     )

@@ -4,7 +4,7 @@ import contextlib
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC
+from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -15,7 +15,8 @@ from gradelab.course.stored import make_private
 from gradelab.course.submissions import TIMESTAMP_FILE
 from gradelab.course.timestamps import spelt, zone_named
 from gradelab.errors import GradelabError, WrongCall
-from gradelab.gradebook.attempts import Attempt, Origin
+from gradelab.gradebook.attempts import Attempt, Origin, now
+from gradelab.gradebook.collected import collecting
 from gradelab.gradebook.deadlines import DEADLINES_FILE, Deadline
 from gradelab.gradebook.store import Store
 from gradelab.platforms.canvas_address import Address
@@ -34,7 +35,13 @@ class Collected:
     unplaced: list[str]
     intake: Intake
     of_the_class: list[str]
-    """What was learned about students and groups."""
+    """What is in doubt about who is who."""
+
+
+@dataclass(frozen=True)
+class _Source:
+    name: str
+    made: datetime
 
 
 def people(store: Store) -> dict[str, Person]:
@@ -55,18 +62,21 @@ def collect_download(
             download, entries = _dated(download, worksheet), worksheet.entries
         if not force:
             refuse_another_assignments(course, assignment, path, download.handins)
-        return _take(course, assignment, download, list(dict.fromkeys(entries)), path.name, scratch)
+        made = datetime.fromtimestamp(path.stat().st_mtime, UTC).replace(tzinfo=None)
+        source = _Source(path.name, min(made, now()))
+        return _take(course, assignment, download, list(dict.fromkeys(entries)), source, scratch)
 
 
 def collect_canvas(course: Course, assignment: str, url: str, *, force: bool = False) -> Collected:
     from gradelab.platforms.canvas import fetch
 
     address = Address.parse(url)
+    source = _Source(str(address), now())
     with _scratch(course, assignment) as scratch:
         download, entries = fetch(address, scratch)
         if not force:
-            refuse_another_assignments(course, assignment, str(address), download.handins)
-        return _take(course, assignment, download, entries, str(address), scratch)
+            refuse_another_assignments(course, assignment, source.name, download.handins)
+        return _take(course, assignment, download, entries, source, scratch)
 
 
 @contextlib.contextmanager
@@ -102,7 +112,7 @@ def _take(
     assignment: str,
     download: Download,
     entries: Sequence[Entry],
-    source: str,
+    source: _Source,
     scratch: Path,
 ) -> Collected:
     deadline = Deadline.load(course, assignment)
@@ -112,14 +122,14 @@ def _take(
         raise GradelabError(f"The download's times have no zone. Set timezone in {DEADLINES_FILE}.")
     learned = learn(course, assignment, entries) if entries else []
     store = Store(course, assignment)
-    with store.locked():
+    with store.locked(), collecting(store.history, download.platform, source.made):
         intake = Intake(store.history)
         recognise_names(store, intake, [handin.person for handin in download.handins])
         for student, group in groupby(download.handins, key=lambda handin: handin.student):
             handins = list(group)
             if download.is_dated:
                 handins = [_if_believable(intake, student, handin) for handin in handins]
-            intake.take(student, (_arrival(h, source, zone, scratch) for h in handins))
+            intake.take(student, (_arrival(h, source.name, zone, scratch) for h in handins))
     return Collected(download.platform, download.unplaced, intake, learned)
 
 

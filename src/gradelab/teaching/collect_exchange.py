@@ -11,7 +11,8 @@ from gradelab.course.files import Ignored, digest_on_disk, list_files
 from gradelab.course.inbound import InboundFolder, Owners, account_name, inbound_folders
 from gradelab.course.submissions import timestamp_in
 from gradelab.course.timestamps import Clock
-from gradelab.gradebook.attempts import Attempt, Doubt, Origin
+from gradelab.gradebook.attempts import Attempt, Doubt, Origin, now
+from gradelab.gradebook.collected import EXCHANGE, collecting
 from gradelab.teaching.intake import Arrival, Event, Intake
 
 # For a slow copy, and for clocks that differ.
@@ -22,19 +23,22 @@ def collect_inbound(
     intake: Intake, inbound: Path, ignored: Ignored, *, only: str, check_owner: bool
 ) -> None:
     """`only` is a student's id, or a pattern as in nbgrader."""
-    owners = Owners(inbound) if check_owner else None
+    owners, began = Owners(inbound) if check_owner else None, now()
     assignment, people = intake.history.assignment, intake.people
     # Together, so that nobody takes a student's place by claiming an id that they have not used.
     by_student: dict[str, list[InboundFolder]] = defaultdict(list)
     for claimed, folders in inbound_folders(inbound, assignment).items():
         by_student[people.resolve(claimed, assignment)] += folders
+    if not by_student:
+        return
     wanted = people.named(only, assignment)
-    for student, folders in by_student.items():
-        folders.sort(key=lambda folder: folder.status.st_ctime_ns)
-        if student in wanted or any(Path(folder.student).match(only) for folder in folders):
-            genuine = [f for f in folders if _is_acceptable(intake, f, folders, owners)]
-            with _told(intake, student):
-                intake.take(student, _arrivals(intake, genuine, ignored))
+    with collecting(intake.history, EXCHANGE, began):
+        for student, folders in by_student.items():
+            folders.sort(key=lambda folder: folder.status.st_ctime_ns)
+            if student in wanted or any(Path(folder.student).match(only) for folder in folders):
+                genuine = [f for f in folders if _is_acceptable(intake, f, folders, owners)]
+                with _told(intake, student):
+                    intake.take(student, _arrivals(intake, genuine, ignored))
 
 
 def collect_staged(intake: Intake, staged: Path) -> None:

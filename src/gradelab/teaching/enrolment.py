@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gradelab.course.roster import PEOPLE_FILE, People, Student, id_key, is_folder_name
 from gradelab.errors import GradelabError
 from gradelab.platforms.identities import Identity, kinds_of, names_differ, platforms_of
-from gradelab.platforms.people import name_key, words
+from gradelab.platforms.people import CANVAS, name_key, words
 
 
 class Change(Enum):
@@ -37,6 +37,7 @@ class Enrolment:
     def take(self, listed: Sequence[Identity], *, by_name: bool = False) -> dict[Identity, str]:
         """Returns who each is. One who may be a namesake is left out."""
         self._check_zeros(listed)
+        self._take_back_numbers(listed)
         found = {i: student for i in listed if (student := self._known(i))}
         taken: dict[str, Identity] = {}
         for identity in found:
@@ -59,6 +60,7 @@ class Enrolment:
                 is_alone = len(namesakes) == 1
                 if student := self._admit(identity, alike, is_alone, by_name):
                     found[identity] = student
+        self._doubt_names()
         return found
 
     def add_id(self, student: str, new: str) -> None:
@@ -88,6 +90,21 @@ class Enrolment:
         if after != {name: tuple(sorted(members)) for name, members in before.items()}:
             self.group_tables[assignment] = after
             self.people.groups(assignment)  # Refuses a student who is in two.
+
+    def _take_back_numbers(self, listed: Sequence[Identity]) -> None:
+        """A worksheet can show that a participant, taken by name for one student, is another."""
+        lasting = {i: [each for each in i.ids if "/" not in each] for i in listed}
+        in_list = set(self._owners_of(each for ids in lasting.values() for each in ids))
+        for identity, ids in lasting.items():
+            number = next((each for each in identity.sure if "/" in each), "")
+            holder = self._owners.get(id_key(number))
+            if not holder or not ids or holder in self._owners_of(ids):
+                continue
+            known = self.students[holder]
+            if holder in in_list or kinds_of(self._ids(holder), known.name) & kinds_of(ids, ""):
+                kept = tuple(each for each in known.ids if id_key(each) != id_key(number))
+                self.students[holder] = replace(known, ids=kept)
+                del self._owners[id_key(number)]
 
     def _known(self, identity: Identity) -> str | None:
         """A row that has the ids of two lines joins them."""
@@ -152,6 +169,22 @@ class Enrolment:
         self.students[student], self._owners[id_key(student)] = Student(), student
         self._add_ids(student, identity, Change.ADDED)
         return student
+
+    def _doubt_names(self) -> None:
+        """A newcomer's work may have been taken for that of the only one who had their name."""
+        added, named = set(self.changes[Change.ADDED]), defaultdict(list)
+        for student in (s for s in self.students if s not in added):
+            named[name_key(self.students[student].name)].append(student)
+        for new in sorted(added):
+            name, own = self.students[new].name, platforms_of(self._ids(new))
+            for old in named[name_key(name)] if name else ():
+                accounts = platforms_of(self.students[old].ids).items()
+                if ids := [e for place, e in accounts if place not in (*own, CANVAS.lower())]:
+                    self.doubts.append(
+                        f"{new} has the name of {old}, to whom a name alone may have given "
+                        f"{', '.join(ids)}. Move any id that is {new}'s to that line of "
+                        f"{PEOPLE_FILE} and run gradelab roster: the work moves with it."
+                    )
 
     def _first_id(self, identity: Identity) -> str:
         """Where possible, the one that the exchange knows."""

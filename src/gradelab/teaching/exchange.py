@@ -11,6 +11,8 @@ from nbgrader.exchange.default import ExchangeCollect
 from gradelab.course.layout import Course
 from gradelab.course.nbgrader_app import Messages, application
 from gradelab.errors import GradelabError
+from gradelab.gradebook.attempts import now
+from gradelab.gradebook.collected import EXCHANGE, collecting
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.store import Store
 from gradelab.teaching.collect_exchange import collect_staged
@@ -53,7 +55,7 @@ def _collect_from_another_exchange(course: Course, assignment: str) -> Intake:
         pass  # It may open this too, and could not make a new one without `alembic` on PATH.
     store = Store(course, assignment)
     intake = Intake(store.history)
-    with store.locked(), store.scratch() as staged:
+    with store.locked(), store.scratch() as staged, collecting(store.history, EXCHANGE, now()):
         directory = {
             "submitted_directory": str(staged),
             "directory_structure": "{nbgrader_step}/{student_id}/{assignment_id}",

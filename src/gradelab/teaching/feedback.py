@@ -68,8 +68,9 @@ def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]
     if others := [g.student for g in paged if _owner(g) in reached and g.student not in reached]:
         folder = assignment.course.path("feedback", assignment.name, "<student>")
         notices.warning(
-            "The exchange gives a page only to someone who handed in. Send these members of "
-            f"groups theirs, from {folder}: {', '.join(others)}"
+            "The exchange gives a page only to someone who handed in. Members of groups can submit "
+            "the assignment as it was released, which replaces nothing; then collect, and run this "
+            f"again. Or send them theirs, from {folder}: {', '.join(others)}"
         )
     return route.release(
         (grade.student, read_folder(_folder(assignment, grade), []))

@@ -1,7 +1,7 @@
 """Keep all of a student's attempts, make the right one count, and say what was done."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
@@ -9,9 +9,11 @@ from pathlib import Path
 
 from gradelab.course.roster import PEOPLE_FILE, People
 from gradelab.gradebook.attempts import Attempt, Order, Origin, latest
-from gradelab.gradebook.collected import note_collected
+from gradelab.gradebook.credits import whose_counts
 from gradelab.gradebook.dates import describe_doubt
 from gradelab.gradebook.history import History
+from gradelab.platforms.people import KNOWN_BY_NAME
+from gradelab.teaching.untouched import is_untouched
 
 
 class Event(Enum):
@@ -27,6 +29,8 @@ class Event(Enum):
     LATE = auto()
     NOT_IN_CLASS = auto()
     NAMESAKE = auto()
+    BY_NAME = auto()
+    PARTNER_REPLACED = auto()
 
 
 _ROUTINE = {
@@ -36,6 +40,7 @@ _ROUTINE = {
     Event.EXCHANGE_SAID,
     Event.LATE,
     Event.NOT_IN_CLASS,
+    Event.BY_NAME,
 }
 
 
@@ -89,8 +94,6 @@ class Intake:
         offered = [self._keep(student, arrival) for arrival in arrivals]
         if not offered:
             return
-        if not self.students:
-            note_collected(history.course, history.assignment)
         self._tell_if_unknown(student)
         self._seen.add(student)
         before = history.keep_submitted(student)
@@ -103,6 +106,7 @@ class Intake:
         if not before or before.number != counts.number:
             history.place(student, counts, chosen=standing.chosen)
             self._changed.add(student)
+            self._tell_of_partner(student)
         if counts != newest:
             self._tell_of_newer(student, counts, newest, offered, standing.chosen)
         else:
@@ -126,7 +130,26 @@ class Intake:
         for kept in self.history.attempts(student):
             if kept.origin != Origin.FOUND and kept.is_same_handin(arrival.attempt):
                 return kept, False
-        return self.history.add(student, arrival.attempt, arrival.files, arrival.originals), True
+        history, attempt = self.history, arrival.attempt
+        if len(self.people.group_of(student, history.assignment)) > 1:
+            untouched = is_untouched(history.course, history.assignment, arrival.files)
+            attempt = replace(attempt, untouched=untouched)
+        return history.add(student, attempt, arrival.files, arrival.originals), True
+
+    def _tell_of_partner(self, student: str) -> None:
+        """Someone who only wanted the group's feedback may have handed in an old draft."""
+        history, name = self.history, self.history.assignment
+        group = self.people.group_of(student, name)
+        rivals = [member for member in group if history.submitted(member).is_dir()]
+        graded = [r for r in rivals if history.course.path("autograded", name, r).is_dir()]
+        if graded and student not in graded and whose_counts(history, rivals) == student:
+            self.tell(
+                Event.PARTNER_REPLACED,
+                student,
+                f"The work of {student} replaces that of {graded[0]}, which was graded for their "
+                f"group. To go back: {self._command(graded[0])} --choose "
+                f"{history.standing(graded[0]).placed or 1}",
+            )
 
     def _latest(self, student: str, attempts: Sequence[Attempt]) -> Attempt:
         cutoff = self.cutoff(student)
@@ -169,6 +192,13 @@ class Intake:
                 f"is the newer. Both are kept, and {counts.number} counts. For the other: "
                 f"{self._command(student)} --choose {unsure[-1].number}",
             )
+        elif other := self._by_another_route(student, offered):
+            self.tell(
+                Event.NAMESAKE,
+                student,
+                f"{student} also has other work from {other.platform}, where a namesake can be "
+                f"taken for them. Attempt {counts.number} counts. See: {self._command(student)}",
+            )
         elif replaced and replaced.repairs:
             self.tell(
                 Event.REPAIR_REPLACED,
@@ -179,6 +209,17 @@ class Intake:
         elif all(attempt.original != counts.original for attempt, _ in offered):
             text = f"Kept the newer work already collected from {student}"
             self.tell(Event.NEWER_WAS_KEPT, student, text)
+
+    def _by_another_route(
+        self, student: str, offered: Sequence[tuple[Attempt, bool]]
+    ) -> Attempt | None:
+        """Work from before this intake, whose student may be known by their name alone."""
+        new = [attempt for attempt, is_new in offered if is_new]
+        named = (a for a in self.history.attempts(student) if a.platform in KNOWN_BY_NAME)
+        return next(
+            (a for a in named for n in new if a.platform != n.platform and a.digest != n.digest),
+            None,
+        )
 
     def _command(self, student: str) -> str:
         return f"gradelab attempts {self.history.assignment} {student}"

@@ -12,7 +12,7 @@ _CACHE = "pages"
 
 def note_pages(course: Course, assignment: str, grades: Iterable[StudentGrade]) -> None:
     store = Store(course, assignment)
-    written = {grade.student: _said(course, grade) for grade in grades}
+    written = {grade.student: _said(course, assignment, grade) for grade in grades}
     store.cache(_CACHE, (store.cached(_CACHE, dict[str, str]) or {}) | written)
 
 
@@ -23,14 +23,16 @@ def lacking_pages(course: Course, assignment: str, grades: Iterable[StudentGrade
         grade.student
         for grade in grades
         if not course.path("feedback", assignment, grade.student).is_dir()
-        or (grade.student in said and said[grade.student] != _said(course, grade))
+        or (grade.student in said and said[grade.student] != _said(course, assignment, grade))
     ]
 
 
-def _said(course: Course, grade: StudentGrade) -> str:
+def _said(course: Course, assignment: str, grade: StudentGrade) -> str:
     work = grade.result.inputs["submission"] if grade.result else ""
     # A quick look asks no late plugin.
     cost = grade.seconds_late if course.settings.late_plugin else grade.penalty
     lateness = [cost, grade.slip_days, grade.slip_days_left, grade.excused]
     marks = [sorted(grade.scores.items()), sorted(grade.comments.items())]
-    return digest({work: ascii([marks, lateness]).encode()})
+    # A member of a group can fetch a page once they have handed in themselves.
+    is_addressed = course.path("submitted", assignment, grade.student).is_dir()
+    return digest({work: ascii([marks, lateness, is_addressed]).encode()})

@@ -145,7 +145,7 @@ def _next_step(reading: Reading, progress: Progress, grades: Sequence[StudentGra
         return Step.WAIT
     missing = [grade for grade in grades if grade.grading is GradingState.MISSING]
     last = reading.last_free_moments(name, missing).values()
-    if any(reading.was_collected_before(name, moment) for moment in last if moment < now()):
+    if any(reading.collected_before(name, moment) for moment in last if moment < now()):
         return Step.COLLECT
     if counts[MarkingState.UNMARKED]:
         return Step.MARK

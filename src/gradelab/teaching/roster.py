@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from filelock import FileLock
@@ -22,6 +22,7 @@ from gradelab.platforms.rosters import ClassList, Entry
 from gradelab.teaching.by_name import recognise
 from gradelab.teaching.enrolment import Change, Enrolment
 from gradelab.teaching.intake import Event, Intake
+from gradelab.teaching.misplaced import misplaced
 
 _Stored = dict[str, dict[str, Person | None]]
 """By assignment, the ids that have work or marks, and who a platform said that they are."""
@@ -65,8 +66,10 @@ def enrol(
                     f"Nobody was dropped, and nothing changed. {enrolment.doubts[0]}"
                 )
             enrolment.note_attendance(students, drop=how.drop)
+            if how.groups_for:  # A list of groups need not hold the class.
+                enrolment.changes.pop(Change.ABSENT, None)
         for name, persons in stored.items():
-            recognise(enrolment, name, list(filter(None, persons.values())))
+            _recognise(enrolment, name, persons)
         check_group_tables(course, people := enrolment.people)
         for name in stored:
             people.groups(name)  # Refuses a student whose ids are in two groups.
@@ -79,8 +82,9 @@ def enrol(
             elif student != each:
                 merged[each, student][name] = student in ids
     if not dry_run:
+        moved = _give_back(course, stored, enrolment)
         _merge(course, stored)
-        _update_gradebook(course, {name for names in merged.values() for name in names})
+        _update_gradebook(course, {*moved, *(name for names in merged.values() for name in names)})
         enrolment.doubts += [n for name in stored for n in group_notices(course, name)]
     doubts = list(dict.fromkeys(enrolment.doubts))
     return Enrolled(people, enrolment.changes, doubts, merged, sorted(strangers - course.excluded))
@@ -93,6 +97,7 @@ def learn(course: Course, assignment: str, entries: Sequence[Entry]) -> list[str
         has_groups = any(entry.group for entry in entries)
         _assignment_of(entries, stored, assignment)
         _take(enrolment, entries, assignment, [assignment] if has_groups else [], by_name=False)
+    _give_back(course, [assignment], enrolment)
     _merge(course, stored)
     return enrolment.doubts
 
@@ -103,11 +108,23 @@ def recognise_names(store: Store, intake: Intake, persons: Collection[Person]) -
     if not history.course.people.students:
         return
     with _editing(history.course) as enrolment:
-        collected = filter(None, _persons(history).values())
-        recognise(enrolment, history.assignment, [*collected, *persons])
+        _recognise(enrolment, history.assignment, _persons(history), persons)
     store.merge_strays()
+    for student in enrolment.changes[Change.BY_NAME]:
+        intake.tell(Event.BY_NAME, student, f"Recognised by name alone: {student}")
     for doubt in enrolment.doubts:
         intake.tell(Event.NAMESAKE, "", doubt)
+
+
+def _recognise(
+    enrolment: Enrolment,
+    assignment: str,
+    stored: dict[str, Person | None],
+    new: Collection[Person] = (),
+) -> None:
+    people = enrolment.people
+    at_work = {people.resolve(each, assignment) for each in stored}
+    recognise(enrolment, assignment, [*filter(None, stored.values()), *new], at_work)
 
 
 @contextlib.contextmanager
@@ -179,6 +196,24 @@ def _ids(stored: _Stored) -> set[str]:
 
 def _has_gradebook(course: Course) -> bool:
     return not course.db_file or course.db_file.exists()
+
+
+def _give_back(course: Course, assignments: Iterable[str], enrolment: Enrolment) -> list[str]:
+    """Work that was taken for a namesake's. Returns the assignments in which some has moved."""
+    moved = []
+    for name in assignments:
+        store = Store(course, name)
+        moves, doubts = misplaced(store.history)
+        enrolment.doubts += doubts
+        if moves:
+            with store.locked():
+                store.move(moves)
+            moved.append(name)
+        enrolment.doubts += [
+            f"What {old} had for {name} is the work of {new}, and has moved there with its marks."
+            for old, new in moves.items()
+        ]
+    return moved
 
 
 def _merge(course: Course, stored: _Stored) -> None:

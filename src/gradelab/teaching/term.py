@@ -7,8 +7,7 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook.deadlines import DEADLINES_FILE
 from gradelab.gradebook.reading import Reading
 from gradelab.gradebook.weights import Weights
-from gradelab.model.states import GradingState
-from gradelab.model.term import TermEntry, TermGrade
+from gradelab.model.term import TermGrade
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.collect import people
 from gradelab.teaching.doubles import Doubles
@@ -48,7 +47,7 @@ def read_term(course: Course) -> Term:
         entries = {name: column[student] for name, column in columns.items()}
         name = reading.people.name(student) or names.get(student) or snapshot.names.get(student, "")
         grades.append(TermGrade(student, name, entries, weights.add_up(entries)))
-    return Term(assignments, weights, grades, _notices(reading, columns, [*everyone, *left]))
+    return Term(assignments, weights, grades, _notices(reading, [*everyone, *left]))
 
 
 def _read(reading: Reading, name: str) -> TermAssignment:
@@ -59,21 +58,12 @@ def _read(reading: Reading, name: str) -> TermAssignment:
     return TermAssignment(name, loaded.spec.points, grades, people(loaded.store))
 
 
-def _notices(
-    reading: Reading, columns: dict[str, dict[str, TermEntry]], students: list[str]
-) -> list[str]:
-    all_rules = [reading.timetable.rules(name) for name in columns]
+def _notices(reading: Reading, students: list[str]) -> list[str]:
+    all_rules = [reading.timetable.rules(name) for name in reading.timetable.order]
     notices = [line for rules in all_rules for line in rules.deadline.unknown_students(students)]
     if all_rules[0].deadline.has_slip_days and not any(r.lateness_costs for r in all_rules):
         notices.append(
             f"{DEADLINES_FILE} gives slip days, but lateness costs nothing, so none is spent. "
             "Set percent_per_day."
         )
-    for rules in all_rules:
-        entries = columns[rules.assignment].values()
-        if not rules.due and any(e.status is GradingState.MISSING and e.weight for e in entries):
-            notices.append(
-                f"{rules.assignment} has no due date, so work that is not there counts as 0. If it "
-                f"may still come, give the date in {DEADLINES_FILE}."
-            )
     return list(dict.fromkeys(notices))

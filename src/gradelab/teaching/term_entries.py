@@ -34,7 +34,6 @@ class Entries:
         self._reading, self._assignment, self._doubles = reading, assignment, doubles
         self._name = name = assignment.name
         self._waiting = uncollected(reading.course, name)
-        self._is_graded = any(grade.result for grade in assignment.grades.values())
 
     def of(self, students: list[str]) -> dict[str, TermEntry]:
         known = self._assignment.grades
@@ -68,11 +67,10 @@ class Entries:
             return TermState.NOT_COLLECTED, (
                 f"Nothing is collected. To leave it out, give it weight = 0 in {DEADLINES_FILE}."
             )
-        if not last and not self._is_graded:
-            return TermState.NOT_DUE, "It has no due date, and nothing is graded."
-        if last and self._reading.was_collected_before(name, last):
+        if last and (route := self._reading.collected_before(name, last)):
             return TermState.NOT_COLLECTED, (
-                f"It could still be handed in when {name} was last collected. Collect it again."
+                f"It could still be handed in when the work was last taken from {route}. "
+                "Collect what is there now."
             )
         if self._has_marks_only(student):
             return TermState.NOT_COLLECTED, (
@@ -83,6 +81,11 @@ class Entries:
             return TermState.UNMATCHED, (
                 f"Their work may lie under another id, such as {other}. Say who is who: "
                 "gradelab roster FILE"
+            )
+        if not last:
+            return TermState.NOT_DUE, (
+                f"With no due date it may still come. For it to count as 0, write due under "
+                f"[{name}] in {DEADLINES_FILE}."
             )
         return None
 

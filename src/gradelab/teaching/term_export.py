@@ -103,19 +103,16 @@ def _grade(
 ) -> Grade:
     student, entry = grade.student, grade.entries[assignment.name]
     own = assignment.grades.get(student)
-    is_absent = not own or own.grading is GradingState.MISSING
-    # Students see a 0 as soon as it is uploaded, so it takes a due date that has passed.
-    score = None if is_absent and not (own and own.due) else entry.score
     return Grade(
         student,
         assignment.persons.get(student) or lasting.get(student),
-        None if score is None else score / (entry.max_score or 1),
+        None if entry.score is None else entry.score / (entry.max_score or 1),
         entry.max_score or 0,
         entry.status,
         entry.reason,
         people.ids(student, assignment.name),
         excused=entry.status is TermState.EXCUSED,
-        absent=is_absent,
+        absent=not own or own.grading is GradingState.MISSING,
     )
 
 

@@ -110,3 +110,20 @@ def test_a_long_list_is_summed_up_unless_all_is_asked_for(root, arguments):
     assert "s00, s01, s02, s03 and 36 more; --all" in said
     assert len(said.splitlines()) < 6
     assert "s38, s39" in command(root, *arguments, "--all", status=1).stdout
+
+
+def test_grading_a_large_class_prints_what_needs_a_look(root):
+    listed = "".join(f"s{number:02} = {{}}\n" for number in range(60))
+    (root / "people.toml").write_text(f"[students]\n{listed}")
+    submit(root, "s59", {"scan.pdf": b"%PDF"}, FIRST)
+    set_time(root, "ben", FIRST, "last Tuesday")
+    said = command(root, "grade", FIRST, status=1).stdout
+    assert len(said.splitlines()) < 15
+    assert "3 with a score out of 3" in said
+    looks = [line for line in said.splitlines() if line.startswith("Look at")]
+    assert [line.rpartition(" (")[2] for line in looks] == [
+        "s00, s01, s02, s03 and 55 more; --all lists them)",
+        "ben)",
+        "s59)",
+    ]
+    assert "\ns58 " in command(root, "grade", FIRST, "--all", status=1).stdout

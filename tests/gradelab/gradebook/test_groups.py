@@ -1,6 +1,7 @@
 """A group hands in once and is marked once, and each member gets the grade and the feedback."""
 
 import csv
+import json
 import zipfile
 
 from nbgrader.utils import notebook_hash
@@ -29,7 +30,7 @@ def filled(root, sheet, column):
     return [row[column] for row in csv.reader((root / "filled.csv").read_text().splitlines())]
 
 
-def test_each_member_gets_the_grade_with_their_own_lateness(root, caplog):
+def test_each_member_gets_the_grade_with_their_own_lateness(root):
     roster(root, CANVAS)
     group(root, "ada", "ben")
     hand_in(root, "ben", {NOTEBOOK: work(root, "Ours.")}, "2027-02-02 10:00:00 UTC")
@@ -53,9 +54,7 @@ def test_each_member_gets_the_grade_with_their_own_lateness(root, caplog):
     assert all("Well put." in page and "Ours." in page for page in pages)
     assert ["Late penalty" in page for page in pages] == [False, True]
 
-    mark_by_hand(root, "ada", ESSAY, 0.5)
     command(root, "grade", EXAMPLE, "--student", "ada")
-    assert "entered for ada: why_square, manual score 0.5" in caplog.text
     assert in_gradebook(root) == {"ada": 4, "ben": 3.6}
 
     group(root, "ben", "cy")
@@ -120,3 +119,61 @@ def test_a_member_whose_work_was_replaced_fetches_the_groups_page(root, caplog):
     assert "The final one." in page.read_text()
     assert "Ada Example" in page.read_text()
     assert caplog.text.strip().endswith(": cy")
+
+
+def test_a_mark_on_any_members_row_is_the_groups(root, caplog):
+    def grades(status=0):
+        return set(exported(root, status=status).values()) - {("missing", None)}
+
+    group(root, "ada", "ben")
+    hand_in(root, "ben", {NOTEBOOK: work(root, "Ours.")})
+    command(root, "grade", EXAMPLE)
+    mark_by_hand(root, "ada", ESSAY, 1, comment="Well put.")
+    assert grades(status=1) == {("stale", None)}
+    command(root, "grade", EXAMPLE)
+    assert grades() == {("graded", 4)}
+
+    mark_by_hand(root, "ada", ESSAY, 0.5, extra=2)
+    command(root, "grade", EXAMPLE)
+    assert "manual score 0.5 in place of 1.0" in caplog.text
+    assert in_gradebook(root) == {"ada": 5.5, "ben": 5.5}
+
+    mark_by_hand(root, "ada", ESSAY, 0.25, comment="Too short.")
+    mark_by_hand(root, "ben", ESSAY, 0.75, comment="Nearly.")
+    command(root, "grade", EXAMPLE)
+    assert "0.75 as ben's, and 0.25 as ada's" in caplog.text
+    assert grades() == {("unmarked", None)}
+    mark_by_hand(root, "ada", ESSAY, 0.75)
+    command(root, "grade", EXAMPLE)
+    assert grades() == {("graded", 3.75)}
+    command(root, "feedback", EXAMPLE)
+    page = (root / "feedback" / "ben" / EXAMPLE / f"{EXAMPLE}.html").read_text()
+    assert "Too short." in page
+    assert "Nearly." in page
+
+
+def test_a_member_gets_the_page_by_handing_in_what_was_released(root):
+    group(root, "ada", "ben", "cy")
+    put_in_exchange(root, "ben", work(root, "Ours."))
+    for step in ("collect", "grade"):
+        command(root, step, EXAMPLE)
+    mark_by_hand(root, "ben", ESSAY, 1)
+    command(root, "feedback", EXAMPLE)
+    resaved = json.dumps(json.loads((root / "release" / EXAMPLE / NOTEBOOK).read_bytes()))
+    folder = put_in_exchange(root, "ada", resaved.encode())
+    (folder / "submission_secret.txt").write_text("secret")
+    command(root, "collect", EXAMPLE)
+    assert f"Next: gradelab feedback {EXAMPLE}" in command(root, "status").stdout
+    command(root, "feedback", EXAMPLE)
+    asked = notebook_hash(secret="secret", notebook_id=EXAMPLE)
+    assert "Ours." in next(root.glob(f"exchange/*/feedback/{asked}.html")).read_text()
+    assert set(exported(root).values()) == {("graded", 4)}
+
+    put_in_exchange(root, "cy", work(root, "An old draft.", right=False))
+    said = command(root, "collect", EXAMPLE, status=1).stdout
+    assert f"gradelab attempts {EXAMPLE} ben --choose 1" in said
+
+
+def test_a_list_of_groups_does_not_suggest_dropping_the_rest(root):
+    roster(root, CANVAS)
+    assert "--drop" not in roster(root, "login,group\nada,Pair\nben,Pair\n", "--groups", EXAMPLE)

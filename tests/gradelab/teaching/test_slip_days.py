@@ -118,3 +118,10 @@ def test_an_unknown_time_holds_up_only_what_depends_on_it(root):
 def test_a_mistake_in_the_rules_is_named(root, top, first, message):
     set_rules(root, top, **{FIRST: first})
     assert message in command(root, "export", status=1).stderr
+
+
+def test_extra_days_can_name_a_platforms_number(root):
+    (root / "people.toml").write_text('[students]\nada = {ids = ["canvas_1000"]}')
+    set_rules(root, "percent_per_day = 10\nextra_slip_days.1000 = 1")
+    late(root, 1, 1, 0)
+    assert spent(root) == [(1, 3), (0, 2.7), (0, 3)]

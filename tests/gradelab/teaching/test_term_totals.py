@@ -2,12 +2,15 @@
 
 import csv
 import io
+import os
 import shutil
 from datetime import timedelta
 
 import pytest
 
+from gradelab.errors import GradelabError
 from gradelab.gradebook.attempts import now
+from gradelab.teaching.intake import Intake
 from tests.gradelab.teaching.three_assignments import (
     DUE,
     FIRST,
@@ -56,6 +59,7 @@ Cy,Trial,,cy@example.org,{},{},{},-,1740000000
 """,
 }
 EMPTY = [""] * 9
+ATTEMPT = f"attempt_2025-02-01-10-00-00_{FIRST}.ipynb"
 
 
 @pytest.fixture
@@ -114,12 +118,61 @@ def test_work_that_waits_in_the_exchange_is_not_missing(root):
 def test_a_download_from_before_an_extension_ended_does_not_make_a_0(root, monkeypatch):
     remove(root, "ada", FIRST)
     remove(root, "cy", FIRST)
-    files = {f"hw_ada_attempt_2025-02-01-10-00-00_{FIRST}.ipynb": work(root)}
+    files = {f"hw_ada_{ATTEMPT}": work(root)}
     command(root, "collect", FIRST, download(root, files))
     command(root, "grade", FIRST)
     set_rules(root, **{FIRST: f'extensions.cy = "{now() + timedelta(days=1)}"'})
     monkeypatch.setattr("gradelab.teaching.term_entries.now", lambda: now() + timedelta(days=2))
     assert standing(root, FIRST, status=1)["cy"] == ("not_collected", "", "")
+
+
+@pytest.mark.parametrize("deleted", [".gradelab", "gradelab-records/collected"])
+def test_what_was_collected_too_early_is_known_without_the_caches(root, monkeypatch, deleted):
+    remove(root, "ada", FIRST)
+    remove(root, "cy", FIRST)
+    command(root, "collect", FIRST, download(root, {f"hw_ada_{ATTEMPT}": work(root)}))
+    shutil.rmtree(root / deleted)
+    command(root, "grade", FIRST)
+    set_rules(root, **{FIRST: f'extensions.cy = "{now() + timedelta(days=1)}"'})
+    monkeypatch.setattr("gradelab.teaching.term_entries.now", lambda: now() + timedelta(days=2))
+    assert standing(root, FIRST, status=1)["cy"] == ("not_collected", "", "")
+
+
+def test_neither_an_old_download_nor_another_route_makes_a_0(root):
+    for student in ("ada", "ben", "cy"):
+        remove(root, student, FIRST)
+    zipped = download(root, {f"hw_ada_{ATTEMPT}": work(root)})
+    os.utime(zipped, (0, (DUE[FIRST] - timedelta(days=1)).timestamp()))
+    command(root, "collect", FIRST, zipped)
+    command(root, "release", FIRST)
+    put_in_exchange(root, "ben", work(root))
+    for step in ("collect", "grade"):
+        command(root, step, FIRST)
+    assert "last taken from Blackboard" in command(root, "export", status=1).stdout
+    zipped.touch()
+    command(root, "collect", FIRST, zipped)
+    assert standing(root, FIRST)["cy"] == ("missing", "0.0", "50.0")
+
+
+def test_a_collect_that_was_cut_short_makes_no_0(root, monkeypatch):
+    def take_only_ada(intake, student, arrivals):
+        if student != "ada":
+            raise GradelabError("The disk is full.")
+        take(intake, student, arrivals)
+
+    remove(root, "cy", FIRST)
+    take = Intake.take
+    monkeypatch.setattr(Intake, "take", take_only_ada)
+    files = {f"hw_{student}_{ATTEMPT}": work(root) for student in ("ada", "cy")}
+    command(root, "collect", FIRST, download(root, files), status=1)
+    assert standing(root, FIRST, status=1)["cy"] == ("not_collected", "", "")
+
+
+def test_with_no_due_date_nothing_is_missing(root):
+    remove(root, "cy", THIRD)
+    set_rules(root, due={FIRST: DUE[FIRST]})
+    assert standing(root, THIRD)["cy"] == ("not_due", "", "")
+    assert f"write due under [{THIRD}]" in command(root, "export").stdout
 
 
 def test_one_student_under_two_ids_gets_no_0_under_either(root):
