@@ -103,6 +103,9 @@ def fetch(address: Address, scratch: Path, room: Room = ROOM) -> tuple[Download,
     unplaced: list[str] = []
     students = [list(_labelled(each, failures, scratch, unplaced)) for each in submissions]
     download = assemble(CANVAS, filter(None, students), unplaced, room, scratch)
+    download.is_whole = all(
+        files or not each.attempts for each, files in zip(submissions, students, strict=True)
+    )
     return download, _class_list(submissions)
 
 

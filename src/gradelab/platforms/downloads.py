@@ -54,6 +54,8 @@ class Download:
     """One line for each file: its name, then why."""
     is_dated: bool = False
     """Whether its times come from a sheet, which may be older than the work."""
+    is_whole: bool = True
+    """False if it lacks the work of someone who is known to have handed in."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,8 @@ _HEADINGS = {
 }
 _FIELDS = {heading: field for field, known in _HEADINGS.items() for heading in known.split()}
 _NO_IDS = {_Field.NAME, _Field.FIRST_NAME, _Field.LAST_NAME, _Field.GROUP}
+_IN_ANY_LANGUAGE = {_Field.ID, _Field.NAME, _Field.EMAIL, _Field.GROUP}
+"""Headings of Moodle's worksheet that a translation may leave recognisable."""
 _PLATFORMS = {
     _Field.CANVAS_ID: CANVAS,
     _Field.BRIGHTSPACE_ID: BRIGHTSPACE,
@@ -125,7 +127,7 @@ def _columns(header: Row, body: Sequence[Row]) -> _Columns:
         rename(_Field.STUDENT, _Field.NAME)
     elif "identifier" in headings and {"fullname", "grade"} & {*headings}:
         rename(_Field.ID, _Field.PARTICIPANT)
-    elif _is_translated_worksheet(header, body):
+    elif columns.keys() <= _IN_ANY_LANGUAGE and _is_translated_worksheet(header, body):
         mail = [i for i in range(len(headings)) if all("@" in r.get(i) for r in body if r.get(0))]
         return {_Field.PARTICIPANT: [0], _Field.NAME: [1], _Field.EMAIL: mail[:1]}
     has_names = any(" " in row.get(i) for i in columns.get(_Field.STUDENT, ()) for row in body)
@@ -144,13 +146,16 @@ def _is_canvas(header: Row) -> bool:
 
 
 def _is_translated_worksheet(header: Row, body: Sequence[Row]) -> bool:
-    """Moodle's first column is always one capitalised word and a number."""
-    found = [_PARTICIPANT.fullmatch(row.get(0)) for row in body if row.get(0)]
-    starts = {each[1] if each else "" for each in found}
+    """Moodle's first column is always one capitalised word, and a number of the row's own."""
+    cells = [row.get(0) for row in body if row.get(0)]
+    starts = {found[1] if (found := _PARTICIPANT.fullmatch(cell)) else "" for cell in cells}
     is_word = len(starts) == 1 and len(word := starts.pop()) > 2 and not word.islower()
     heading = next(iter(_headings(header)), "")
-    is_own_heading = heading.isalpha() and heading not in _FIELDS
-    return is_word and len(header.cells) > 5 and (is_own_heading or word.endswith(" "))
+    if not is_word or len(header.cells) <= 5 or len(set(cells)) < len(cells):
+        return False
+    if heading in _FIELDS:
+        return _FIELDS[heading] is _Field.ID and word.endswith(" ")
+    return heading.isalpha()
 
 
 def _entry(row: Row, header: Row, columns: _Columns) -> Entry | None:

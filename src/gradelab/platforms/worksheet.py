@@ -58,6 +58,17 @@ class Worksheet:
                 continue
             yield replace(handin, submitted=self.times.get(handin.person.id))
 
+    def left_out(self, dated: Sequence[Handin]) -> list[str]:
+        """A line for each who has handed in, and has no work among these, nor has their group."""
+        numbers = {handin.person.id for handin in dated}
+        people = [(entry.person, entry.group) for entry in self.entries if entry.person]
+        groups = {group for person, group in people if group and person.id in numbers}
+        return [
+            f"{student_id(person)}: the worksheet has a time, but the download has no work"
+            for person, group in people
+            if person.id in self.times and person.id not in numbers and group not in groups
+        ]
+
 
 def _squeezed(name: str) -> str:
     """Moodle drops from a folder's name what a file system might not take."""

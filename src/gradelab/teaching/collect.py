@@ -104,7 +104,10 @@ def _dated(download: Download, worksheet: Worksheet) -> Download:
         raise GradelabError(
             "The worksheet dates nobody in the download. Take both from the same assignment."
         )
-    return replace(download, handins=sorted(handins, key=lambda h: h.student), is_dated=True)
+    left_out = worksheet.left_out(handins)
+    handins.sort(key=lambda handin: handin.student)
+    unplaced = [*download.unplaced, *left_out]
+    return Download(MOODLE, handins, unplaced, is_dated=True, is_whole=not left_out)
 
 
 def _take(
@@ -121,8 +124,8 @@ def _take(
     if not zone and deadline.due and has_local_times:
         raise GradelabError(f"The download's times have no zone. Set timezone in {DEADLINES_FILE}.")
     learned = learn(course, assignment, entries) if entries else []
-    store = Store(course, assignment)
-    with store.locked(), collecting(store.history, download.platform, source.made):
+    store, until = Store(course, assignment), source.made if download.is_whole else datetime.min
+    with store.locked(), collecting(store.history, download.platform, until):
         intake = Intake(store.history)
         recognise_names(store, intake, [handin.person for handin in download.handins])
         for student, group in groupby(download.handins, key=lambda handin: handin.student):

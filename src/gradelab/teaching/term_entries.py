@@ -69,8 +69,8 @@ class Entries:
             )
         if last and (route := self._reading.collected_before(name, last)):
             return TermState.NOT_COLLECTED, (
-                f"It could still be handed in when the work was last taken from {route}. "
-                "Collect what is there now."
+                f"What was last taken from {route} is too old or incomplete to tell. "
+                "Collect all that is there now."
             )
         if self._has_marks_only(student):
             return TermState.NOT_COLLECTED, (

@@ -14,6 +14,7 @@ from gradelab.platforms import canvas_api
 from gradelab.platforms.canvas_address import Address
 from tests.helpers.canvas import JSON, LIST, TOKEN, running_canvas
 from tests.helpers.commands import command, grade
+from tests.helpers.handing_in import set_deadline
 from tests.helpers.starter_course import NOTEBOOK, RIGHT, exported, hand_in, new_course, solved
 
 ON_TIME, LATE = "2025-10-10T21:59:00Z", "2025-10-11T10:00:00Z"
@@ -185,6 +186,8 @@ def test_older_work_does_not_stand_in_for_a_file_that_cannot_be_had(root, canvas
     canvas.storage.answer = lambda r: answer if r.path == f"/{newest['id']}" else stored(r)
     assert f"Not placed: canvas_2/{NOTEBOOK}" in collect(status=1)
     assert list(submitted(root)) == ["net1"]
+    set_deadline(root, "2025-01-01")
+    assert "last taken from Canvas" in command(root, "export", status=1).stdout
 
 
 def test_addresses():

@@ -12,6 +12,7 @@ from gradelab.folders import write_files
 from gradelab.platforms.downloads import read_download
 from gradelab.platforms.filenames import english_time
 from tests.helpers.commands import command
+from tests.helpers.handing_in import set_deadline
 from tests.helpers.starter_course import NOTEBOOK, new_course, solved
 
 HEADER = (
@@ -165,3 +166,13 @@ def test_brightspace_usernames_tell_namesakes_apart(root):
     people = Course.open(root).people
     assert people.resolve("N011", EXAMPLE) == people.resolve("brightspace_11", EXAMPLE)
     assert len(Course.open(root).students(EXAMPLE)) == 2
+
+
+def test_work_that_the_download_lacks_is_listed_and_is_no_0(root):
+    rows = [row(501, "Ada Example", FRIDAY), row(502, "Ben Sample", FRIDAY), row(503, "Cy C", "-")]
+    said = collect(root, rows, status=1)
+    assert [line.split()[2] for line in said.splitlines() if "no work" in line] == [
+        "ben_sample_502:"
+    ]
+    set_deadline(root, "2025-10-11")
+    assert "last taken from Moodle" in command(root, "export", status=1).stdout

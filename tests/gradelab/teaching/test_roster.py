@@ -43,6 +43,11 @@ LISTS = {
         ["0041"],
     ),
     "plain": ("id,name,canvas_id\nada,Ada Example,1000\n", ["canvas_1000"]),
+    "with the group first": (
+        "group,name,email,section,year,notes\nPair 1,Ada Example,ada@uni.example,A,1,\n",
+        ["ada@uni.example"],
+    ),
+    "with a seat first": ("seat,room,login,name,year,notes\nSeat 1,B,ada,Ada Example,1,\n", []),
     "from a spreadsheet": (
         '\ufeffOur class, term 1;;\r\n;;\r\n Name ;NetID;Student No.\r\nAda  Example; ada ;="0041"'
         "\r\n;;\r\nAda Example;ada;0041\r\n",
@@ -63,7 +68,7 @@ def moodle(root, *people, assignment=EXAMPLE, status=0):
 def test_every_kind_of_list_gives_the_same_student(root, kind):
     text, ids = LISTS[kind]
     roster(root, text)
-    assert students(root) == {"ada": ADA | {"ids": ids}}
+    assert students(root) == {"ada": ADA | {"ids": ids} if ids else ADA}
     assert "New" not in roster(root, text)
 
 
