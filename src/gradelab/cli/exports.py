@@ -101,7 +101,8 @@ class Export:
                 )
             remarks = ((remark.kind, remark.note, remark.who) for remark in column.to_look_at)
             print_by_cause("Look at", remarks, self.show_all)
-        left_out = dict.fromkeys(who for column in sheet.columns for who in column.not_in_sheet)
-        print_by_cause(
-            "Left out", (("", "no row in the sheet", w) for w in left_out), self.show_all
-        )
+        left_out: dict[str, str] = {}
+        for column in sheet.columns:
+            left_out |= {s: name for s, name in column.not_in_sheet.items() if not left_out.get(s)}
+        names = (f"{name} ({student})" if name else student for student, name in left_out.items())
+        print_by_cause("Left out", (("", "no row in the sheet", n) for n in names), self.show_all)

@@ -56,7 +56,6 @@ def feedback(
     from gradelab.course.files import write_file
     from gradelab.platforms.people import MOODLE
     from gradelab.teaching import feedback as pages
-    from gradelab.teaching.collect import people
 
     course, name = loaded.course, loaded.name
     grades = pages.ready_for_pages(loaded, grades)
@@ -70,9 +69,9 @@ def feedback(
         target = course.root / "reports" / f"{name}-feedback.zip"
         write_file(target, pages.zipped_feedback(loaded, grades))
         print(f"For upload: {near(target)}")
-        if any(person.platform == MOODLE for person in people(loaded.store).values()):
+        if any(person.platform == MOODLE for person in loaded.store.history.persons().values()):
             print("Upload the grades first: Moodle skips a worksheet that is older than feedback.")
-    elif release and people(loaded.store):
+    elif release and loaded.store.history.persons():
         print("For those who handed in on a learning platform, add --zip.")
     if unmarked := sum(grade.status is MarkingState.UNMARKED for grade in grades):
         print(f"Not marked yet: {unmarked}. Run this again after: gradelab mark {name}")

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from gradelab.course.timestamps import Clock, spelt
 from gradelab.gradebook.attempts import Attempt, Doubt
-from gradelab.gradebook.deadlines import DEADLINES_FILE, Deadline
+from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.rules_file import DEADLINES_FILE
 from gradelab.platforms.people import MOODLE
 
 _DOUBTS = {

@@ -9,8 +9,7 @@ from gradelab.course.layout import Course
 from gradelab.course.timestamps import zone_named
 from gradelab.errors import GradelabError, did_you_mean
 from gradelab.folders import digest
-from gradelab.gradebook.rules_file import DEADLINES_FILE as DEADLINES_FILE
-from gradelab.gradebook.rules_file import LATE_SETTINGS, moment, read_rules, table
+from gradelab.gradebook.rules_file import DEADLINES_FILE, LATE_SETTINGS, moment, read_rules, table
 
 DAY = 86400
 """In seconds."""

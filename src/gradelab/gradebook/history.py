@@ -22,6 +22,7 @@ from gradelab.course.timestamps import Clock
 from gradelab.gradebook import from_0_1
 from gradelab.gradebook.attempts import Attempt, Origin, latest, now
 from gradelab.gradebook.deadlines import Deadline
+from gradelab.platforms.people import Person
 
 _PLAIN_UTC = re.compile(rb"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? UTC\s*")
 
@@ -88,6 +89,11 @@ class History:
         """`counting` for a class, without looking for records that are not there."""
         kept = set(os.listdir(self.folder)) if self.folder.exists() else set()
         return {s: self.counting(s) if s in kept else self._handins_of_0_1.get(s) for s in students}
+
+    def persons(self) -> dict[str, Person]:
+        """Who a platform says that each student is, where the work that counts came from one."""
+        counting = self.counting_for(self.students())
+        return {student: a.person for student, a in counting.items() if a and a.person}
 
     def add(
         self,

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from gradelab.gradebook.deadlines import DAY, DEADLINES_FILE, Deadline
+from gradelab.gradebook.deadlines import DAY, Deadline
 from gradelab.gradebook.facts import AppliedDeadline
+from gradelab.gradebook.rules_file import DEADLINES_FILE
 from gradelab.gradebook.snapshot import Entered
 from gradelab.gradebook.updates import GradebookUpdate
 

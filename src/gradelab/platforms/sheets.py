@@ -62,7 +62,8 @@ class FilledColumn:
     written: int = 0
     to_look_at: list[Remark] = field(default_factory=list)
     """Every row that is left empty, left with what it held, or given a different grade."""
-    not_in_sheet: list[str] = field(default_factory=list)
+    not_in_sheet: dict[str, str] = field(default_factory=dict)
+    """By student, with the name that a platform gave."""
     has_maximum: bool = True
 
 
@@ -150,8 +151,7 @@ class GradeSheet:
             if len(rows) > 1:
                 shared.update(rows)
             if not rows and not grade.absent:
-                name = grade.person.name if grade.person else ""
-                filled.not_in_sheet.append(f"{name} ({grade.student})" if name else grade.student)
+                filled.not_in_sheet[grade.student] = grade.person.name if grade.person else ""
         return claims, shared
 
     def _grade_for(self, row: Row, grades: list[Grade], is_shared: bool) -> Grade | Remark:

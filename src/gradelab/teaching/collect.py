@@ -17,10 +17,11 @@ from gradelab.course.timestamps import spelt, zone_named
 from gradelab.errors import GradelabError, WrongCall
 from gradelab.gradebook.attempts import Attempt, Origin, now
 from gradelab.gradebook.collected import collecting
-from gradelab.gradebook.deadlines import DEADLINES_FILE, Deadline
+from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.rules_file import DEADLINES_FILE
 from gradelab.gradebook.store import Store
 from gradelab.platforms.canvas_address import Address
-from gradelab.platforms.downloads import Download, Handin, Person, read_download
+from gradelab.platforms.downloads import Download, Handin, read_download
 from gradelab.platforms.people import MOODLE
 from gradelab.platforms.rosters import Entry
 from gradelab.platforms.worksheet import Worksheet
@@ -42,11 +43,6 @@ class Collected:
 class _Source:
     name: str
     made: datetime
-
-
-def people(store: Store) -> dict[str, Person]:
-    counting = store.history.counting_for(store.history.students())
-    return {student: a.person for student, a in counting.items() if a and a.person}
 
 
 def collect_download(

@@ -10,7 +10,6 @@ from gradelab.platforms.people import MOODLE
 from gradelab.platforms.sheets import Grade, GradeSheet
 from gradelab.platforms.table import csv_text
 from gradelab.teaching.assignment import LoadedAssignment
-from gradelab.teaching.collect import people
 
 
 def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> str:
@@ -43,7 +42,7 @@ def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) ->
 def platform_sheet(
     assignment: LoadedAssignment, grades: Sequence[StudentGrade], sheet: bytes, column: str | None
 ) -> GradeSheet:
-    course, spec, known = assignment.course, assignment.spec, people(assignment.store)
+    course, spec, known = assignment.course, assignment.spec, assignment.store.history.persons()
     ids = course.people.ids
     in_sheet = [
         Grade(

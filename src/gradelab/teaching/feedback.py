@@ -18,7 +18,6 @@ from gradelab.platforms.uploads import feedback_zip, participant
 from gradelab.reports.feedback import feedback_page
 from gradelab.teaching import closer_look
 from gradelab.teaching.assignment import LoadedAssignment
-from gradelab.teaching.collect import people
 from gradelab.teaching.grades import with_todays_hints
 from gradelab.teaching.pages_written import note_pages
 from gradelab.teaching.return_feedback import FeedbackRoute
@@ -60,7 +59,10 @@ def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade])
 
 def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> int:
     """Put the pages in the exchange, for those who submitted through it. Returns how many."""
-    route, downloaded = FeedbackRoute(assignment.course, assignment.spec), people(assignment.store)
+    route, downloaded = (
+        FeedbackRoute(assignment.course, assignment.spec),
+        assignment.store.history.persons(),
+    )
     paged = list(filter(has_page, grades))
     reached = {
         g.student for g in paged if route.leads_to(g.student, downloaded=g.student in downloaded)
@@ -80,7 +82,7 @@ def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]
 
 
 def zipped_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> bytes:
-    known, roster = people(assignment.store), assignment.course.people
+    known, roster = assignment.store.history.persons(), assignment.course.people
     for student in (g.student for g in grades if has_page(g) and g.student not in known):
         earlier = [a.person for a in assignment.store.history.attempts(student) if a.person]
         if person := earlier[-1] if earlier else participant(roster, student, assignment.name):

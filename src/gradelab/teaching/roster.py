@@ -186,8 +186,7 @@ def _stored(course: Course) -> _Stored:
 
 
 def _persons(history: History) -> dict[str, Person | None]:
-    counting = history.counting_for(history.students())
-    return {student: attempt.person if attempt else None for student, attempt in counting.items()}
+    return dict.fromkeys(history.students()) | history.persons()
 
 
 def _ids(stored: _Stored) -> set[str]:

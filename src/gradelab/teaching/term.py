@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from gradelab.gradebook.deadlines import DEADLINES_FILE
 from gradelab.gradebook.reading import Reading
+from gradelab.gradebook.rules_file import DEADLINES_FILE
 from gradelab.gradebook.weights import Weights
 from gradelab.model.term import TermGrade
 from gradelab.teaching.assignment import LoadedAssignment
-from gradelab.teaching.collect import people
 from gradelab.teaching.doubles import Doubles
 from gradelab.teaching.grades import read_grades
 from gradelab.teaching.term_entries import Entries, TermAssignment
@@ -55,7 +54,7 @@ def _read(reading: Reading, name: str) -> TermAssignment:
         return TermAssignment(name)
     loaded = LoadedAssignment.for_reading(reading.course, name)
     grades = {grade.student: grade for grade in read_grades(loaded, reading=reading)}
-    return TermAssignment(name, loaded.spec.points, grades, people(loaded.store))
+    return TermAssignment(name, loaded.spec.points, grades, loaded.store.history.persons())
 
 
 def _notices(reading: Reading, students: list[str]) -> list[str]:

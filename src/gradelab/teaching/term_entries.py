@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from gradelab.gradebook.attempts import now
-from gradelab.gradebook.deadlines import DEADLINES_FILE
 from gradelab.gradebook.reading import Reading
+from gradelab.gradebook.rules_file import DEADLINES_FILE
 from gradelab.gradebook.store import Store
 from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState

@@ -85,7 +85,7 @@ def resaved(text, **dialect):
 def test_only_the_grade_changes(platform, save):
     filled = fill(save(SHEETS[platform].format("", "")), grades(platform))
     assert filled.content.decode() == save(SHEETS[platform].format("12.5", ""))
-    assert (filled.platform, filled.written, filled.not_in_sheet) == (platform, 1, [])
+    assert (filled.platform, filled.written, filled.not_in_sheet) == (platform, 1, {})
     [line] = filled.left_empty
     assert "Bo" in line
     assert line.endswith(": stale")
@@ -106,7 +106,7 @@ def test_work_from_the_exchange_is_matched_by_login(platform):
     filled = fill(SHEETS[platform].format("", ""), work)
     assert filled.content.decode() == SHEETS[platform].format("0", "")
     assert filled.left_empty[0].endswith(": missing")
-    assert filled.not_in_sheet == ["cy"]
+    assert list(filled.not_in_sheet) == ["cy"]
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_an_old_worksheet_does_not_date_new_work(root):
 
 def test_a_groups_number_is_not_taken_for_a_participants(root):
     rows = [row(number, name, SATURDAY, "Team 1") for number, name in [(8, "Bob"), (9, "Cyd")]]
-    collect(root, [row(7, "Ada Example", FRIDAY, "Team 2"), *rows], ["Team 1_7"])
+    collect(root, [row(7, "Ada Example", FRIDAY, "Team 2"), *rows], ["Team 1_7"], status=1)
     assert time_of(root, "bob@example.edu") == "2025-10-10 22:05:00 UTC"
     course = Course.open(root)
     [student] = course.students(EXAMPLE)

@@ -52,9 +52,8 @@ def fault_in(name: str, content: bytes) -> str:
                 ast.parse(content)
         elif name.endswith(".ipynb"):
             ids = Counter(cell.grade_id for cell in read_notebook(name, content) if cell.grade_id)
-            return "".join(
-                f"has two cells named {n}" for n, count in ids.most_common(1) if count > 1
-            )
+            if twice := [grade_id for grade_id, count in ids.items() if count > 1]:
+                return f"has two cells named {twice[0]}"
     except (SyntaxError, ValueError):
         return "is not valid Python"
     except Unreadable:

@@ -52,7 +52,8 @@ def _grade_id(cell: _Json) -> Any:
 
 
 def _named(cell: _Json) -> str:
-    return f"the cell {_grade_id(cell) or repr(_text(cell).strip().partition(chr(10))[0][:40])}"
+    first_line = _text(cell).strip().partition("\n")[0]
+    return f"the cell {_grade_id(cell) or repr(first_line[:40])}"
 
 
 def _numbered(
@@ -63,10 +64,11 @@ def _numbered(
     keys: list[Callable[[_Json], Any]] = [lambda cell: cell.get("id"), _grade_id, _text]
     for key in keys:
         for index, cell in enumerate(cells):
-            if index not in numbers and (wanted := key(cell)) is not None:
-                for number in [n for n, each in free.items() if key(each) == wanted][:1]:
-                    numbers[index] = number
-                    del free[number]
+            if index in numbers or (wanted := key(cell)) is None:
+                continue
+            if same := [number for number, each in free.items() if key(each) == wanted]:
+                numbers[index] = same[0]
+                del free[same[0]]
     pairs = [
         (_likeness(cell, each), index, number)
         for index, cell in enumerate(cells)

@@ -121,7 +121,8 @@ def _changes(root: Path, base: _Files, new: _Files) -> Iterator[Change]:
             yield from _moved(before, name, base[before], (root / before).read_bytes(), new[name])
         elif name not in renamed.values():
             local = (root / name).read_bytes() if (root / name).is_file() else None
-            yield from filter(None, [_change(name, base.get(name), local, new.get(name))])
+            if change := _change(name, base.get(name), local, new.get(name)):
+                yield change
 
 
 def _renamed_notebooks(root: Path, base: _Files, new: _Files) -> dict[str, str]:
