@@ -180,7 +180,7 @@ def summary(run: GradingRun, dry_run: bool, show_all: bool = False) -> str:
     if any(cell.score is None for result in results for cell in result.cell_scores):
         by_hand = run.spec.points - run.spec.automatic_points
         lines.append(
-            f"These are the automatic scores. To award {by_hand:g} more points: "
+            f"These are the automatic scores. For the other {by_hand:g} points, run: "
             f"gradelab mark {run.spec.assignment}"
         )
     return "\n".join(lines)
