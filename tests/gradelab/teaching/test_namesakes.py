@@ -3,7 +3,7 @@
 import pytest
 
 from gradelab.authoring.scaffold import EXAMPLE
-from tests.helpers.class_lists import CANVAS, folders, roster, students, worksheet
+from tests.helpers.class_lists import CANVAS, folders, roster, saved, students, worksheet
 from tests.helpers.commands import command, edit
 from tests.helpers.gradebook import mark_by_hand
 from tests.helpers.handing_in import collect, put_in_exchange, work
@@ -66,3 +66,14 @@ def test_work_of_two_people_under_one_id_is_named(root):
     assert "a namesake can be" in command(root, "collect", EXAMPLE, status=1).stdout
     edit(root / "people.toml", '"brightspace_9"]}', ']}\nada2 = {ids = ["brightspace_9"]}')
     assert "but is the work of ada2" in command(root, "roster", status=1).stdout
+
+
+def test_collect_asks_for_attention_when_a_worksheet_leaves_someone_in_doubt(root):
+    roster(root, "login,name\nada,Ada Example\nada2,Ada Example\n")
+    sheet = (
+        "Identifier,Full name,Email address,Grade,Last modified (submission)\n"
+        "Participant 8,Ada Example,a.e@uni.example,,-\n"
+        "Participant 9,Ben Sample,ben@uni.example,,2027-01-01 10:00\n"
+    )
+    files = {f"Ben Sample_9_assignsubmission_file/{NOTEBOOK}": work(root)}
+    assert "Left out: Ada" in collect(root, files, "--sheet", saved(root, sheet), status=1).stdout

@@ -182,6 +182,8 @@ def test_one_student_under_two_ids_gets_no_0_under_either(root):
     rows = exported_term(root, status=1)
     assert rows["cy"][f"{FIRST}_status"] == rows["canvas_1003"][f"{THIRD}_status"] == "unmatched"
     assert column(rows, "total") == {"ada": "75.0", "ben": "75.0", "canvas_1003": "", "cy": ""}
+    _, said = filled(root, SHEETS["Blackboard"].format(*EMPTY))
+    assert "no row in the sheet (trialcy (canvas_1003))\n" in said
 
 
 @pytest.mark.filterwarnings("ignore:Object of type")  # From nbgrader's add_submission.
