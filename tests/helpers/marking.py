@@ -3,11 +3,13 @@
 import json
 
 from gradelab.authoring.scaffold import EXAMPLE
+from gradelab.gradebook.changes import Marker
 from gradelab.marking.marks import Change
 from tests.helpers.commands import command
 from tests.helpers.handing_in import UNWRITTEN, work
 from tests.helpers.starter_course import ESSAY, NOTEBOOK, hand_in
 
+FIRST, SECOND = Marker("first"), Marker("second")
 KEY, CODE = (EXAMPLE, ESSAY), (EXAMPLE, "test_typical_error")
 SCHEME = """\
 === BEGIN MARK SCHEME ===
@@ -57,7 +59,7 @@ def seen(desk, *students, key=KEY):
     return {mark.label: mark.version for mark in desk.marks(key, students).values()}
 
 
-def give(desk, student, marker="first", key=KEY, **change):
+def give(desk, student, marker=FIRST, key=KEY, **change):
     [mark] = desk.save(key, seen(desk, student, key=key), Change(**change), marker).values()
     return mark
 

@@ -82,9 +82,10 @@ def _export(desk: "Desk", path: Path, wanted: list[str], names: bool) -> None:
 
 
 def _import(desk: "Desk", path: Path, marker: str) -> None:
+    from gradelab.gradebook.changes import Marker
     from gradelab.marking.sheet_in import read_marks
 
-    entered = read_marks(desk, path.read_bytes(), marker, path.name)
+    entered = read_marks(desk, path.read_bytes(), Marker(marker), path.name)
     print(f"Entered {counted(entered.saved, 'answer')}; {entered.unchanged} unchanged.")
     if entered.problems:
         print("Not entered:", *(f"  {printable(each)}" for each in entered.problems), sep="\n")

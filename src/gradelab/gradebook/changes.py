@@ -40,6 +40,7 @@ _TABLE = Table(
     Column("cell", String(128), nullable=False),
     Column("kind", String(32), nullable=False),
     Column("marker", Text, nullable=False),
+    Column("browser", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("time", DateTime, nullable=False),
     Column("can_be_undone", Boolean, nullable=False),
@@ -63,9 +64,16 @@ class ActionKind(StrEnum):
 
 
 @dataclass(frozen=True)
+class Marker:
+    name: str
+    browser: str = ""
+    """Tells apart two people who gave one name. Empty for a login, and for a command."""
+
+
+@dataclass(frozen=True)
 class Action:
     kind: ActionKind
-    marker: str = ""
+    marker: Marker = Marker("")
     reason: str = ""
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -95,7 +103,8 @@ class Changes:
             notebook=key[0],
             cell=key[1],
             kind=action.kind.value,
-            marker=action.marker,
+            marker=action.marker.name,
+            browser=action.marker.browser,
             reason=action.reason,
             time=action.time.replace(tzinfo=None),
             can_be_undone=action.kind not in (ActionKind.UNDO, ActionKind.FOLLOWED),
@@ -113,12 +122,12 @@ class Changes:
     def of_marks(self, action: Action) -> list[Changed[Entry]]:
         return self._read(Entry, _TABLE.c.student != "", _TABLE.c.action == action.id)
 
-    def last_to_undo(self, marker: str) -> Action | None:
+    def last_to_undo(self, marker: Marker) -> Action | None:
         if not _exists(self._db):
             return None
-        own = {"assignment": self._assignment, "marker": marker, "can_be_undone": True}
-        query = select(_TABLE).filter_by(**own).order_by(_TABLE.c.number.desc()).limit(1)
-        row = self._db.execute(query).first()
+        own = {"assignment": self._assignment, "marker": marker.name, "can_be_undone": True}
+        query = select(_TABLE).filter_by(**own).where(_TABLE.c.browser.in_([marker.browser, ""]))
+        row = self._db.execute(query.order_by(_TABLE.c.number.desc()).limit(1)).first()
         return _action(row) if row else None
 
     def pass_over(self, action: Action) -> None:
@@ -160,4 +169,6 @@ def _json(state: object) -> str:
 
 def _action(row: Any) -> Action:
     time = row.time.replace(tzinfo=UTC)
-    return Action(ActionKind(row.kind), row.marker, row.reason, time, row.action)
+    return Action(
+        ActionKind(row.kind), Marker(row.marker, row.browser), row.reason, time, row.action
+    )

@@ -23,6 +23,15 @@ _ROWS = f"""
     JOIN submitted_assignment s ON w.assignment_id = s.id
     WHERE t.cell_id IN ({_CELL_IDS})
 """
+# By way of the notebooks, so that the database goes to these rows and passes no others.
+_OF_STUDENTS = """
+    AND t.notebook_id IN (
+        SELECT n.id FROM submitted_notebook n
+        JOIN submitted_assignment h ON n.assignment_id = h.id
+        JOIN assignment a ON h.assignment_id = a.id
+        WHERE a.name = :assignment AND h.student_id IN :students
+    )
+"""
 _GRADES = _ROWS.format(
     table="grade", columns="auto_score, manual_score, extra_credit, needs_manual_grade"
 )
@@ -74,9 +83,9 @@ class Entries:
         self._given = Facts(db, assignment, GivenMarks)
         self._markings = Facts(db, assignment, Marking)
 
-    def states(self) -> dict[str, MarkState]:
+    def states(self, students: Collection[str] | None = None) -> dict[str, MarkState]:
         """By student. Quicker than reading the entries."""
-        rows = self._grades(None)
+        rows = self._grades(students)
         doubtful = [
             s for s, r in rows.items() if r.needs_manual_grade and r.manual_score is not None
         ]
@@ -102,6 +111,17 @@ class Entries:
                 comment=(comments[student].manual_comment if student in comments else apart) or "",
             )
         return entries
+
+    def replaced(self) -> dict[str, tuple[Given, float | None]]:
+        """What a marker gave, and the score that something else has since put in its place."""
+        notebook, cell = self.cell.key
+        rows = self._grades(None)
+        return {
+            student: (given, rows[student].manual_score)
+            for student, marks in self._given.read().items()
+            if (given := marks.given.get(notebook, {}).get(cell)) and given.score is not None
+            if student in rows and rows[student].manual_score != given.score
+        }
 
     def write(self, entries: Mapping[str, Entry]) -> None:
         if not entries:
@@ -137,7 +157,7 @@ class Entries:
         query = text(sql)
         if students is not None:
             wanted: Any = bindparam("students", list(students), expanding=True)
-            query = text(f"{sql} AND s.student_id IN :students").bindparams(wanted)
+            query = text(sql + _OF_STUDENTS).bindparams(wanted)
         names = {"assignment": self._assignment, "notebook": self.cell.key[0], "cell": cell}
         return {row.student: row for row in self._db.execute(query, names)}
 

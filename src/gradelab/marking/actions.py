@@ -4,11 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from gradelab.gradebook.changes import Action, ActionKind, Changes
+from gradelab.gradebook.changes import Action, ActionKind, Changes, Marker
 from gradelab.gradebook.entries import Entry
 from gradelab.gradebook.rubrics import CellMarks
 from gradelab.marking.labels import Labels
-from gradelab.marking.marks import Change, Conflict, changed, mark_of, version_of, why_outdated
+from gradelab.marking.marks import (
+    Change,
+    Conflict,
+    changed,
+    checked_text,
+    is_other_work,
+    mark_of,
+    version_of,
+    why_outdated,
+)
 from gradelab.marking.rubric_edits import uses
 from gradelab.model.grades import CellKey
 
@@ -22,27 +31,43 @@ class Undone:
     kind: ActionKind
 
 
+def action_of(kind: ActionKind, marker: Marker, reason: str = "") -> Action:
+    marker = replace(marker, name=checked_text(marker.name, "A name"))
+    return Action(kind, marker, checked_text(reason, "A reason").strip())
+
+
 def save(
     marks: CellMarks, seen: Mapping[str, str], change: Change, action: Action, label: Labels
 ) -> dict[str, Entry]:
     """`seen` are versions by student. To save what is already there is no conflict."""
     old = marks.entries.read(list(seen))
     if len(old) < len(seen):
-        raise Conflict("Nothing was saved: this work is no longer in the gradebook.")
-    new = {student: changed(marks, e, change, action.marker) for student, e in old.items()}
+        raise Conflict("This work is no longer in the gradebook.")
+    new = {student: changed(marks, e, change, action.marker.name) for student, e in old.items()}
     if outdated := [s for s, e in old.items() if new[s] != e and version_of(e) != seen[s]]:
-        first = outdated[0]
-        which = f", because of {len(outdated)} of these answers" if len(seen) > 1 else ""
-        raise Conflict(
-            f"Nothing was saved{which}. {why_outdated(seen[first], old[first])}",
-            {label(student): mark_of(label(student), entry) for student, entry in old.items()},
-        )
+        raise _conflict(outdated, seen, old, label)
     if new != old and action.kind is ActionKind.MARK and _only_comments(old, new):
         action = replace(action, kind=ActionKind.COMMENT)
         _join_with_last(marks, action, old, new)
     else:
         marks.write(action, old, new)
     return new
+
+
+def _conflict(
+    outdated: list[str], seen: Mapping[str, str], now: Mapping[str, Entry], label: Labels
+) -> Conflict:
+    """A marker may insist on their mark, but not for work that they have not read."""
+    if unread := [s for s in outdated if is_other_work(seen[s], now[s])]:
+        return Conflict(
+            f"{label(unread[0])} has handed in other work since, which has to be read first."
+        )
+    first = outdated[0]
+    which = f"For {len(outdated)} of these {len(seen)} students: " if len(seen) > 1 else ""
+    return Conflict(
+        which + why_outdated(seen[first], now[first]),
+        {label(student): mark_of(label(student), entry) for student, entry in now.items()},
+    )
 
 
 def _only_comments(old: Mapping[str, Entry], new: Mapping[str, Entry]) -> bool:

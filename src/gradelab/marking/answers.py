@@ -1,11 +1,13 @@
 """The class's answers, and which of them are the same. Only what has changed is read again."""
 
-import contextlib
 import json
 import os
 import re
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from gradelab.course.files import read_file
@@ -14,6 +16,7 @@ from gradelab.folders import digest
 from gradelab.gradebook.credits import credited
 from gradelab.gradebook.store import Store
 from gradelab.grading.spec import GradingSpec
+from gradelab.marking.labels import Labels
 from gradelab.marking.marks import Mark
 from gradelab.model.grades import CellKey
 from gradelab.model.results import Result
@@ -27,6 +30,8 @@ BLANK = "blank"
 # The same words can name a different file in each student's folder.
 _NAMES_A_FILE = re.compile(r"\]\(\s*(?!attachment:|https?:|data:)|\]:|\bsrc\s*=|\bhref\s*=")
 _EXCERPT = 120
+_COARSEST_FILE_TIME = 2
+"""In seconds. A folder that changed so lately may change again and keep its time."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Answer:
 @dataclass(frozen=True)
 class AnswerSummary:
     label: str
+    student: str
+    name: str
     count: int
     blank: bool
     excerpt: str
@@ -79,29 +86,50 @@ class _Work:
 
 
 class ClassAnswers:
-    def __init__(self, course: Course, spec: GradingSpec) -> None:
-        self._course, self._name = course, spec.assignment
+    def __init__(self, course: Course, spec: GradingSpec, label: Labels) -> None:
+        self._course, self._name, self._label = course, spec.assignment, label
         self._store = Store(course, spec.assignment)
         cells = {(t.name, cell.grade_id): cell for t in spec.templates for cell in t.cells}
         self._asked = {k: cell for k, cell in cells.items() if cell.is_graded and not cell.is_test}
         self._work: dict[str, _Work] = {}
+        self._alike: dict[CellKey, dict[str, list[str]]] = {}
+        self._read_at: object = None
         self.readable: dict[str, Result] = {}
-        """The results of the work that counts and could be read, as of the last `refresh`."""
+        """The results of the work that counts and could be read, in the order of the labels."""
 
     def refresh(self) -> None:
-        with contextlib.suppress(FileNotFoundError):
-            files = list(os.scandir(self._course.state(self._name) / "results"))
-            for file in (file for file in files if file.name.endswith(".json")):
-                student, stamp = file.name[:-5], (file.inode(), file.stat().st_mtime_ns)
-                if student not in self._work or self._work[student].stamp != stamp:
-                    self._work[student] = _Work(stamp, self._store.result(student))
-        has_groups = self._course.people.groups(self._name)
-        counting = credited(self._course, self._name) if has_groups else self._work
-        self.readable = {
-            student: work.result
-            for student, work in self._work.items()
-            if work.result and work.result.status is GradingState.GRADED and student in counting
+        """Results are put in place by renaming, so their folder's time tells of any change."""
+        folder, people = self._course.state(self._name) / "results", self._course.people
+        changed = folder.stat().st_mtime if folder.exists() else 0
+        if self._read_at == (changed, people):
+            return
+        is_settled = time.time() - changed > _COARSEST_FILE_TIME
+        self._work = dict(self._results_in(folder)) if changed else {}
+        counting = credited(self._course, self._name) if people.groups(self._name) else self._work
+        readable = {
+            student: result
+            for student in sorted(self._work.keys() & counting, key=self._label)
+            if (result := self._work[student].result) and result.status is GradingState.GRADED
         }
+        self.readable, self._alike = readable, {}
+        self._read_at = (changed, people) if is_settled else None
+
+    def _results_in(self, folder: Path) -> Iterator[tuple[str, _Work]]:
+        for file in list(os.scandir(folder)):
+            if file.name.endswith(".json"):
+                student, stamp = file.name[:-5], (file.inode(), file.stat().st_mtime_ns)
+                if not (work := self._work.get(student)) or work.stamp != stamp:
+                    work = _Work(stamp, self._store.result(student))
+                yield student, work
+
+    def alike(self, key: CellKey) -> dict[str, list[str]]:
+        """The students, by the likeness of their answers."""
+        if key not in self._alike:
+            found: dict[str, list[str]] = {}
+            for student in self.readable:
+                found.setdefault(self.gist(student, key).likeness, []).append(student)
+            self._alike[key] = found
+        return self._alike[key]
 
     def is_blank(self, student: str, key: CellKey) -> bool:
         scores = self.readable[student].cell_scores

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from gradelab.course.layout import Course
 from gradelab.course.stored import read_cache, write_stored
 from gradelab.errors import GradelabError
+from gradelab.gradebook.changes import Marker
 from gradelab.model.grades import CellKey
 
 SECONDS_HELD = 600
@@ -21,6 +22,7 @@ _SECONDS_TO_WAIT = 30
 
 @dataclass
 class _Claim:
+    marker: Marker
     key: CellKey
     likeness: str
     until: float
@@ -29,18 +31,19 @@ class _Claim:
 class Claims:
     """A marker holds one answer at most."""
 
-    def __init__(self, by_marker: dict[str, _Claim]) -> None:
-        self.by_marker = {m: claim for m, claim in by_marker.items() if claim.until > time.time()}
+    def __init__(self, held: list[_Claim]) -> None:
+        self.held = [claim for claim in held if claim.until > time.time()]
 
-    def holders(self, key: CellKey) -> dict[str, str]:
+    def holders(self, key: CellKey) -> dict[str, Marker]:
         """By the likeness of the answer."""
-        return {c.likeness: marker for marker, c in self.by_marker.items() if c.key == key}
+        return {claim.likeness: claim.marker for claim in self.held if claim.key == key}
 
-    def take(self, marker: str, key: CellKey, likeness: str) -> None:
-        self.by_marker[marker] = _Claim(key, likeness, time.time() + SECONDS_HELD)
+    def take(self, marker: Marker, key: CellKey, likeness: str) -> None:
+        self.release(marker)
+        self.held.append(_Claim(marker, key, likeness, time.time() + SECONDS_HELD))
 
-    def release(self, marker: str) -> None:
-        self.by_marker.pop(marker, None)
+    def release(self, marker: Marker) -> None:
+        self.held = [claim for claim in self.held if claim.marker != marker]
 
 
 @contextlib.contextmanager
@@ -49,9 +52,9 @@ def open_claims(course: Course, assignment: str) -> Iterator[Claims]:
     path = course.state(assignment) / "claims.json"
     try:
         with FileLock(path.with_suffix(".lock"), timeout=_SECONDS_TO_WAIT):
-            before = read_cache(path, dict[str, _Claim]) or {}
+            before = read_cache(path, list[_Claim]) or []
             yield (claims := Claims(before))
-            if claims.by_marker != before:
-                write_stored(path, claims.by_marker)
+            if claims.held != before:
+                write_stored(path, claims.held)
     except Timeout as error:
         raise GradelabError(f"Another process holds {error.lock_file}. Try again.") from error

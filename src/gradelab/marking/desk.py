@@ -11,17 +11,18 @@ from sqlalchemy import text
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from gradelab.gradebook.changes import Action, ActionKind, Changes
+from gradelab.gradebook.changes import Action, ActionKind, Changes, Marker
 from gradelab.gradebook.entries import Entries
 from gradelab.gradebook.facts import StoredRubric
 from gradelab.gradebook.rubrics import CellMarks
 from gradelab.gradebook.sessions import Sessions
 from gradelab.marking import actions, rubric_edits
+from gradelab.marking.actions import action_of
 from gradelab.marking.answers import Answer, AnswerSummary
-from gradelab.marking.claims import open_claims
-from gradelab.marking.history import Event, events_of_rubrics, events_of_student
+from gradelab.marking.claims import Claims, open_claims
+from gradelab.marking.history import Event, Replaced, events_of_rubrics, events_of_student
 from gradelab.marking.labels import Labels
-from gradelab.marking.marks import Change, Conflict, Mark, checked_text, mark_of
+from gradelab.marking.marks import Change, Conflict, Mark, mark_of
 from gradelab.marking.paper import Paper
 from gradelab.marking.questions import Question
 from gradelab.marking.queue import Progress, Queue
@@ -66,22 +67,31 @@ class Desk:
             self._students = {self.label(student): student for student in known}
         return {label: self._students[label] for label in labels if label in self._students}
 
-    def progress(self, key: CellKey) -> Progress:
-        with self.queue(key) as queue:
-            return queue.progress()
+    def progress(self, key: CellKey, readable: Collection[str] | None = None) -> Progress:
+        """Whoever knows whose work could be read spares it the reading of every result."""
+        if readable is None:
+            with self.queue(key) as queue:
+                readable = queue.work.readable
+        with self._reading(key) as marks:
+            return Progress.of(marks.entries.states(), readable)
 
-    def next_answer(self, key: CellKey, marker: str, after: str = "") -> Answer | None:
+    def next_answer(self, key: CellKey, marker: Marker, after: str = "") -> Answer | None:
         """Claims the next unmarked one that nobody else holds."""
         with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
             return queue.next_answer(claims, marker, after)
 
-    def answer(self, key: CellKey, label: str, marker: str = "") -> Answer:
-        """With a marker, it is claimed if it is free."""
+    def answer(
+        self, key: CellKey, label: str, marker: Marker | None = None, *, claim: bool = True
+    ) -> Answer:
+        """With a marker, it is claimed if it is free and `claim` is set."""
         student = self.student(label)
         with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
-            return queue.answer(student, claims, marker)
+            # Only changes to the claims that were opened are stored, and none to a copy.
+            return queue.answer(student, claims if claim else Claims(claims.held), marker)
 
-    def neighbour(self, key: CellKey, label: str, step: int, marker: str = "") -> Answer | None:
+    def neighbour(
+        self, key: CellKey, label: str, step: int, marker: Marker | None = None
+    ) -> Answer | None:
         student = self.student(label)
         with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
             return queue.neighbour(student, step, claims, marker)
@@ -90,7 +100,7 @@ class Desk:
         with self.queue(key) as queue, open_claims(self.course, self.assignment) as claims:
             return queue.summaries(claims)
 
-    def release(self, marker: str) -> None:
+    def release(self, marker: Marker) -> None:
         with open_claims(self.course, self.assignment) as claims:
             claims.release(marker)
 
@@ -101,20 +111,25 @@ class Desk:
         return {student: mark_of(self.label(student), e) for student, e in entries.items()}
 
     def save(
-        self, key: CellKey, seen: Mapping[str, str], change: Change, marker: str, reason: str = ""
+        self,
+        key: CellKey,
+        seen: Mapping[str, str],
+        change: Change,
+        marker: Marker,
+        reason: str = "",
     ) -> dict[str, Mark]:
         """`seen` are versions by label. It is all of them or none. Returns the marks by label."""
-        return self._save(key, seen, change, _action(ActionKind.MARK, marker, reason))
+        return self._save(key, seen, change, action_of(ActionKind.MARK, marker, reason))
 
     def override(
-        self, key: CellKey, seen: Mapping[str, str], score: float, marker: str, reason: str
+        self, key: CellKey, seen: Mapping[str, str], score: float, marker: Marker, reason: str
     ) -> dict[str, Mark]:
         if not reason.strip():
             raise GradelabError("An override needs a reason, which goes into the history.")
-        action = _action(ActionKind.OVERRIDE, marker, reason)
+        action = action_of(ActionKind.OVERRIDE, marker, reason)
         return self._save(key, seen, Change(score=score), action)
 
-    def undo(self, marker: str) -> actions.Undone | None:
+    def undo(self, marker: Marker) -> actions.Undone | None:
         """An action that cannot be undone is passed over the next time."""
         with self.writing() as (changes, marks_of):
             if not (last := changes.last_to_undo(marker)):
@@ -138,6 +153,15 @@ class Desk:
             today = {cell: entries[student] for cell, entries in found.items() if entries}
             return events_of_student(changes.of_student(student), today)
 
+    def replaced(self) -> list[Replaced]:
+        cells = self._today().cells.values()
+        with self.sessions.reading() as db:
+            return [
+                Replaced(cell.key, student, *change)
+                for cell in cells
+                for student, change in Entries(db, self.assignment, cell).replaced().items()
+            ]
+
     def rubric(self, key: CellKey) -> Rubric:
         with self._reading(key) as marks:
             return marks.rubric
@@ -148,7 +172,7 @@ class Desk:
             return rubric_edits.uses(marks)
 
     def add_item(
-        self, key: CellKey, text: str, points: float, marker: str, extra: bool = False
+        self, key: CellKey, text: str, points: float, marker: Marker, extra: bool = False
     ) -> Rubric:
         return self._edit(key, marker, lambda r: rubric_edits.with_item(r, text, points, extra))
 
@@ -158,19 +182,19 @@ class Desk:
         seen: RubricItem,
         text: str,
         points: float,
-        marker: str,
+        marker: Marker,
         extra: bool = False,
     ) -> Rubric:
         wanted = rubric_edits.checked_item(seen.id, text, points, extra)
         return self._edit(key, marker, lambda r: rubric_edits.with_edit(r, seen, wanted))
 
-    def delete_item(self, key: CellKey, seen: RubricItem, marker: str) -> Rubric:
+    def delete_item(self, key: CellKey, seen: RubricItem, marker: Marker) -> Rubric:
         return self._edit(key, marker, lambda r: rubric_edits.with_edit(r, seen, None))
 
-    def move_item(self, key: CellKey, item: int, position: int, marker: str) -> Rubric:
+    def move_item(self, key: CellKey, item: int, position: int, marker: Marker) -> Rubric:
         return self._edit(key, marker, lambda r: rubric_edits.with_move(r, item, position))
 
-    def set_scoring(self, key: CellKey, scoring: Scoring, marker: str) -> Rubric:
+    def set_scoring(self, key: CellKey, scoring: Scoring, marker: Marker) -> Rubric:
         return self._edit(
             key, marker, lambda r: replace(r, rubric=replace(r.rubric, scoring=Scoring(scoring)))
         )
@@ -220,13 +244,9 @@ class Desk:
         return {self.label(s): mark_of(self.label(s), entry) for s, entry in saved.items()}
 
     def _edit(
-        self, key: CellKey, marker: str, edit: Callable[[StoredRubric], StoredRubric]
+        self, key: CellKey, marker: Marker, edit: Callable[[StoredRubric], StoredRubric]
     ) -> Rubric:
         with self.writing() as (_, marks_of):
             marks = marks_of(key)
-            marks.write_rubric(_action(ActionKind.RUBRIC, marker), edit(marks.stored))
+            marks.write_rubric(action_of(ActionKind.RUBRIC, marker), edit(marks.stored))
         return marks.rubric
-
-
-def _action(kind: ActionKind, marker: str, reason: str = "") -> Action:
-    return Action(kind, checked_text(marker, "A name"), checked_text(reason, "A reason").strip())

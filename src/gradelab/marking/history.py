@@ -7,7 +7,7 @@ from datetime import datetime
 from gradelab.gradebook.changes import ActionKind, Changed
 from gradelab.gradebook.entries import Entry, GradedCell
 from gradelab.model.grades import CellKey
-from gradelab.model.rubrics import Rubric, RubricItem, Scoring
+from gradelab.model.rubrics import Given, Rubric, RubricItem, Scoring
 from gradelab.reports.numbers import number
 
 
@@ -20,6 +20,16 @@ class Event:
     key: CellKey
     reason: str
     summary: str
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """A mark that was changed in formgrader, whose open tabs write back what they have loaded."""
+
+    key: CellKey
+    student: str
+    given: Given
+    now: float | None
 
 
 def events_of_student(
@@ -44,7 +54,7 @@ def events_of_student(
         note_gap(change.key, change.old)
         action, summary = change.action, "; ".join(_differences(change.old, change.new))
         events.append(
-            Event(action.time, action.marker, action.kind, change.key, action.reason, summary)
+            Event(action.time, action.marker.name, action.kind, change.key, action.reason, summary)
         )
         last[change.key] = change.new
         comments[commented.get(change.key, change.key)] = change.new.comment
@@ -55,7 +65,7 @@ def events_of_student(
 
 def events_of_rubrics(changes: Sequence[Changed[Rubric]]) -> list[Event]:
     return [
-        Event(c.action.time, c.action.marker, c.action.kind, c.key, c.action.reason, summary)
+        Event(c.action.time, c.action.marker.name, c.action.kind, c.key, c.action.reason, summary)
         for c in changes
         for summary in ["; ".join(_rubric_differences(c.old, c.new)) or "order of the items"]
     ]

@@ -9,8 +9,7 @@ from gradelab.errors import GradelabError
 from gradelab.folders import digest
 from gradelab.gradebook.entries import Entry
 from gradelab.gradebook.rubrics import CellMarks
-from gradelab.model.rubrics import PLACES, Given, RubricItem
-from gradelab.model.rubrics import MarkState as MarkState
+from gradelab.model.rubrics import PLACES, Given, MarkState, RubricItem
 from gradelab.reports.numbers import number
 
 _MOST_POINTS = 1_000_000
@@ -22,6 +21,7 @@ class Mark:
     label: str
     version: str
     """A change names the version that it was made to."""
+    attempt: str
     state: MarkState
     score: float | None
     extra_credit: float
@@ -66,6 +66,7 @@ def mark_of(label: str, entry: Entry) -> Mark:
     return Mark(
         label=label,
         version=version_of(entry),
+        attempt=entry.attempt,
         state=state,
         score=entry.auto_score if state is MarkState.AUTOMATIC else given.score,
         extra_credit=given.extra_credit or 0.0,
@@ -93,8 +94,12 @@ def version_of(entry: Entry) -> str:
     return f"v{entry.attempt[:8]}-{digest({'': state})[:10]}"
 
 
+def is_other_work(version: str, entry: Entry) -> bool:
+    return version.partition("-")[0] != version_of(entry).partition("-")[0]
+
+
 def why_outdated(version: str, entry: Entry) -> str:
-    if version.partition("-")[0] != version_of(entry).partition("-")[0]:
+    if is_other_work(version, entry):
         return "The student has handed in other work since."
     mark = mark_of("", entry)
     now = "no mark" if mark.score is None else f"the mark {number(mark.score)}"

@@ -8,6 +8,7 @@ from gradelab.marking import queue
 from gradelab.marking.desk import Desk
 from gradelab.marking.questions import Question
 from gradelab.model.grades import StudentGrade
+from gradelab.model.states import GradingState
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grades import read_grades
 from gradelab.teaching.progress import Attention, Concern, Progress, glanced, progress_of
@@ -43,9 +44,13 @@ def in_full(course: Course, name: str, desk: Desk | None) -> Overview:
 
 def _overview(desk: Desk | None, progress: Progress, grades: list[StudentGrade]) -> Overview:
     questions = desk.questions() if desk else []
+    results = (grade.result for grade in grades if grade.result)
+    readable = {result.student for result in results if result.status is GradingState.GRADED}
+    # Stale work can still be marked, and only the desk knows whether it could be read.
+    known = None if any(grade.grading is GradingState.STALE for grade in grades) else readable
     return Overview(
         progress,
         {grade.student: grade for grade in grades},
-        [(each, desk.progress(each.key)) for each in questions if desk and each.manual],
+        [(each, desk.progress(each.key, known)) for each in questions if desk and each.manual],
         [each for each in questions if not each.manual],
     )

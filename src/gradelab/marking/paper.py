@@ -10,6 +10,7 @@ from gradelab.gradebook.facts import Marking, StoredRubric
 from gradelab.gradebook.rubrics import CellMarks, read_rubrics
 from gradelab.gradebook.sessions import Sessions
 from gradelab.marking.answers import ClassAnswers
+from gradelab.marking.labels import Labels
 from gradelab.marking.questions import Question, read_questions
 from gradelab.marking.rubric_edits import has_followed, uses, with_scheme
 from gradelab.model.grades import CellKey
@@ -25,7 +26,7 @@ class Paper:
         spec = load_spec(course, assignment, remember=False)
         self.cells = graded_cells(spec)
         self.questions = read_questions(course, spec)
-        self.answers = ClassAnswers(course, spec)
+        self.answers = ClassAnswers(course, spec, Labels(course, assignment))
 
     def is_outdated(self) -> bool:
         return self._stamp != self._source_stamp()

@@ -1,21 +1,27 @@
 """One question's answers in the order of their labels, with the same ones together."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import text
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
+from gradelab.gradebook.changes import Marker
 from gradelab.gradebook.entries import Entries, Entry, GradedCell
 from gradelab.marking.answers import BLANK, Answer, AnswerSummary, ClassAnswers
 from gradelab.marking.claims import Claims
 from gradelab.marking.labels import Labels
-from gradelab.marking.marks import MarkState, decision, mark_of, version_of
+from gradelab.marking.marks import decision, mark_of, version_of
+from gradelab.model.rubrics import MarkState
 
-_NAME = "SELECT first_name, last_name FROM student WHERE id = :student"
+_NAMES = "SELECT id, first_name, last_name FROM student"
 _WAITING = (MarkState.UNMARKED, MarkState.TO_CONFIRM)
+_NEAR = 40
+"""The next unmarked answer is seldom further on, so the rest of the class is seldom read."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,12 @@ class Progress:
     to_confirm: int
     left: int
     """With those to confirm."""
+
+    @classmethod
+    def of(cls, states: Mapping[str, MarkState], readable: Collection[str]) -> Self:
+        counts = Counter(state for student, state in states.items() if student in readable)
+        left = sum(counts[state] for state in _WAITING)
+        return cls(counts.total(), counts.total() - left, counts[MarkState.TO_CONFIRM], left)
 
 
 @dataclass
@@ -43,32 +55,25 @@ class Queue:
     def __post_init__(self) -> None:
         self._entries, self._key = Entries(self.db, self.assignment, self.cell), self.cell.key
 
-    def progress(self) -> Progress:
-        states = {
-            s: state for s, state in self._entries.states().items() if s in self.work.readable
-        }
-        counts = Counter(states.values())
-        left = sum(counts[state] for state in _WAITING)
-        return Progress(len(states), len(states) - left, counts[MarkState.TO_CONFIRM], left)
-
-    def next_answer(self, claims: Claims, marker: str, after: str) -> Answer | None:
-        states = self._entries.states()
-        students = [student for student in self.work.readable if states.get(student) in _WAITING]
+    def next_answer(self, claims: Claims, marker: Marker, after: str) -> Answer | None:
         holders = claims.holders(self._key)
-
-        def turn(student: str) -> tuple[bool, bool, str]:
-            # Without `after`, the answer in hand comes again. With it, that one comes last.
-            is_own = holders.get(self._likeness(student)) == marker
-            return is_own == bool(after), self.label(student) <= after, self.label(student)
-
-        for student in sorted(students, key=turn):
-            is_free = holders.get(self._likeness(student), marker) == marker
-            if is_free and (answer := self._answer(student, claims, marker)):
-                return answer
+        own = [s for like, m in holders.items() if m == marker for s in self._alike.get(like, ())]
+        students = list(self.work.readable)
+        start = bisect(students, after, key=self.label)
+        onward = students[start:] + students[:start]
+        held = {student for likeness in holders for student in self._alike.get(likeness, ())}
+        free = [student for student in onward if student not in held]
+        # Without `after`, the answer in hand comes again. With it, that one comes last.
+        order = free + own if after else own + free
+        for some in (order[:_NEAR], order[_NEAR:]):
+            states = self._entries.states(some)
+            for student in (each for each in some if states.get(each) in _WAITING):
+                if answer := self._answer(student, claims, marker):
+                    return answer
         claims.release(marker)
         return None
 
-    def answer(self, student: str, claims: Claims, marker: str) -> Answer:
+    def answer(self, student: str, claims: Claims, marker: Marker | None) -> Answer:
         if student in self.work.readable and (answer := self._answer(student, claims, marker)):
             return answer
         raise GradelabError(
@@ -76,12 +81,11 @@ class Queue:
             f"gradelab grade {self.assignment}"
         )
 
-    def neighbour(self, student: str, step: int, claims: Claims, marker: str) -> Answer | None:
+    def neighbour(
+        self, student: str, step: int, claims: Claims, marker: Marker | None
+    ) -> Answer | None:
         """The first of the next or the previous group, marked or not. The order wraps round."""
-        alike: dict[str, list[str]] = defaultdict(list)
-        for each in sorted(self.work.readable, key=self.label):
-            alike[self._likeness(each)].append(each)
-        likenesses = list(alike)
+        alike, likenesses = self._alike, list(self._alike)
         start = likenesses.index(self._likeness(student)) if student in self.work.readable else 0
         step, is_past = (1 if step > 0 else -1), student not in self.work.readable
         # Only the marks of answers that are passed on the way are read.
@@ -94,13 +98,21 @@ class Queue:
         return None
 
     def summaries(self, claims: Claims) -> list[AnswerSummary]:
-        holders, found = claims.holders(self._key), []
+        holders, names, found = claims.holders(self._key), self.names(), []
         for group in self.groups():
             student, entry = next(iter(group.items()))
             gist, label = self.work.gist(student, self._key), self.label(student)
-            mark, holder = mark_of(label, entry), holders.get(gist.likeness, "")
-            blank = gist.likeness == BLANK
-            found.append(AnswerSummary(label, len(group), blank, gist.excerpt, mark, holder))
+            summary = AnswerSummary(
+                label=label,
+                student=student,
+                name=names[student],
+                count=len(group),
+                blank=gist.likeness == BLANK,
+                excerpt=gist.excerpt,
+                mark=mark_of(label, entry),
+                held_by=holders[gist.likeness].name if gist.likeness in holders else "",
+            )
+            found.append(summary)
         return found
 
     def groups(self, students: list[str] | None = None) -> list[dict[str, Entry]]:
@@ -109,9 +121,15 @@ class Queue:
             groups[self._likeness(student), decision(entry)][student] = entry
         return list(groups.values())
 
-    def name(self, student: str) -> str:
-        parts = self.db.execute(text(_NAME), {"student": student}).first() or ()
-        return self.course.people.name(student) or " ".join(filter(None, parts))
+    def names(self, student: str = "") -> dict[str, str]:
+        """Everyone's, or only this student's."""
+        query = f"{_NAMES} WHERE id = :student" if student else _NAMES
+        rows, people = self.db.execute(text(query), {"student": student}), self.course.people
+        return {each: people.name(each) or " ".join(filter(None, parts)) for each, *parts in rows}
+
+    @property
+    def _alike(self) -> dict[str, list[str]]:
+        return self.work.alike(self._key)
 
     def _likeness(self, student: str) -> str:
         return self.work.gist(student, self._key).likeness
@@ -125,11 +143,9 @@ class Queue:
             if entries[student].attempt in ("", results[student].inputs["submission"])
         }
 
-    def _answer(self, student: str, claims: Claims, marker: str) -> Answer | None:
+    def _answer(self, student: str, claims: Claims, marker: Marker | None) -> Answer | None:
         gist = self.work.gist(student, self._key)
-        entries = self._current(
-            [s for s in self.work.readable if self._likeness(s) == gist.likeness]
-        )
+        entries = self._current(self._alike[gist.likeness])
         if student not in entries:
             return None
         own = decision(entries[student])
@@ -140,12 +156,12 @@ class Queue:
         return Answer(
             label=self.label(student),
             student=student,
-            name=self.name(student),
+            name=self.names(student)[student],
             mark=mark_of(self.label(student), entries[student]),
             seen={self.label(s): version_of(entry) for s, entry in group.items()},
             students=tuple(group),
             blank=gist.likeness == BLANK,
-            held_by="" if holder == marker else holder,
+            held_by=holder.name if holder and holder != marker else "",
             cells=self.work.cells(student, self._key),
             elsewhere=gist.elsewhere,
         )

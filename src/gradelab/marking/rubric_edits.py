@@ -38,7 +38,7 @@ def with_edit(stored: StoredRubric, seen: RubricItem, wanted: RubricItem | None)
     now = next((item for item in stored.rubric.items if item.id == seen.id), None)
     if now not in (seen, wanted):
         what = f'now reads "{now.text}", for {now.points:+g}' if now else "has been deleted"
-        raise Conflict(f"Nothing was saved: someone has changed the rubric, and this item {what}.")
+        raise Conflict(f"Someone has changed the rubric, and this item {what}.")
     items = (wanted if item is now else item for item in stored.rubric.items)
     return replace(stored, rubric=replace(stored.rubric, items=tuple(filter(None, items))))
 

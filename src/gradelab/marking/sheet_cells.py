@@ -16,6 +16,7 @@ from gradelab.platforms.table import as_text
 _INNER_FORMULA = re.compile(r"""(?<=[\n;,\t])(?=[ "]*[=+\-@＝＋－＠])""")
 _JOINER = "\u2060"
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_FAILED_FORMULA = re.compile(r"#[A-ZÄÖ/0¡¿]+[?!]|#N/[AVD]|(?:Err|Fehler):\d{3}")
 _TICKET = re.compile(r"q(\w{8})\.(\w{6})\.(\w{6})\.(\w{6})\.(\w{6})((?: A-\w+/v\w*-\w+)+)")
 
 
@@ -90,6 +91,14 @@ def value_of(heading: Heading, cell: str) -> Value:
     if (found := number(re.sub(r"^\+?(?=[.,]?\d)", "0", cell))) is None:
         raise GradelabError(f"The {heading} {cell[:40]!r} is no number. Write it like 1.5 or 1,5.")
     return found
+
+
+def refuse_failed_formula(comment: Value) -> None:
+    if isinstance(comment, str) and _FAILED_FORMULA.fullmatch(comment):
+        raise GradelabError(
+            f"Its comment is {comment}, since the spreadsheet took it for a formula. "
+            "Type it again, with an apostrophe before the -, + or =."
+        )
 
 
 def _items(cell: str) -> tuple[int, ...]:

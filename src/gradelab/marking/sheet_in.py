@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Any
 
 from gradelab.errors import GradelabError
-from gradelab.gradebook.changes import Action, ActionKind
+from gradelab.gradebook.changes import ActionKind, Marker
 from gradelab.gradebook.entries import Entry
 from gradelab.gradebook.rubrics import CellMarks
+from gradelab.marking.actions import action_of
 from gradelab.marking.desk import Desk
-from gradelab.marking.marks import Change, changed, checked_text, version_of, why_outdated
+from gradelab.marking.marks import Change, changed, version_of, why_outdated
 from gradelab.marking.sheet_cells import (
     TO_FILL,
     Heading,
@@ -19,6 +20,7 @@ from gradelab.marking.sheet_cells import (
     fingerprint,
     letter,
     question_code,
+    refuse_failed_formula,
     value_of,
 )
 from gradelab.model.grades import CellKey
@@ -47,12 +49,11 @@ _Wishes = dict[CellKey, dict[str, list[_Wish]]]
 """By question, and then by label."""
 
 
-def read_marks(desk: Desk, content: bytes, marker: str, source: str = "a sheet") -> Entered:
+def read_marks(desk: Desk, content: bytes, marker: Marker, source: str = "a sheet") -> Entered:
     entered, problems = Entered(), list[tuple[int, str]]()
     wishes = _wishes(desk, content, entered, problems)
     students = desk.students_by_label({label for each in wishes.values() for label in each})
-    reason = checked_text(f"From {source}", "A file's name")
-    action = Action(ActionKind.SHEET, checked_text(marker, "A name"), reason)
+    action = action_of(ActionKind.SHEET, marker, f"From {source}")
     with desk.writing() as (_, marks_of):
         for key, by_label in wishes.items():
             marks = marks_of(key)
@@ -60,7 +61,7 @@ def read_marks(desk: Desk, content: bytes, marker: str, source: str = "a sheet")
             for label, rivals in by_label.items():
                 student = students.get(label, "")
                 try:
-                    new[student] = _granted(marks, old.get(student), rivals, action.marker)
+                    new[student] = _granted(marks, old.get(student), rivals, action.marker.name)
                 except GradelabError as error:
                     problems.append((rivals[0].line, f" ({label}, {key[1]}): {error}"))
             marks.write(action, old, new)
@@ -88,10 +89,12 @@ def _wishes(
                     "Its label and its key do not belong together. Sort whole rows."
                 )
             values = {h: value_of(h, cells[h]) for h in TO_FILL if h in cells}
+            edits = {h: v for h, v in values.items() if fingerprint(v) != ticket.sent[h]}
+            refuse_failed_formula(edits.get(Heading.COMMENT))
         except GradelabError as error:
             problems.append((line, f": {error}"))
             continue
-        if edits := {h: v for h, v in values.items() if fingerprint(v) != ticket.sent[h]}:
+        if edits:
             for label, version in ticket.seen.items():
                 wishes[keys[ticket.question]][label].append(_Wish(line, version, edits))
         else:
@@ -123,6 +126,12 @@ def _columns(row: Row) -> dict[Heading, int]:
         return {}
     if twice := next((heading for heading in found if names.count(heading) > 1), None):
         raise GradelabError(f"The sheet has two columns called {twice}. Rename one of them.")
+    missing = [heading for heading in TO_FILL if heading not in found]
+    if missing and (unknown := [name for name in names if name and name not in found]):
+        raise GradelabError(
+            f'The sheet has no column "{missing[0]}", and "{unknown[0]}" would not be read. '
+            "Give the columns their own headings back."
+        )
     return found
 
 

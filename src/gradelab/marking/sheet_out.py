@@ -6,7 +6,8 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook.entries import Entry
 from gradelab.marking.answers import ShownCell
 from gradelab.marking.desk import Desk
-from gradelab.marking.marks import MarkState, mark_of, version_of
+from gradelab.marking.marks import mark_of, version_of
+from gradelab.marking.names import Names
 from gradelab.marking.questions import Question
 from gradelab.marking.queue import Queue
 from gradelab.marking.sheet_cells import (
@@ -20,7 +21,7 @@ from gradelab.marking.sheet_cells import (
     value_of,
 )
 from gradelab.model.grades import CellKey
-from gradelab.model.rubrics import Rubric, Scoring
+from gradelab.model.rubrics import MarkState, Rubric, Scoring
 from gradelab.platforms.table import csv_text
 from gradelab.reports.numbers import number
 
@@ -35,13 +36,14 @@ def answers_sheet(desk: Desk, keys: Sequence[CellKey] = (), names: bool = False)
     if not questions:
         raise GradelabError(f"{desk.assignment} has no question that is marked by hand.")
     rows: list[_Row] = []
+    naming = Names(desk.course, desk.assignment, shown=names)
     for question in questions:
         rows += _guide(question, desk.rubric(question.key))
         with desk.queue(question.key) as queue:
             size = 1 if names else _MOST_IN_A_ROW
             for group in (list(each.items()) for each in queue.groups()):
                 parts = (dict(group[n : n + size]) for n in range(0, len(group), size))
-                rows += [_row(question, queue, part, names) for part in parts]
+                rows += [_row(question, queue, part, naming) for part in parts]
     headings = [h for h in Heading if names or h not in (Heading.STUDENT, Heading.NAME)]
     cells = [[_cell(row.get(heading)) for heading in headings] for row in rows]
     # Without the byte-order mark, Excel does not take the file for UTF-8.
@@ -71,11 +73,13 @@ def _guide(question: Question, rubric: Rubric) -> Iterator[_Row]:
             yield {Heading.QUESTION: question.title, Heading.LABEL: label, Heading.ANSWER: text}
 
 
-def _row(question: Question, queue: Queue, group: dict[str, Entry], names: bool) -> _Row:
+def _row(question: Question, queue: Queue, group: dict[str, Entry], names: Names) -> _Row:
     student, entry = next(iter(group.items()))
     mark, is_blank = mark_of("", entry), queue.work.is_blank(student, question.key)
     shown = () if is_blank else queue.work.cells(student, question.key)
     text = "\n\n".join(part for each in shown for part in _texts(each) if part.strip())
+    name = queue.names(student)[student]
+    text = names.unsigned(text, student, name)
     is_to_confirm = mark.state is MarkState.TO_CONFIRM
     notes = {
         "Left blank.": is_blank,
@@ -96,8 +100,8 @@ def _row(question: Question, queue: Queue, group: dict[str, Entry], names: bool)
         Heading.EXTRA: mark.extra_credit or None,
         Heading.COMMENT: mark.comment,
     }
-    if names:
-        row |= {Heading.STUDENT: student, Heading.NAME: queue.name(student)}
+    if names.shown:
+        row |= {Heading.STUDENT: student, Heading.NAME: name}
     written = {h: "" if (cell := _cell(row[h])) is None else str(cell) for h in TO_FILL}
     sent = {heading: fingerprint(value_of(heading, cell)) for heading, cell in written.items()}
     seen = {queue.label(each): version_of(own) for each, own in group.items()}

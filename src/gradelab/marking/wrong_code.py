@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from gradelab.marking.marks import Mark, MarkState
+from gradelab.marking.marks import Mark
 from gradelab.model.grades import CellKey, StudentGrade
+from gradelab.model.rubrics import MarkState
 from gradelab.reports.overview import code_of
 from gradelab.reports.topics import Kind, WrongAnswer, topics
 from gradelab.teaching.assignment import LoadedAssignment
@@ -81,3 +82,8 @@ def usually_said(students: Sequence[str], marks: Mapping[str, Mark]) -> ByHand:
     """What most of a group have been given. The others' marks are their own."""
     said = Counter(ByHand.of(marks[student]) for student in students if student in marks)
     return max(said, key=lambda each: (said[each], not each), default=ByHand())
+
+
+def marked_apart(students: Sequence[str], marks: Mapping[str, Mark]) -> list[str]:
+    usual = usually_said(students, marks)
+    return [s for s in students if s in marks and ByHand.of(marks[s]) not in (usual, ByHand())]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 from urllib.parse import quote, unquote
 
 import nh3
@@ -23,8 +23,9 @@ _CODE_OR_MATH = re.compile(
 _LONGEST_FORMULA = 6000
 # One private character stands for each formula, so that Markdown leaves it whole.
 _FIRST_STAND_IN, _STAND_IN = 0xF0000, re.compile("[\U000f0000-\U000fffff]")
-_TAG = re.compile(r'(<(?:"[^"]*"|[^">])*>)')
+HTML_TAG = re.compile(r'(<(?:"[^"]*"|[^">])*>)')
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]*")
+_ABSENT = "absent:"
 _ATTRIBUTES = {
     "*": {"align", "style", "title"},
     "a": {"href"},
@@ -151,14 +152,14 @@ def _sanitized(html: str, picture: Callable[[str], str | None]) -> str:
         if name == "src":
             url = value if value.startswith("data:") else picture(unquote(value)) or ""
             room -= len(url)
-            return url if room > 0 and _PICTURE.fullmatch(url) else None
+            return url if room > 0 and _PICTURE.fullmatch(url) else f"{_ABSENT}{value}"
         if name == "href":
             return value if re.match(r"https?://|mailto:", value) else None
         if name == "class":  # The highlighter's, and none of the page's own.
             return value if len(value) <= 2 else None
         return value
 
-    return nh3.clean(
+    clean = nh3.clean(
         html,
         tags=nh3.ALLOWED_TAGS - {"area", "map"} | {"font", "tfoot"},
         attributes=_ATTRIBUTES,
@@ -166,6 +167,23 @@ def _sanitized(html: str, picture: Callable[[str], str | None]) -> str:
         url_schemes={"http", "https", "mailto", "data", "attachment"},
         filter_style_properties=set(_STYLES.split()),
     )
+    return HTML_TAG.sub(lambda tag: _told_if_absent(tag[0]), clean)
+
+
+def _told_if_absent(tag: str) -> str:
+    """A browser shows nothing for a picture that it lacks, so an answer could seem blank."""
+    if not re.match(r"<img\b", tag):
+        return tag
+    attributes = dict(re.findall(r'(\w+)="([^"]*)"', tag))
+    if not (source := attributes.get("src", _ABSENT)).startswith(_ABSENT):
+        return tag
+    address = unescape(source.removeprefix(_ABSENT))
+    if re.match("https?://", address):
+        where = f'<a href="{escape(address)}">{escape(address)}</a>'
+    else:
+        where = "" if address.startswith("data:") else escape(unquote(address))
+    about = ", ".join(filter(None, [escape(unescape(attributes.get("alt", ""))), where]))
+    return f"<em>[A picture that cannot be shown here{': ' if about else ''}{about}]</em>"
 
 
 def _with_formulas(
@@ -175,7 +193,7 @@ def _with_formulas(
         return _STAND_IN.sub(lambda m: how(formulas[m[0]]) if m[0] in formulas else "", piece)
 
     code_depth = 0
-    for piece in _TAG.split(html):
+    for piece in HTML_TAG.split(html):
         if piece.startswith("<"):
             if tag := re.match(r"<(/?)(?:code|pre)\b", piece):
                 code_depth += -1 if tag[1] else 1

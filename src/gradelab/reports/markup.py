@@ -48,7 +48,7 @@ class Prose:
             picture=lambda address: pasted.get(address) or self._picture_file(address),
             highlight=_fenced,
         )
-        return Markup(f'<div class="prose">{html}</div>')
+        return Markup(f'<div class="prose" dir="auto">{html}</div>')
 
     def _picture_file(self, address: str) -> str | None:
         for folder in self._folders:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from gradelab.errors import GradelabError
 from gradelab.marking import wrong_code as grouping
-from gradelab.marking.overview import Overview, at_a_glance, in_full
+from gradelab.marking.overview import at_a_glance, in_full
 from gradelab.model.states import GradingState
 from gradelab.teaching.grades import read_grades, with_todays_hints
 from gradelab.web.addresses import Address
@@ -19,13 +19,11 @@ _SECONDS_BEFORE_SHOWING = 0.3
 
 
 def overview(visit: Visit) -> Reply:
-    """A large course is shown before all of it is read. The page then asks for the other cards."""
-    end = time.monotonic() + _SECONDS_BEFORE_SHOWING
-    cards = {
-        name: _card(visit, name) if time.monotonic() < end else None
-        for name in visit.site.course.assignments()
-    }
-    return page(visit, "overview.html", cards=cards)
+    """A large course is shown as it last was. The page then asks for each card that is not new."""
+    end, known = time.monotonic() + _SECONDS_BEFORE_SHOWING, visit.site.cards[visit.shows_names]
+    names = visit.site.course.assignments()
+    new = {name: _card(visit, name) for name in names if time.monotonic() < end}
+    return page(visit, "overview.html", assignments=names, new=new, known=known)
 
 
 def card(visit: Visit) -> Reply:
@@ -38,31 +36,31 @@ def _card(visit: Visit, name: str) -> Markup:
     except GradelabError as problem:  # One broken assignment must not hide the others.
         found, error = None, str(problem)
     names = visit.names_in(name)
-    return Markup(fragment(visit, "card.html", name=name, overview=found, error=error, names=names))
-
-
-def _in_full(visit: Visit) -> Overview:
-    return in_full(visit.site.course, visit.name, visit.site.desk_if_graded(visit.name))
+    html = Markup(fragment(visit, "card.html", name=name, overview=found, error=error, names=names))
+    visit.site.cards[visit.shows_names][name] = html
+    return html
 
 
 def assignment(visit: Visit) -> Reply:
-    found, desk = _in_full(visit), visit.site.desk_if_graded(visit.name)
+    desk = visit.site.desk_if_graded(visit.name)
+    found = in_full(visit.site.course, visit.name, desk)
     return page(
         visit,
         "assignment.html",
         overview=found,
         groups=grouping.groups_by_cell(found.grades.values()),
+        replaced=desk.replaced() if desk else [],
         changes=desk.history("") if desk else [],
     )
 
 
 def students(visit: Visit) -> Reply:
     """A search is posted, so that the name stays out of the address."""
-    grades = list(_in_full(visit).grades.values())
+    everyone = in_full(visit.site.course, visit.name, visit.site.desk_if_graded(visit.name)).grades
     names, wanted = visit.names, visit.fields.get("find", "").casefold().split()
     grades = [
         grade
-        for grade in grades
+        for grade in everyone.values()
         for known_as in [f"{grade.student} {grade.name} {names.label(grade.student)}".casefold()]
         if all(word in known_as for word in wanted)
     ]
@@ -81,16 +79,19 @@ def wrong_code(visit: Visit) -> Reply:
     groups = grouping.groups_by_cell(grades).get(visit.key, [])
     marks = visit.desk.marks(visit.key, [student for each in groups for student in each.students])
     wanted = visit.fields.get("group", "")
-    chosen = (each for each in groups if wanted in map(names.label, each.students))
-    group = next(chosen, groups[0] if groups else None)
+    chosen = (n for n, each in enumerate(groups) if wanted in map(names.label, each.students))
+    place = next(chosen, 0)
+    group = groups[place] if groups else None
     return page(
         visit,
         "wrong_code.html",
         question=question,
-        groups=[(each, grouping.usually_said(each.students, marks)) for each in groups],
+        groups=groups,
+        usually_said=[grouping.usually_said(each.students, marks) for each in groups],
+        place=place,
         group=group,
         versions=grouping.versions(visit.assignment, group) if group else [],
         marks=marks,
-        by_hand=grouping.ByHand.of,
+        apart=grouping.marked_apart(group.students, marks) if group else [],
         full_names={grade.student: grade.name for grade in grades},
     )

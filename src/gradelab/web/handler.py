@@ -17,11 +17,12 @@ from tornado import web
 from tornado.iostream import StreamClosedError
 
 from gradelab.errors import GradelabError
+from gradelab.gradebook.changes import Marker
 from gradelab.marking.marks import Conflict
 from gradelab.model.limits import MEGABYTE
 from gradelab.web.rendering import page
 from gradelab.web.site import Site
-from gradelab.web.visit import MARKER_COOKIE, NAMES_COOKIE, NotFound, Reply, Visit
+from gradelab.web.visit import BROWSER_COOKIE, MARKER_COOKIE, NAMES_COOKIE, NotFound, Reply, Visit
 
 # Style attributes are for formulas, and for the few properties that the sanitizer lets through.
 _POLICY = (
@@ -31,7 +32,7 @@ _POLICY = (
 )
 _ANONYMOUS = re.compile(r"[0-9a-f]{32}")
 """Jupyter makes up such a username for whoever has the token or the password."""
-_DAYS_REMEMBERED = {MARKER_COOKIE: 365}
+_DAYS_REMEMBERED = {MARKER_COOKIE: 365, BROWSER_COOKIE: 365}
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class Handler(JupyterHandler):
         request, username = self.request, self.current_user.username
         is_known = not _ANONYMOUS.fullmatch(username)
         query = {n: self.get_query_argument(n) for n in request.query_arguments if n != "token"}
+        named = Marker(self._cookie(MARKER_COOKIE), self._cookie(BROWSER_COOKIE))
         uploads = [file.body for files in request.files.values() for file in files]
         return Visit(
             self._site,
@@ -108,12 +110,15 @@ class Handler(JupyterHandler):
             parts=parts,
             fields={name: self.get_argument(name) for name in request.arguments},
             body=uploads[0] if uploads else request.body,
-            marker=username if is_known else unquote(self.get_cookie(MARKER_COOKIE) or ""),
+            marker=Marker(username) if is_known else named,
             marker_is_known=is_known,
-            shows_names=bool(self.get_cookie(NAMES_COOKIE)),
+            shows_names=bool(self._cookie(NAMES_COOKIE)),
             xsrf=self.xsrf_token.decode(),
             nonce=self._nonce,
         )
+
+    def _cookie(self, name: str) -> str:
+        return unquote(self.get_cookie(name) or "")
 
     async def _send_file(self, path: Path) -> None:
         """A piece at a time: work that is unreadable for its size is offered too."""
@@ -137,7 +142,7 @@ def _reply(route: Route, visit: Visit, wants_json: bool) -> Reply:
             return Reply.json({"message": message, **more}, status)
         return page(visit, "problem.html", status, message=message)
 
-    if route.needs_marker and not visit.marker:
+    if route.needs_marker and not visit.marker.name:
         if wants_json:
             return problem("Reload the page, and say who is marking.", HTTPStatus.FORBIDDEN)
         return page(visit, "marker.html", back=visit.here)

@@ -78,8 +78,9 @@ def _answer(visit: Visit, wanted: _Wanted) -> Answer | None:
 def standing(visit: Visit) -> Reply:
     """For an open page, every few seconds. It keeps its claim only while someone works there."""
     wanted = visit.sent(_Wanted)
-    marker = visit.marker if wanted.claim else ""
-    answer = visit.desk.answer(visit.key, wanted.label, marker) if wanted.label else None
+    answer = None
+    if wanted.label:
+        answer = visit.desk.answer(visit.key, wanted.label, visit.marker, claim=wanted.claim)
     return Reply.json(_standing(visit, answer) | {"progress": visit.desk.progress(visit.key)})
 
 
@@ -105,7 +106,7 @@ def _standing(visit: Visit, answer: Answer | None) -> dict[str, Any]:
             "label": answer.label,
             "mark": answer.mark,
             "seen": answer.seen,
-            "holder": "" if answer.held_by == visit.marker else answer.held_by,
+            "holder": answer.held_by,
         },
     }
 

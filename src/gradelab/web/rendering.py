@@ -1,17 +1,21 @@
 """Fill in the templates. Jinja escapes every value but what a sanitizer has made."""
 
 from datetime import datetime, timedelta
+from html import unescape
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from gradelab.gradebook.changes import ActionKind
-from gradelab.marking.marks import MarkState
+from gradelab.marking.names import Names
 from gradelab.marking.work import Showing
+from gradelab.model.rubrics import MarkState
 from gradelab.model.states import GradingState, Lateness
+from gradelab.notebooks.prose import HTML_TAG
 from gradelab.reports.markup import Prose, templates_of
+from gradelab.teaching.progress import Step
 from gradelab.web.addresses import Address
 from gradelab.web.outputs import outputs_html, picture
 from gradelab.web.visit import Reply, Visit
@@ -38,13 +42,23 @@ def _duration(seconds: float) -> str:
     return " ".join(_counted(n, unit) for unit, n in amounts.items() if n) or "under a minute"
 
 
+def _unsigned(markup: Markup, names: Names, student: str, name: str) -> Markup:
+    """Only between the tags, so that pictures and formulas stay whole."""
+    html = str(markup)
+    if names.shown or names.unsigned(text := unescape(html), student, name) == text:
+        return markup
+    pieces = HTML_TAG.split(html)
+    pieces[::2] = [escape(names.unsigned(unescape(each), student, name)) for each in pieces[::2]]
+    return Markup("".join(pieces))
+
+
 _PAGES = templates_of("gradelab.web")
 _PAGES.filters.update(words=_words, counted=_counted, time=_time, duration=_duration)
-_PAGES.filters.update(outputs=outputs_html, picture=picture)
+_PAGES.filters.update(outputs=outputs_html, picture=picture, unsigned=_unsigned)
 _PAGES.globals.update(
     {
         each.__name__: each
-        for each in (ActionKind, Address, GradingState, Lateness, MarkState, Showing)
+        for each in (ActionKind, Address, GradingState, Lateness, MarkState, Showing, Step)
     }
 )
 

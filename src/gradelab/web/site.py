@@ -3,6 +3,8 @@
 import threading
 from pathlib import Path
 
+from markupsafe import Markup
+
 from gradelab.course.layout import CONFIG_FILE, Course
 from gradelab.gradebook.store import Store
 from gradelab.marking.desk import Desk
@@ -20,6 +22,8 @@ class Site:
         self._lock = threading.RLock()
         self._opened: tuple[bytes, Course] | None = None
         self._desks: dict[str, Desk] = {}
+        self.cards: dict[bool, dict[str, Markup]] = {False: {}, True: {}}
+        """The overview's, as last shown: by whether they show names, and then by assignment."""
         self._explained: dict[str, dict[str, Explanation]] = {}
 
     @property

@@ -18,11 +18,12 @@ def student(visit: Visit) -> Reply:
 
 
 def explanation(visit: Visit) -> Reply:
-    result = grade_of(visit.assignment, visit.student).result
-    found = visit.site.explanations(visit.assignment, result) if result else {}
+    grade = grade_of(visit.assignment, visit.student)
+    found = visit.site.explanations(visit.assignment, grade.result) if grade.result else {}
     if not (wanted := found.get(visit.fields.get("title", ""))):
         raise NotFound(f"This is not graded as it is now. Run: gradelab grade {visit.name}")
-    return Reply.json({"html": fragment(visit, "explanation.html", explanation=wanted)})
+    html = fragment(visit, "explanation.html", explanation=wanted, grade=grade)
+    return Reply.json({"html": html})
 
 
 def work(visit: Visit) -> Reply:

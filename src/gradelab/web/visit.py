@@ -12,17 +12,18 @@ import msgspec
 
 from gradelab.errors import GradelabError
 from gradelab.folders import digest
+from gradelab.gradebook.changes import Marker
 from gradelab.gradebook.credits import credited
 from gradelab.marking.desk import Desk
-from gradelab.marking.labels import Labels
+from gradelab.marking.names import Names
 from gradelab.marking.questions import Question
 from gradelab.model.grades import CellKey
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.web.addresses import Address
-from gradelab.web.names import Names
 from gradelab.web.site import Site
 
 MARKER_COOKIE, NAMES_COOKIE = "gradelab-marker", "gradelab-names"
+BROWSER_COOKIE = "gradelab-browser"
 _Data = TypeVar("_Data")
 
 
@@ -55,7 +56,8 @@ class Visit:
     """Of the query, or of a form."""
     body: bytes
     """The JSON that was sent, or the file that a form holds."""
-    marker: str
+    marker: Marker
+    """Without a name until one is given."""
     marker_is_known: bool
     """Whether the server's login says who this is, as JupyterHub's does."""
     shows_names: bool
@@ -90,8 +92,7 @@ class Visit:
         return self.names_in(self.name)
 
     def names_in(self, assignment: str) -> Names:
-        course = self.site.course
-        return Names(assignment, Labels(course, assignment), course.people, self.shows_names)
+        return Names(self.site.course, assignment, self.shows_names)
 
     @cached_property
     def assignment(self) -> LoadedAssignment:

@@ -1,11 +1,12 @@
 """Who is marking, whether they want names, and the pages' scripts and styles."""
 
+import secrets
 from http import HTTPStatus
 from importlib.resources import files
 
 from gradelab.web.addresses import Address
 from gradelab.web.rendering import page
-from gradelab.web.visit import MARKER_COOKIE, NAMES_COOKIE, NotFound, Reply, Visit
+from gradelab.web.visit import BROWSER_COOKIE, MARKER_COOKIE, NAMES_COOKIE, NotFound, Reply, Visit
 
 _LONGEST_NAME = 60
 _TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8"}
@@ -27,7 +28,8 @@ def ask_for_name(visit: Visit) -> Reply:
 def take_name(visit: Visit) -> Reply:
     """It signs the history, and opens nothing: the token has done that."""
     name = " ".join(visit.fields.get("marker", "").split())[:_LONGEST_NAME]
-    return _back_with(visit, {MARKER_COOKIE: name})
+    browser = visit.marker.browser or secrets.token_hex(8)
+    return _back_with(visit, {MARKER_COOKIE: name, BROWSER_COOKIE: browser})
 
 
 def show_names(visit: Visit) -> Reply:

@@ -11,7 +11,7 @@ from gradelab.marking.sheet_in import read_marks
 from gradelab.marking.sheet_out import answers_sheet
 from tests.helpers.commands import command
 from tests.helpers.gradebook import mark_by_hand
-from tests.helpers.marking import ABSOLUTE, CANCEL, ESSAYS, give, hand_in_essay, mark_of
+from tests.helpers.marking import ABSOLUTE, CANCEL, ESSAYS, SECOND, give, hand_in_essay, mark_of
 from tests.helpers.starter_course import ESSAY, exported
 
 
@@ -53,7 +53,7 @@ def test_the_round_trip_through_the_command(graded, desk):
         "second",
     )
     assert "Entered 0" in command(graded, "mark", EXAMPLE, "--import", sheet).stdout
-    assert len(desk.undo("second").labels) == 4
+    assert len(desk.undo(SECOND).labels) == 4
     assert mark_of(desk, "wrong").score is None
 
 
@@ -66,7 +66,7 @@ def test_cells_that_the_marker_left_alone_change_nothing(desk, delimiter):
         row["mark"] = row["mark"].replace(".", ",")
         row["comment"] = row["comment"].removeprefix("'").replace("\n", "\r\n")
     later = give(desk, "wrong", score=0.1, comment="Later.")
-    entered = read_marks(desk, b"Marks\n\n" + saved(rows, delimiter=delimiter), "second")
+    entered = read_marks(desk, b"Marks\n\n" + saved(rows, delimiter=delimiter), SECOND)
     assert (entered.saved, entered.unchanged, entered.problems) == (0, 6, [])
     assert mark_of(desk, "wrong") == later
 
@@ -100,13 +100,15 @@ def test_a_bad_row_is_named_and_enters_nothing(desk):
         ([row | {"mark": "2", "items": "A"}], "more than"),
         ([row | {"mark": "-1"}], "from 0"),
         ([row | {"items": "1 3"}], "letters"),
+        ([row | {"mark": "1", "comment": "#NAME?"}], "took it for a formula"),
+        ([row | {"mark": "1", "comment": "Err:510"}], "took it for a formula"),
         ([row | {"items": "Z"}], "no item Z"),
         ([row | {"mark": "1", "key": ""}], "key is missing"),
         ([row | {"mark": "1", "key": other["key"]}], "Sort whole rows"),
         ([row | {"mark": "1", "key": "q00000000" + row["key"][9:]}], "no question"),
         ([row | {"mark": "1"}, row | {"mark": "0"}], "differently"),
     ]:
-        entered = read_marks(desk, saved(bad), "second")
+        entered = read_marks(desk, saved(bad), SECOND)
         [problem] = entered.problems
         assert problem.startswith("Line 2")
         assert why in problem
@@ -115,16 +117,17 @@ def test_a_bad_row_is_named_and_enters_nothing(desk):
         (b"", "header"),
         (saved(rows, "utf-16"), "UTF-8"),
         (b"key,mark,Mark", "two"),
+        (saved(rows).replace(b",comment,", b",Feedback,", 1), '"feedback" would not be read'),
     ]:
         with pytest.raises(GradelabError, match=why):
-            read_marks(desk, content, "second")
+            read_marks(desk, content, SECOND)
 
 
 def test_emptying_a_mark_takes_it_away(desk):
     give(desk, "wrong", score=1, comment="Stays.")
     rows = rows_of(answers_sheet(desk))
     row_of(desk, rows, "wrong")["mark"] = ""
-    read_marks(desk, saved(rows), "second")
+    read_marks(desk, saved(rows), SECOND)
     assert (mark_of(desk, "wrong").score, mark_of(desk, "wrong").comment) == (None, "Stays.")
 
 
@@ -132,5 +135,5 @@ def test_emptying_the_items_leaves_the_mark_that_the_row_shows(desk):
     give(desk, "wrong", items=(CANCEL,))
     rows = rows_of(answers_sheet(desk))
     row_of(desk, rows, "wrong")["items"] = ""
-    read_marks(desk, saved(rows), "second")
+    read_marks(desk, saved(rows), SECOND)
     assert (mark_of(desk, "wrong").score, mark_of(desk, "wrong").items) == (0.75, ())

@@ -11,7 +11,7 @@ from gradelab.marking.desk import Desk
 from gradelab.marking.marks import Change
 from gradelab.marking.sheet_out import answers_sheet
 from tests.helpers.commands import REPOSITORY, command, edit, submit
-from tests.helpers.marking import KEY, give, mark_of
+from tests.helpers.marking import FIRST, KEY, give, mark_of
 from tests.helpers.notebooks import Notebook, cell, notebook_of
 
 TASK, SHOWN, TEST = ("lab", "tidy"), ("lab", "shown"), ("lab", "test_first")
@@ -59,8 +59,8 @@ def test_marks_of_0_1_wait_as_they_did(tmp_path):
     with tarfile.open(REPOSITORY / "tests/gradelab/gradebook/course_of_0_1.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
     with closing(Desk(Course.open(tmp_path / "course"), KEY[0])) as desk:
-        answer = desk.next_answer(KEY, "first")
+        answer = desk.next_answer(KEY, FIRST)
         assert answer.cells[0].cell.source == "Handed in again after marking."
         assert (answer.mark.state, answer.mark.score) == ("to_confirm", 0.5)
-        desk.save(KEY, answer.seen, Change(confirm=True), "first")
+        desk.save(KEY, answer.seen, Change(confirm=True), FIRST)
         assert desk.progress(KEY).left == 0

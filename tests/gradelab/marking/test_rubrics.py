@@ -7,8 +7,8 @@ import pytest
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.errors import GradelabError
 from gradelab.marking.desk import Desk
-from gradelab.marking.marks import Change, Conflict, MarkState
-from gradelab.model.rubrics import Scoring
+from gradelab.marking.marks import Change, Conflict
+from gradelab.model.rubrics import MarkState, Scoring
 from tests.helpers.commands import command
 from tests.helpers.gradebook import mark_by_hand, stored
 from tests.helpers.marking import (
@@ -17,8 +17,10 @@ from tests.helpers.marking import (
     CODE,
     CONTRADICTS,
     EXAMPLE_GIVEN,
+    FIRST,
     KEY,
     SCHEME,
+    SECOND,
     give,
     item,
     mark_of,
@@ -80,9 +82,9 @@ def test_bad_input_changes_nothing(desk):
             give(desk, "wrong", **change)
     for text, points in [(" ", 1), ("Words", math.nan)]:
         with pytest.raises(GradelabError):
-            desk.add_item(KEY, text, points, "first")
+            desk.add_item(KEY, text, points, FIRST)
     with pytest.raises(GradelabError, match="reason"):
-        desk.override(KEY, seen(desk, "wrong"), 1, "first", " ")
+        desk.override(KEY, seen(desk, "wrong"), 1, FIRST, " ")
     assert (mark_of(desk, "wrong"), desk.rubric(KEY)) == before
     assert give(desk, "wrong", comment="half \ud83d\0").comment == "half ?"
 
@@ -96,36 +98,36 @@ def test_an_edit_of_the_rubric_reaches_everyone_and_can_be_undone(graded, desk):
     give(desk, "formula", items=(CANCEL, EXAMPLE_GIVEN))
     give(desk, "wrong", score=0.75)
     outdated, versions = item(desk, CANCEL), seen(desk, "same1")
-    desk.edit_item(KEY, outdated, "Cancelling", 0.5, "second")
+    desk.edit_item(KEY, outdated, "Cancelling", 0.5, SECOND)
     assert scores() == [0.5, 0.75, 0.75]
     assert seen(desk, "same1") == versions  # Whoever has it open can go on.
     with pytest.raises(Conflict, match="Cancelling"):
-        desk.edit_item(KEY, outdated, "Other", 1, "first")
-    desk.set_scoring(KEY, Scoring.DEDUCT, "second")
+        desk.edit_item(KEY, outdated, "Other", 1, FIRST)
+    desk.set_scoring(KEY, Scoring.DEDUCT, SECOND)
     assert scores() == [1, 1, 0.75]
-    desk.undo("second")
-    desk.delete_item(KEY, item(desk, CANCEL), "second")
+    desk.undo(SECOND)
+    desk.delete_item(KEY, item(desk, CANCEL), SECOND)
     assert scores() == [None, 0.25, 0.75]
     assert mark_of(desk, "same1").state is MarkState.UNMARKED
-    desk.undo("second")
+    desk.undo(SECOND)
     assert scores() == [0.5, 0.75, 0.75]
-    desk.undo("second")
+    desk.undo(SECOND)
     assert (scores(), item(desk, CANCEL)) == ([0.75, 1, 0.75], outdated)
-    assert desk.undo("second") is None
-    assert [i.id for i in desk.move_item(KEY, ABSOLUTE, 0, "second").items] == [4, 1, 2, 3]
+    assert desk.undo(SECOND) is None
+    assert [i.id for i in desk.move_item(KEY, ABSOLUTE, 0, SECOND).items] == [4, 1, 2, 3]
 
 
 def test_an_item_that_another_has_used_is_not_undone(desk):
-    added = desk.add_item(KEY, "New", 0.1, "first").items[-1]
-    give(desk, "wrong", "second", items=(added.id,))
+    added = desk.add_item(KEY, "New", 0.1, FIRST).items[-1]
+    give(desk, "wrong", SECOND, items=(added.id,))
     with pytest.raises(Conflict):
-        desk.undo("first")
+        desk.undo(FIRST)
     assert mark_of(desk, "wrong").score == 0.1
 
 
 def test_feedback_shows_the_items_that_were_applied_and_no_others(graded, desk):
     give(desk, "same1", items=(CANCEL, ABSOLUTE), adjustment=-0.125)
-    desk.edit_item(KEY, item(desk, CANCEL), "Errors <script>x()</script> **cancel**", 0.5, "first")
+    desk.edit_item(KEY, item(desk, CANCEL), "Errors <script>x()</script> **cancel**", 0.5, FIRST)
     html = page(graded, "same1")
     assert "<strong>cancel</strong>" in html
     assert "<script>x" not in html
@@ -141,8 +143,8 @@ def test_a_mark_changed_in_formgrader_wins(graded, desk):
     versions = seen(desk, "same1")
     mark_by_hand(graded, "same1", ESSAY, 0.1, extra=0.5, comment="From formgrader.")
     with pytest.raises(Conflict, match="formgrader") as refused:
-        desk.save(KEY, versions, Change(items=(EXAMPLE_GIVEN,)), "first")
-    desk.edit_item(KEY, item(desk, CANCEL), "Says that errors cancel", 1, "first")
+        desk.save(KEY, versions, Change(items=(EXAMPLE_GIVEN,)), FIRST)
+    desk.edit_item(KEY, item(desk, CANCEL), "Says that errors cancel", 1, FIRST)
     mark = mark_of(desk, "same1")
     assert list(refused.value.current.values()) == [mark]
     assert (mark.score, mark.items, mark.marker) == (0.1, (ABSOLUTE,), "")
@@ -159,7 +161,7 @@ def test_a_mark_changed_in_formgrader_wins(graded, desk):
 
 def test_one_comment_and_one_adjustment_serve_a_group_of_code(graded, desk):
     versions = seen(desk, "wrong", "same1", key=CODE)
-    desk.save(CODE, versions, Change(adjustment=0.5, comment="Take the root."), "first")
+    desk.save(CODE, versions, Change(adjustment=0.5, comment="Take the root."), FIRST)
     assert [mark_of(desk, s, CODE).score for s in ("wrong", "same1")] == [0.5, 1]
     with gradebook(graded) as book:
         assert (
@@ -167,7 +169,7 @@ def test_one_comment_and_one_adjustment_serve_a_group_of_code(graded, desk):
             == "Take the root."
         )
     assert "Take the root." in page(graded, "wrong")
-    assert len(desk.undo("first").labels) == 2
+    assert len(desk.undo(FIRST).labels) == 2
     assert mark_of(desk, "wrong", CODE).state is MarkState.AUTOMATIC
 
 
@@ -175,10 +177,10 @@ def test_the_history_names_who_when_and_why(graded, desk):
     give(desk, "wrong", items=(CANCEL,))
     for typed in ("Re", "Read", "Read on."):
         give(desk, "wrong", comment=typed)
-    desk.override(KEY, seen(desk, "wrong"), 1, "second", "Regrade request")
+    desk.override(KEY, seen(desk, "wrong"), 1, SECOND, "Regrade request")
     with pytest.raises(Conflict, match="second"):
-        desk.undo("first")
-    Desk(desk.course, EXAMPLE).undo("second")
+        desk.undo(FIRST)
+    Desk(desk.course, EXAMPLE).undo(SECOND)
     events = desk.history("wrong")
     assert [(e.marker, e.kind, e.reason) for e in events] == [
         ("first", "mark", ""),
@@ -194,8 +196,8 @@ def test_the_history_names_who_when_and_why(graded, desk):
 def test_edits_of_the_source_are_followed_and_those_of_markers_stay(graded, desk, caplog):
     give(desk, "same1", items=(CANCEL,))
     give(desk, "wrong", items=(CONTRADICTS,))
-    desk.edit_item(KEY, item(desk, EXAMPLE_GIVEN), "Any example", 0.2, "first")
-    desk.add_item(KEY, "Added while marking", 0, "first")
+    desk.edit_item(KEY, item(desk, EXAMPLE_GIVEN), "Any example", 0.2, FIRST)
+    desk.add_item(KEY, "Added while marking", 0, FIRST)
     scheme = SCHEME.replace("- +0.75: Says that", "- 0: Blank\n- +0.6: Says that the")
     write_scheme(graded, "\n".join(s for s in scheme.split("\n") if "0.5" not in s))
     assert [(each.text, each.points) for each in desk.rubric(KEY).items] == [

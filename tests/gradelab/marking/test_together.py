@@ -1,5 +1,6 @@
 """Several markers, `grade`, new attempts and mishaps, all at one gradebook."""
 
+import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -9,17 +10,23 @@ import pytest
 from gradelab.authoring.scaffold import EXAMPLE
 from gradelab.errors import GradelabError
 from gradelab.gradebook import scores
+from gradelab.gradebook.changes import Marker
+from gradelab.gradebook.entries import Entries
 from gradelab.gradebook.snapshot import read_snapshot
-from gradelab.marking import claims
+from gradelab.marking import claims, queue
 from gradelab.marking.desk import Desk
-from gradelab.marking.marks import Change, Conflict, MarkState
+from gradelab.marking.marks import Change, Conflict
+from gradelab.model.rubrics import MarkState
 from tests.helpers.commands import command, run
 from tests.helpers.handing_in import UNWRITTEN, work
 from tests.helpers.marking import (
     CANCEL,
+    CODE,
     ESSAYS,
     EXAMPLE_GIVEN,
+    FIRST,
     KEY,
+    SECOND,
     give,
     hand_in_essay,
     item,
@@ -41,9 +48,9 @@ def test_identical_and_blank_answers_are_marked_together(desk):
     blank = desk.answer(KEY, desk.label("blank1"))
     assert (blank.blank, blank.mark.state, blank.mark.score) == (True, MarkState.AUTOMATIC, 0)
     steps = 0
-    while answer := desk.next_answer(KEY, "first"):
+    while answer := desk.next_answer(KEY, FIRST):
         assert answer.cells[0].cell.source == ESSAYS[answer.student]
-        desk.save(KEY, answer.seen, Change(items=(CANCEL,)), "first")
+        desk.save(KEY, answer.seen, Change(items=(CANCEL,)), FIRST)
         steps += 1
     progress = desk.progress(KEY)
     assert (steps, progress.marked, progress.left) == (3, 6, 0)
@@ -81,9 +88,10 @@ def test_answers_that_only_look_alike_are_apart(graded, desk):
 
 def test_markers_get_different_answers_until_a_claim_expires(desk, monkeypatch):
     desks = [Desk(desk.course, EXAMPLE) for _ in range(4)]
+    markers = [Marker("one name", browser) for browser in "abcd"]
     with ThreadPoolExecutor(4) as pool:
-        found = list(pool.map(lambda d, marker: d.next_answer(KEY, marker), desks, "abcd"))
-    held = {marker: answer for marker, answer in zip("abcd", found, strict=True) if answer}
+        found = list(pool.map(lambda d, marker: d.next_answer(KEY, marker), desks, markers))
+    held = {marker: answer for marker, answer in zip(markers, found, strict=True) if answer}
     assert sorted(s for a in held.values() for s in a.students) == [
         "formula",
         "same1",
@@ -91,15 +99,15 @@ def test_markers_get_different_answers_until_a_claim_expires(desk, monkeypatch):
         "wrong",
     ]
     marker, answer = next(iter(held.items()))
-    assert desk.answer(KEY, answer.label, "late").held_by == marker
+    assert desk.answer(KEY, answer.label, Marker("late")).held_by == marker.name
     assert desk.next_answer(KEY, marker).label == answer.label
     desk.release(marker)
-    assert desk.next_answer(KEY, "late").label == answer.label
-    assert desk.next_answer(KEY, "later") is None
+    assert desk.next_answer(KEY, Marker("late")).label == answer.label
+    assert desk.next_answer(KEY, Marker("later")) is None
     then = time.time() + claims.SECONDS_HELD + 1
     monkeypatch.setattr(claims.time, "time", lambda: then)
-    first = desk.next_answer(KEY, "later")
-    assert desk.next_answer(KEY, "later", after=first.label).label != first.label
+    first = desk.next_answer(KEY, Marker("later"))
+    assert desk.next_answer(KEY, Marker("later"), after=first.label).label != first.label
 
 
 def test_of_two_saves_at_once_one_is_refused_and_a_repeat_is_not(desk):
@@ -107,7 +115,7 @@ def test_of_two_saves_at_once_one_is_refused_and_a_repeat_is_not(desk):
 
     def save(number):
         try:
-            return desk.save(KEY, versions, Change(items=(number,)), f"marker {number}")
+            return desk.save(KEY, versions, Change(items=(number,)), Marker(f"marker {number}"))
         except Conflict as conflict:
             return str(conflict)
 
@@ -121,11 +129,45 @@ def test_of_two_saves_at_once_one_is_refused_and_a_repeat_is_not(desk):
     assert len(desk.history("same1")) == 1
 
 
+def test_two_people_of_one_name_undo_only_their_own(desk):
+    here, there = Marker("TA", "one browser"), Marker("TA", "another")
+    give(desk, "wrong", here, score=0)
+    give(desk, "formula", there, score=1)
+    assert desk.undo(here).labels == (desk.label("wrong"),)
+    assert desk.undo(here) is None
+    assert (mark_of(desk, "formula").score, mark_of(desk, "formula").marker) == (1, "TA")
+
+
+def test_a_look_that_claims_nothing_leaves_the_claim_of_another_tab(desk):
+    held = desk.answer(KEY, desk.label("wrong"), FIRST)
+    assert not desk.answer(KEY, held.label, FIRST, claim=False).held_by
+    idle = desk.answer(KEY, desk.label("formula"), FIRST, claim=False)
+    assert [desk.answer(KEY, each.label).held_by for each in (held, idle)] == ["first", ""]
+
+
+def test_the_next_answer_reads_no_marks_beyond_it(desk, monkeypatch):
+    asked, states = [], Entries.states
+    monkeypatch.setattr(queue, "_NEAR", 4)
+    monkeypatch.setattr(Entries, "states", lambda e, some: asked.append(some) or states(e, some))
+    assert desk.next_answer(KEY, FIRST)
+    assert list(map(len, asked)) == [4]
+    monkeypatch.setattr(queue, "_NEAR", 0)
+    assert desk.next_answer(KEY, SECOND)
+
+
+def test_work_that_is_graded_after_a_quiet_spell_is_seen(graded, desk):
+    os.utime(graded / ".gradelab" / EXAMPLE / "results", (1, 1))
+    assert desk.progress(KEY).total == 6
+    hand_in_essay(graded, "newcomer", ESSAYS["same1"])
+    command(graded, "grade", EXAMPLE)
+    assert "newcomer" in desk.answer(KEY, desk.label("same1")).students
+
+
 def test_a_group_is_saved_whole_or_not_at_all(desk):
     versions = seen(desk, "same1", "same2")
-    give(desk, "same2", "second", comment="Mine.")
+    give(desk, "same2", SECOND, comment="Mine.")
     with pytest.raises(Conflict):
-        desk.save(KEY, versions, Change(score=1, comment="Ours."), "first")
+        desk.save(KEY, versions, Change(score=1, comment="Ours."), FIRST)
     assert mark_of(desk, "same1").score is None
 
 
@@ -140,11 +182,12 @@ def test_marks_and_items_stay_with_their_attempt(graded, desk):
     mark = hand_in_again("Second thoughts.")
     assert (mark.state, mark.items) == (MarkState.TO_CONFIRM, (CANCEL,))
     assert desk.answer(KEY, mark.label).cells[0].cell.source == "Second thoughts."
+    with pytest.raises(Conflict, match="handed in other work") as refused:
+        desk.save(KEY, versions, Change(score=1), FIRST)
+    assert not refused.value.current  # With these versions, a page could insist.
     with pytest.raises(Conflict, match="handed in other work"):
-        desk.save(KEY, versions, Change(score=1), "first")
-    with pytest.raises(Conflict, match="handed in other work"):
-        desk.undo("first")
-    desk.edit_item(KEY, item(desk, CANCEL), "Cancel", 0.7, "first")
+        desk.undo(FIRST)
+    desk.edit_item(KEY, item(desk, CANCEL), "Cancel", 0.7, FIRST)
     assert give(desk, "formula", items=(CANCEL,), comment="Hm.").state is MarkState.TO_CONFIRM
     assert (desk.progress(KEY).to_confirm, exported(graded)["formula"]) == (1, ("unmarked", None))
     assert give(desk, "formula", confirm=True).state is MarkState.MARKED
@@ -153,14 +196,25 @@ def test_marks_and_items_stay_with_their_attempt(graded, desk):
     assert (mark.state, mark.items, mark.score) == (MarkState.MARKED, (CANCEL,), 0.7)
 
 
+def test_what_grade_does_to_a_mark_is_not_blamed_on_formgrader(graded, desk):
+    give(desk, "formula", items=(CANCEL,))
+    give(desk, "same1", score=1)
+    give(desk, "wrong", key=CODE, score=0.5)
+    hand_in_essay(graded, "formula", UNWRITTEN)
+    hand_in_essay(graded, "same1", "Second thoughts.")
+    hand_in(graded, "wrong", {NOTEBOOK: work(graded, "Mended.")})
+    command(graded, "grade", EXAMPLE)
+    assert desk.replaced() == []
+
+
 def test_work_that_is_taken_out_and_put_back_has_todays_points(graded, desk):
     give(desk, "formula", items=(CANCEL,))
     versions = seen(desk, "formula")
     shutil.move(graded / "submitted/formula", graded / "aside")
     command(graded, "grade", EXAMPLE)
     with pytest.raises(Conflict, match="no longer"):
-        desk.save(KEY, versions, Change(score=1), "first")
-    desk.edit_item(KEY, item(desk, CANCEL), "Cancel", 0.7, "first")
+        desk.save(KEY, versions, Change(score=1), FIRST)
+    desk.edit_item(KEY, item(desk, CANCEL), "Cancel", 0.7, FIRST)
     shutil.move(graded / "aside", graded / "submitted/formula")
     command(graded, "grade", EXAMPLE)
     assert exported(graded)["formula"] == ("graded", 3.7)
@@ -175,7 +229,7 @@ def test_no_mark_comes_between_what_grade_reads_and_what_it_writes(graded, desk,
     versions, record_cells, saving = seen(desk, "wrong"), scores.record_cells, []
 
     def first_step(*arguments):
-        saving.append(pool.submit(desk.save, KEY, versions, Change(score=1), "first"))
+        saving.append(pool.submit(desk.save, KEY, versions, Change(score=1), FIRST))
         assert is_locked_for_other_processes(graded)
         return record_cells(*arguments)
 
@@ -196,7 +250,7 @@ def test_a_page_that_is_read_meanwhile_does_not_unlock_a_save(graded, desk):
 
 
 def test_a_restored_gradebook_has_marks_rubric_and_history(graded, desk):
-    added = desk.add_item(KEY, "New", 0.1, "first").items[-1]
+    added = desk.add_item(KEY, "New", 0.1, FIRST).items[-1]
     before = give(desk, "wrong", items=(added.id,), comment="Kept.")
     desk.close()
     (graded / "gradebook.db").unlink()
@@ -205,7 +259,7 @@ def test_a_restored_gradebook_has_marks_rubric_and_history(graded, desk):
     assert not (graded / "gradebook.db").exists()
     command(graded, "doctor", "--restore")
     assert (mark_of(desk, "wrong"), item(desk, added.id)) == (before, added)
-    assert desk.undo("first").labels == (before.label,)
+    assert desk.undo(FIRST).labels == (before.label,)
 
 
 def test_a_group_is_marked_once_for_all_its_members(graded, desk):

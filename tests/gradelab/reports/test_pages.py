@@ -135,7 +135,8 @@ def test_question_answer_and_comment_read_as_in_jupyterlab(feedback):
     assert answer.locator("pre").inner_text().startswith("if a<b and c>d:")
     assert feedback.locator(".comment math").count() == 1
     widths = feedback.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert widths == [1, 9, 1, 1, 0]
+    assert widths == [1, 9, 1, 1]
+    assert feedback.get_by_text("A picture that cannot be shown here").count() == 1
 
 
 def test_formgraders_copy_shows_the_same_and_runs_nothing(browser, course):

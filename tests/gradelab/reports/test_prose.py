@@ -110,7 +110,8 @@ def test_pictures(tmp_path):
         ![](../outside.png) ![](attachment:bad) ![](attachment:gone) ![](https://example.org/a.png)"""
     page = BeautifulSoup(Prose(folder=tmp_path / "work")(text, pasted), "html.parser")
     found = [image.get("src", ",").partition(",")[2] for image in page.select("img")]
-    assert found == [PIXEL, PIXEL, "cG5n", "", "", "", ""]
+    assert found == [PIXEL, PIXEL, "cG5n"]
+    assert page.text.count("A picture that cannot be shown here") == 4
 
 
 @pytest.mark.parametrize("show", [in_feedback, in_formgrader])

@@ -166,3 +166,14 @@ def test_what_was_not_saved_is_still_there_after_a_reload(server, marker):
     page.unroute("**/save")
     expect_saved(page, "2")
     assert server.stored("refused", "student_right") == (2, "Keep this.")
+
+
+def test_two_people_who_give_one_name_get_different_answers(server, marker):
+    pages = marker("TA"), marker("TA")
+    for page in pages:
+        open_question(page, server, "namesakes")
+    assert shown_label(pages[0]) != shown_label(pages[1])
+    pages[0].keyboard.type("1")
+    expect_saved(pages[0], "1")
+    pages[1].keyboard.type("u")
+    expect(pages[1].locator("#toast")).to_contain_text("nothing of yours")

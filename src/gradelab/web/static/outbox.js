@@ -102,6 +102,7 @@ const outbox = {
     write("#unsaved-retry", failure.isConflict ? "Save mine over it" : "Try again");
     write("#unsaved-drop", failure.isConflict ? "Keep theirs" : "Discard my change");
     document.querySelector("#unsaved-yours a").href = first.page;
+    byId("unsaved-retry").hidden = failure.isRefusal;
     byId("unsaved-theirs").hidden = !failure.isConflict;
   },
 

@@ -84,6 +84,7 @@ function stateInWords({ state, marker, comment }) {
 
 function warning({ state }) {
   if (changedBy && !outbox.failure) {
+    if (changedBy.attempt !== answer.mark.attempt) return "The student has handed in other work. Press R to see it.";
     return `Changed by ${changedBy.marker || "someone else"} since you opened it. Press R to see it.`;
   }
   if (answer.holder) return `${answer.holder} has this answer open.`;
