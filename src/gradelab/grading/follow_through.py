@@ -32,6 +32,7 @@ _TIDYING = {
     "str",
     "int",
 }
+_SEQUENCES = {list, tuple}
 
 
 class Lender:
@@ -70,6 +71,8 @@ class Lender:
     def _bound(self, names: Sequence[str], values: list[Any]) -> tuple[list[Any], dict[str, Any]]:
         """Students rename parameters and add their own: match by name, then by position."""
         pairs = list(zip(names, values, strict=True))
+        if names == self._names and _SEQUENCES.isdisjoint(map(type, values)):
+            return values, {}
         named = {name: value for name, value in pairs if name in self._names}
         keywords = {name: value for name, value in pairs if name in self._by_name_only}
         others = (value for name, value in pairs if name not in named and name not in keywords)

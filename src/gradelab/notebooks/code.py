@@ -81,10 +81,17 @@ def bound_names(statement: ast.AST) -> list[str]:
 
 def defined_names(source: str) -> list[str]:
     """The names that a cell binds, or was meant to bind if it has a syntax error."""
+    return list((_defined_in_short if is_short(source) else _defined_in)(source))
+
+
+def _defined_in(source: str) -> list[str]:
     parsed = statements(source)
     if not parsed:
         return _DEFINITION_LINE.findall(source)
     return [name for statement in parsed for name in bound_names(statement)]
+
+
+_defined_in_short = lru_cache(maxsize=256)(_defined_in)
 
 
 def is_stub(statement: ast.stmt) -> bool:

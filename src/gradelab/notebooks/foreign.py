@@ -6,6 +6,10 @@ from gradelab.notebooks.code import defined_names
 
 def is_foreign(template: Template, name: str, cells: list[Cell]) -> bool:
     """Whether the file holds some other instructor's text, and too little of this notebook."""
+    answers, ids = _answers_found(template, cells), {cell.grade_id for cell in cells} - {""}
+    has_other_ids = len(ids - {each.grade_id for each in template.cells}) > len(ids) / 4
+    if _most(answers) and not has_other_ids:
+        return False
     ours = {
         _squeezed(template_cell.released)
         for template_cell in template.cells
@@ -18,17 +22,16 @@ def is_foreign(template: Template, name: str, cells: list[Cell]) -> bool:
         for text, cell in texts.items()
         if text not in ours and (cell.grade_id or cell.kind == "markdown")
     )
-    answers, ids = _answers_found(template, cells), {cell.grade_id for cell in cells} - {""}
     if not ids:
         # It lost its marks, or the student started a fresh notebook and wrote some prose.
-        return not _most(answers) and shared <= whole / 2 and strange > max(shared, whole / 4)
+        return shared <= whole / 2 and strange > max(shared, whole / 4)
     tests, has_our_text = _tests_found(template, cells), shared > whole / 2
-    if len(ids - {template_cell.grade_id for template_cell in template.cells}) > len(ids) / 4:
+    if has_other_ids:
         return not (shared >= strange and (_most(answers) or _most(tests)))
     # Ids such as q1, and a long header, recur in a course; and an instructor may reword anything.
     if not answers + tests:
         return strange > shared and name != f"{template.name}.ipynb"
-    is_ours = _most(answers) or _most(tests) or (has_our_text and any(answers + tests))
+    is_ours = _most(tests) or (has_our_text and any(answers + tests))
     return strange > 0 and not is_ours
 
 

@@ -118,10 +118,13 @@ class Reply:
     def _from_message(cls, message: Message, read: Callable[[Any], Any]) -> Self:
         match message:
             case Returned(value, changed, after) if all(type(place) is int for place in changed):
-                now = dict(zip(changed, unpack(after), strict=False))
+                now = dict(zip(changed, unpack(after), strict=False)) if after else {}
+                arrays = unpack(message.changed_arrays) if message.changed_arrays else []
                 picture = unpack_picture(message.picture) if message.picture else None
-                reply = cls(read(value), changed=tuple(changed), after=now, picture=picture)
-                return replace(reply, changed_arrays=unpack(message.changed_arrays))
+                places = tuple(changed)
+                return cls(
+                    read(value), changed=places, after=now, changed_arrays=arrays, picture=picture
+                )
             case Failed(error):
                 return cls(error=Raised.from_data(error))
             case UsedForbidden():

@@ -2,17 +2,22 @@
 
 import hashlib
 from binascii import a2b_base64, b2a_base64
-from dataclasses import dataclass
 from typing import Any
 
 _RAW_FROM_BYTES = 1 << 13
 
 
-@dataclass(frozen=True)
 class Blob:
-    """Travels beside a message's JSON."""
+    """Travels beside a message's JSON. No dataclass, since `asdict` would take it apart."""
 
-    data: bytes
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Blob) and self.data == other.data
+
+    def __hash__(self) -> int:
+        return hash(self.data)
 
     def __repr__(self) -> str:
         # Packed values are told apart by their text.

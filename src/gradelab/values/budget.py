@@ -11,6 +11,7 @@ remaining: ContextVar[int] = ContextVar("remaining", default=ELEMENTS)
 
 def spend(elements: int) -> None:
     """Call before the work. `unpack` starts each value with the whole budget."""
-    if not 0 <= elements <= remaining.get():
+    left = remaining.get()
+    if not 0 <= elements <= left:
         raise ValueError("too large")
-    remaining.set(remaining.get() - elements)
+    remaining.set(left - elements)

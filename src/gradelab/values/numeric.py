@@ -11,7 +11,7 @@ _DEFAULT_RTOL = 1e-5
 # Room for an integer that was computed in floating point.
 _ROUNDING_OF_AN_INTEGER = 1e-3
 _PLAIN_NUMBERS = {int, float, bool, np.float64, np.int64}
-_WORTH_A_SHORT_CUT = 1000
+_SEQUENCES, _NUMERIC = (list, tuple), (np.ndarray, int, float, complex)
 # Decimal inputs often lie just where rounding flips. After this factor they do not.
 _OFF_THE_GRID = 1.0137035999
 
@@ -28,13 +28,13 @@ def as_array(value: Any) -> np.ndarray:
 
 def as_numbers(value: Any) -> np.ndarray | None:
     """The value as one numeric array, if it is one."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, _SEQUENCES):
         if not set(map(type, value)) <= _PLAIN_NUMBERS:
             parts = list(takewhile(lambda part: part is not None, map(as_numbers, value)))
             if len(parts) < len(value):
                 return None
             value = parts
-    elif not isinstance(value, np.ndarray | int | float | complex):
+    elif not isinstance(value, _NUMERIC):
         if not hasattr(type(value), "__array__"):
             return None
         value = as_array(value)
@@ -82,8 +82,7 @@ def compare_numbers(value: Any, expected: np.ndarray, tolerance: Tolerance) -> M
 
 def close_numbers(got: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> Any:
     """For each pair, whether they agree."""
-    is_large = got.size > _WORTH_A_SHORT_CUT
-    if is_large and got.dtype == expected.dtype and (equal := got == expected).all():
+    if got.dtype == expected.dtype and (equal := got == expected).all():
         return equal
     rtol = _DEFAULT_RTOL if tolerance.rtol is None else tolerance.rtol
     whole = expected.dtype.kind in "biu"

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Protocol
 
+import numpy as np
+
 from gradelab.values import budget
 from gradelab.values.kind import Garbage
 from gradelab.values.kinds.numbers import is_vast
@@ -12,6 +14,8 @@ from gradelab.values.registry import BY_TAG, owner
 
 MAX_DEPTH = 120
 _NATIVE = frozenset({type(None), bool, int, float, str})
+# The commonest of the rest. They always cross as values, so no time goes on asking.
+_NEVER_HANDLES = frozenset({np.ndarray, np.float64, np.int64, list, tuple, dict})
 
 
 class Handles(Protocol):
@@ -40,7 +44,8 @@ class Packer:
         if self._depth > MAX_DEPTH:
             return {"opaque": "structure nested too deeply"}
         kind = owner(value)
-        if self._handles and (handle := self._handles.export(value, type(kind) is not Others)):
+        handles = None if type(value) in _NEVER_HANDLES else self._handles
+        if handles and (handle := handles.export(value, type(kind) is not Others)):
             return {"handle": handle}
         return kind.encode(value, self._inner.pack)
 

@@ -1,6 +1,5 @@
 """NumPy arrays and times, complex numbers, and whatever turns into an array with no loss."""
 
-import math
 import re
 from typing import Any
 
@@ -44,8 +43,8 @@ class Arrays(Kind):
         kind = array.dtype.kind
         if kind == "f" and array.itemsize > 8:
             array = array.astype(float)
-        if _DTYPE.fullmatch(array.dtype.str) and (array.ndim or kind in "cmM"):
-            return {"array": [array.dtype.str, list(array.shape), pack_bytes(array.tobytes())]}
+        if _DTYPE.fullmatch(dtype := array.dtype.str) and (array.ndim or kind in "cmM"):
+            return {"array": [dtype, list(array.shape), pack_bytes(array.tobytes())]}
         if kind == "O" and (artists := gathered(array.ravel())):
             return pack(artists)
         if kind == "U" and array.ndim:
@@ -54,14 +53,14 @@ class Arrays(Kind):
 
     def decode(self, tag: str, body: Any, unpack: Convert) -> Any:
         match tag, body:
-            case "array", [str(dtype), list(shape), data] if _DTYPE.fullmatch(dtype):
+            case "array", [dtype, shape, data] if _DTYPE.fullmatch(dtype):
                 array = np.frombuffer(unpack_bytes(data), dtype).reshape(_bounded(shape))
                 if array.dtype.kind not in "mM":
                     return array.copy()
                 if "[" not in dtype and not np.isnat(array).all():
                     raise ValueError("a time without a unit")
                 return array.astype(array.dtype.newbyteorder("="))[()]
-            case "strings", [list(shape), list(items)] if all(type(item) is str for item in items):
+            case "strings", [shape, list(items)] if all(type(item) is str for item in items):
                 _bounded([len(items), max(map(len, items), default=0)])
                 return np.array(items, dtype=str).reshape(_bounded(shape))
         raise ValueError("not an array")
@@ -119,9 +118,14 @@ def _compare_times(got: Any, expected: np.ndarray) -> Mismatch | None:
     return gravest(set(map(_compare_times, got, map(np.asarray, expected))))
 
 
-def _bounded(shape: list[Any]) -> list[int]:
-    # An empty array costs nothing to send, whatever its other sides, but a lot to loop over.
-    if len(shape) > 32 or not all(type(side) is int and side >= 0 for side in shape):
+def _bounded(shape: Any) -> list[int]:
+    if type(shape) is not list or len(shape) > 32:
         raise ValueError("not a shape")
-    spend(math.prod(max(side, 1) for side in shape))
+    elements = 1
+    for side in shape:
+        if type(side) is not int or side < 0:
+            raise ValueError("not a shape")
+        # An empty array costs nothing to send, whatever its other sides, but a lot to loop over.
+        elements *= side or 1
+    spend(elements)
     return shape

@@ -8,6 +8,9 @@ import numpy as np
 from gradelab.values.kind import Compare, Comparer, Convert, Kind, Mismatch, Tolerance
 from gradelab.values.numeric import as_numbers, compare_numbers, explain_numbers
 
+_TRUTH_VALUES = (bool, np.bool_)
+_EXACT = (bool, int, float)
+
 
 def is_vast(integer: int) -> bool:
     """Python refuses to write or read more than 4,300 decimal digits."""
@@ -22,9 +25,9 @@ class Numbers(Kind):
         return issubclass(cls, Real | np.bool_) and not issubclass(cls, np.timedelta64)
 
     def encode(self, value: Any, pack: Convert) -> Any:
-        if isinstance(value, bool | np.bool_):
+        if isinstance(value, _TRUTH_VALUES):
             return bool(value)
-        if not isinstance(value, Integral):
+        if isinstance(value, float) or not isinstance(value, Integral):  # The first is quicker.
             return float(value)
         return {"integer": hex(value)} if is_vast(int(value)) else int(value)
 
@@ -34,6 +37,8 @@ class Numbers(Kind):
     def compare(
         self, got: Any, expected: Any, tolerance: Tolerance, compare: Compare
     ) -> Mismatch | None:
+        if type(got) in _EXACT and type(expected) is type(got) and got == expected:
+            return None
         wanted = as_numbers(expected)
         if wanted is None:  # An integer too large for NumPy, or a fraction.
             return super().compare(got, expected, tolerance, compare)
