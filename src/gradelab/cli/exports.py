@@ -70,6 +70,8 @@ class Export:
         ]
         remarks = (((a, e.status), f"{a} is {e.status}: {e.reason}", s) for a, e, s in awaited)
         print_by_cause("Provisional", remarks, self.show_all)
+        if unmarked := [a for a, entry, _ in awaited if entry.status is MarkingState.UNMARKED]:
+            print(f"To mark: gradelab mark {unmarked[0]}")
         routine = (TermState.NOT_DUE, MarkingState.UNMARKED)
         return any(entry.status not in routine for _, entry, _ in awaited)
 

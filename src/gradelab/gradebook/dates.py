@@ -41,9 +41,8 @@ def missing_time(attempt: Attempt, deadline: Deadline, due: datetime | None) -> 
     """For a platform's hand-in that has no timestamp.txt: the problem, if it is one."""
     if attempt.late:
         return (
-            "The platform marked this late, but gave no time. For a penalty, collect with --canvas "
-            "URL or write the time in timestamp.txt; for none, grant an extension in "
-            f"{DEADLINES_FILE}."
+            "The platform marked this late, but gave no time. For a penalty, write the time in "
+            f"timestamp.txt; for none, grant an extension in {DEADLINES_FILE}."
         )
     if attempt.platform == MOODLE and due and deadline.percent_per_day:
         return (

@@ -107,6 +107,6 @@ def _add_scores(grade: StudentGrade, entered: Entered, to_recheck: bool) -> dict
         grade.scores[key] = None if waiting else score
         if waiting:
             grade.marking = MarkingState.UNMARKED
-            grade.reason = f"{cell.cell} is waiting. {step} with gradelab mark, or in formgrader."
+            grade.reason = f"{cell.cell} is waiting. {step} in formgrader."
     grade.comments = {key: comment for key, comment in entered.comments.items() if comment}
     return earned

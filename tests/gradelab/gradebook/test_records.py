@@ -66,10 +66,13 @@ def test_deleting_the_records_does_not_forgive_lateness(marked_class):
 def test_a_damaged_record_is_named_and_a_damaged_cache_is_made_again(marked_class, damage):
     root = marked_class
     records = list(root.glob("gradelab-records/**/*.json"))
-    assert len(records) == 4
+    assert len(records) == 5
     for path in records:
         path.write_text(DAMAGE[damage](sound := path.read_text()))
-        [line] = command(root, "export", EXAMPLE, status=1).stderr.splitlines()
+        reader = ["export", EXAMPLE]
+        if path.parent.name == "collected":
+            reader = ["collect", EXAMPLE, root.parent / "all.zip"]
+        [line] = command(root, *reader, status=1).stderr.splitlines()
         assert f"{path} is damaged" in line
         path.write_text(sound)
     for path in root.glob(".gradelab/**/*.json"):

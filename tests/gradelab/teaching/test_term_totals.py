@@ -87,6 +87,7 @@ def test_work_that_waits_for_someone_has_no_score_and_holds_up_the_total(root):
     states = {"ada": "unmarked", "ben": "unreadable", "cy": "undated", "dee": "stale"}
     assert standing(root, FIRST, status=1) == {s: (state, "", "") for s, state in states.items()}
     assert exported_term(root, status=1)["ada"]["so_far"] == "75.0"
+    assert f"To mark: gradelab mark {FIRST}" in command(root, "export", status=1).stdout
 
 
 def test_work_is_missing_only_once_it_can_no_longer_come_free(root):
