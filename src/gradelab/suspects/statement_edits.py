@@ -32,8 +32,8 @@ def slips(place: Place) -> Iterator[Edit]:
     for inner, holder in _last_blocks(before[-1]) if before else ():
         yield edit(line, (block, before + after), (holder, [*inner, statement]))
     if isinstance(statement, ast.If) and before and isinstance(before[-1], ast.If):
-        rest = Place(before[-1], "orelse")
-        yield edit(line, (block, before + after), (rest, [*rest.get(), statement]))
+        orelse = Place(before[-1], "orelse")
+        yield edit(line, (block, before + after), (orelse, [*orelse.get(), statement]))
     if not isinstance(statement, _BLOCKS):
         yield from _names_exchanged(statement)
     if isinstance(statement, _BLOCKS):
@@ -62,8 +62,8 @@ def slips(place: Place) -> Iterator[Edit]:
         # What the loop does on reaching the end of a group, it may owe the last group too.
         for step in (each for each in ast.walk(statement) if _is_an_update(each)):
             yield edit(after[0].lineno, (block, [*before, statement, step, *after]))
-            for rest in getattr(getattr(step, "value", None), "args", ())[:1]:
-                if_any = ast.If(rest, [step], [])
+            for group in getattr(getattr(step, "value", None), "args", ())[:1]:
+                if_any = ast.If(group, [step], [])
                 yield edit(after[0].lineno, (block, [*before, statement, if_any, *after]))
     yield from _in_a_row(statement, block, before, after)
     if isinstance(statement, ast.For):
