@@ -100,7 +100,7 @@ def _in_a_graded_class(root: Path, one_notebook: float) -> Iterator[Row]:
         ("export", ORDINARY),
         ("report", ORDINARY),
         ("status",),
-        ("explain", ORDINARY, "s00101"),
+        ("explain", ORDINARY, "s00003"),
     ):
         seconds = median("gradelab", command, *arguments)
         yield _ratio(f"`{command}`, 300 students", seconds, importing, 1, ", `import nbgrader`")
