@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import check_cell, courses, tables
+from benchmarks import check_cell, courses, similar, tables
 from benchmarks.courses import ORDINARY, PS04, REPOSITORY
 from benchmarks.marking import marking
 from benchmarks.timing import timed
@@ -226,6 +226,11 @@ def large_tables(scratch: Path, sample: int) -> Iterator[Row]:
         )
 
 
+def similarity(scratch: Path, sample: int) -> Iterator[Row]:
+    ours, grading = similar.seconds(scratch, _MOOC)
+    yield _ratio("`similar`, 2,000 submissions of ps04", ours, grading, 1, ", grading them")
+
+
 PARTS = {
     "nbgrader": against_nbgrader,
     "lessons": lessons,
@@ -234,4 +239,5 @@ PARTS = {
     "check": check_cells,
     "tables": large_tables,
     "marking": marking,
+    "similar": similarity,
 }

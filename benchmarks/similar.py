@@ -1,6 +1,6 @@
 """How many disguised copies `gradelab similar` finds, and how fast.
 
-`python -m benchmarks.similar [FOLDER] [--time COUNT]`. In the folder's *.txt, `=== ID` starts a
+`python -m benchmarks.similar [FOLDER]`. In the folder's *.txt, `=== ID` starts a
 student, `=== ID copies OTHER | how` a copy, and `--- CELL` an answer to ps04_regularization.
 With `copydetect` installed, it is run on the same class.
 """
@@ -106,15 +106,21 @@ def large_class(students: list[Answers], count: int) -> list[Answers]:
     return [{c: f"{chance.choice(pools[c])}\n# {n}" for c in cells} for n in range(count)]
 
 
-def main(folder: Path, count: int, root: Path) -> None:
+def _stubs(release: Release) -> Answers:
+    return {c.grade_id: c.released for c in release.spec.templates[0].cells if c.is_answer}
+
+
+def seconds(root: Path, count: int) -> list[float]:
+    """Of `similar` and of `grade`, on a class of this size."""
     release = gradelab_course(root, PS04)
-    stubs = {c.grade_id: c.released for c in release.spec.templates[0].cells if c.is_answer}
-    students, copies = read_class(folder, stubs)
-    if count:
-        hand_in(root, release, large_class(list(students.values()), count))
-        for command in ("similar", "grade"):
-            print(f"{command}, {count}: {timed(root, 'gradelab', command, PS04).seconds:.1f} s")
-        return
+    students, _ = read_class(CLASS, _stubs(release))
+    hand_in(root, release, large_class(list(students.values()), count))
+    return [timed(root, "gradelab", command, PS04).seconds for command in ("similar", "grade")]
+
+
+def main(folder: Path, root: Path) -> None:
+    release = gradelab_course(root, PS04)
+    students, copies = read_class(folder, stubs := _stubs(release))
     hand_in(root, release, list(students.values()))
     print(f"| {len(students)} submissions | copies found | false pairs |\n|---|---|---|")
     print(row("`gradelab similar`, before grading", by_gradelab(root, list(students)), copies))
@@ -127,7 +133,6 @@ def main(folder: Path, count: int, root: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=CLASS)
-    parser.add_argument("--time", type=int, default=0, metavar="COUNT")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.folder, arguments.time, Path(scratch))
+        main(arguments.folder, Path(scratch))
