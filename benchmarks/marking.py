@@ -40,8 +40,10 @@ def measured(root: Path, count: int) -> Iterator[Row]:
     """Cold is the first request to a server that has just printed its address."""
     with _served(root) as browser:
         cold, *warm = (_seconds(browser.overview) for _ in range(1 + _OVERVIEWS_TIMED))
+        shown = [_seconds(browser.overview_page) for _ in range(_OVERVIEWS_TIMED)]
     yield _row(f"marking {count:,}: the overview, cold", cold, 1)
     yield _row("the same, warm", statistics.median(warm), 1)
+    yield _row("the same, until it is first shown", statistics.median(shown))
     with _served(root) as browser:
         yield _row("the question's page and its first answer, cold", _seconds(browser.begin))
         saves, steps = [], []
@@ -60,9 +62,12 @@ class _Browser:
         self._answer = {"label": ""}
 
     def overview(self) -> None:
-        page = self._ask(Address.OVERVIEW).text
-        for card in re.findall(r'data-load="/([^"]+)"', page):
+        for card in re.findall(r'data-load="/([^"]+)"', self.overview_page()):
             self._ask(card)
+
+    def overview_page(self) -> str:
+        """Cards that take long are as they last were."""
+        return self._ask(Address.OVERVIEW).text
 
     def begin(self) -> None:
         self._ask(Address.QUESTION.filled(**_QUESTION))
@@ -100,7 +105,7 @@ def _served(root: Path) -> Iterator[_Browser]:
             server.terminate()
 
 
-def _seconds(work: Callable[[], None]) -> float:
+def _seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started

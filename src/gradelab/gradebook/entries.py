@@ -26,10 +26,10 @@ _ROWS = f"""
 # By way of the notebooks, so that the database goes to these rows and passes no others.
 _OF_STUDENTS = """
     AND t.notebook_id IN (
-        SELECT n.id FROM submitted_notebook n
-        JOIN submitted_assignment h ON n.assignment_id = h.id
-        JOIN assignment a ON h.assignment_id = a.id
-        WHERE a.name = :assignment AND h.student_id IN :students
+        SELECT k.id FROM assignment a JOIN notebook n ON n.assignment_id = a.id
+        JOIN submitted_assignment h ON h.assignment_id = a.id
+        JOIN submitted_notebook k ON k.notebook_id = n.id AND k.assignment_id = h.id
+        WHERE a.name = :assignment AND n.name = :notebook AND h.student_id IN :students
     )
 """
 _GRADES = _ROWS.format(

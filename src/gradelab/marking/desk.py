@@ -16,6 +16,7 @@ from gradelab.gradebook.entries import Entries
 from gradelab.gradebook.facts import StoredRubric
 from gradelab.gradebook.rubrics import CellMarks
 from gradelab.gradebook.sessions import Sessions
+from gradelab.grading.spec import GradingSpec
 from gradelab.marking import actions, rubric_edits
 from gradelab.marking.actions import action_of
 from gradelab.marking.answers import Answer, AnswerSummary
@@ -45,6 +46,10 @@ class Desk:
 
     def close(self) -> None:
         self.sessions.close()
+
+    @property
+    def spec(self) -> GradingSpec:
+        return self._today().spec
 
     def questions(self) -> list[Question]:
         return list(self._today().questions.values())

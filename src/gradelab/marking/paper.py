@@ -23,7 +23,7 @@ class Paper:
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._stamp = self._source_stamp()
-        spec = load_spec(course, assignment, remember=False)
+        self.spec = spec = load_spec(course, assignment, remember=False)
         self.cells = graded_cells(spec)
         self.questions = read_questions(course, spec)
         self.answers = ClassAnswers(course, spec, Labels(course, assignment))

@@ -13,6 +13,7 @@ from gradelab.model.states import GradingState
 from gradelab.teaching.grades import read_grades, with_todays_hints
 from gradelab.web.addresses import Address
 from gradelab.web.rendering import fragment, page
+from gradelab.web.site import Card
 from gradelab.web.visit import Reply, Visit
 
 _SECONDS_BEFORE_SHOWING = 0.3
@@ -22,7 +23,11 @@ def overview(visit: Visit) -> Reply:
     """A large course is shown as it last was. The page then asks for each card that is not new."""
     end, known = time.monotonic() + _SECONDS_BEFORE_SHOWING, visit.site.cards[visit.shows_names]
     names = visit.site.course.assignments()
-    new = {name: _card(visit, name) for name in names if time.monotonic() < end}
+    new = {
+        name: _card(visit, name)
+        for name in names
+        if time.monotonic() + (known[name].seconds if name in known else 0) < end
+    }
     return page(visit, "overview.html", assignments=names, new=new, known=known)
 
 
@@ -31,13 +36,14 @@ def card(visit: Visit) -> Reply:
 
 
 def _card(visit: Visit, name: str) -> Markup:
+    started = time.monotonic()
     try:
         found, error = at_a_glance(visit.site.course, name, visit.site.desk_if_graded(name)), ""
     except GradelabError as problem:  # One broken assignment must not hide the others.
         found, error = None, str(problem)
     names = visit.names_in(name)
     html = Markup(fragment(visit, "card.html", name=name, overview=found, error=error, names=names))
-    visit.site.cards[visit.shows_names][name] = html
+    visit.site.cards[visit.shows_names][name] = Card(html, time.monotonic() - started)
     return html
 
 

@@ -75,7 +75,9 @@ def page(visit: Visit, template: str, status: HTTPStatus = HTTPStatus.OK, **valu
 def prose_for(visit: Visit, student: str = "", folder: Path | None = None) -> Prose:
     """One for each student, since their text can define macros."""
     course = visit.site.course
-    cells = (cell for template in visit.assignment.spec.templates for cell in template.cells)
+    # A question's desk has it at hand. Other pages can be shown while nothing is graded.
+    spec = visit.desk.spec if "cell" in visit.parts else visit.assignment.spec
+    cells = (cell for template in spec.templates for cell in template.cells)
     lesson = [cell.released for cell in cells if cell.kind == "markdown"]
     own = course.path("submitted", visit.name, student) if student else folder
     return Prose(lesson, own, course.path("source", visit.name))

@@ -1,6 +1,7 @@
 """The course that a server shows, and what is kept of it between requests."""
 
 import threading
+from dataclasses import dataclass
 from pathlib import Path
 
 from markupsafe import Markup
@@ -16,13 +17,20 @@ from gradelab.teaching.explain import explain_results
 _EXPLANATIONS_KEPT = 200
 
 
+@dataclass(frozen=True)
+class Card:
+    html: Markup
+    seconds: float
+    """That it took to make."""
+
+
 class Site:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = threading.RLock()
         self._opened: tuple[bytes, Course] | None = None
         self._desks: dict[str, Desk] = {}
-        self.cards: dict[bool, dict[str, Markup]] = {False: {}, True: {}}
+        self.cards: dict[bool, dict[str, Card]] = {False: {}, True: {}}
         """The overview's, as last shown: by whether they show names, and then by assignment."""
         self._explained: dict[str, dict[str, Explanation]] = {}
 

@@ -12,7 +12,17 @@ from tests.helpers.commands import command
 from tests.helpers.notebooks import cell
 from tests.helpers.starter_course import NOTEBOOK, RIGHT, gradebook, hand_in, new_course
 
-QUESTIONS = ("keyboard", "together", "rubric", "killed", "refused", "markup", "sheet", "namesakes")
+QUESTIONS = (
+    "keyboard",
+    "together",
+    "rubric",
+    "killed",
+    "refused",
+    "markup",
+    "sheet",
+    "namesakes",
+    "undone",
+)
 MARKUP = (
     '<script>window.ran=1</script><img src=x onerror="window.ran=1">'
     '<a href="javascript:window.ran=1">link</a><iframe src="/"></iframe>'

@@ -177,3 +177,12 @@ def test_two_people_who_give_one_name_get_different_answers(server, marker):
     expect_saved(pages[0], "1")
     pages[1].keyboard.type("u")
     expect(pages[1].locator("#toast")).to_contain_text("nothing of yours")
+
+
+def test_undo_keeps_the_label_of_identical_answers(server, marker):
+    page = marker("Undoer")
+    for student in ("student_same1", "student_same2"):
+        open_question(page, server, "undone", student)
+        page.keyboard.type("1u")
+        expect(page.locator("#toast")).to_contain_text("Undone")
+        assert shown_label(page) == server.label(student)

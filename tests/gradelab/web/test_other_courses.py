@@ -4,6 +4,7 @@ import base64
 import html
 import re
 from contextlib import closing
+from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
@@ -153,7 +154,7 @@ def test_a_mark_that_formgrader_replaced_is_listed(root):
     assert "0.75, from first → <b>no mark" in ending_in(pages_of(root), f"/a/{EXAMPLE}")[0]
 
 
-def test_a_card_that_takes_long_is_first_shown_as_it_last_was(root, monkeypatch):
+def test_a_card_that_takes_long_is_first_shown_as_it_last_was(root):
     hand_in(root, "early")
 
     def overview(names):
@@ -162,6 +163,6 @@ def test_a_card_that_takes_long_is_first_shown_as_it_last_was(root, monkeypatch)
 
     with closing(Site(root)) as site:
         assert ">early<" in overview(names=True)
-        monkeypatch.setattr(class_views, "_SECONDS_BEFORE_SHOWING", 0)
+        site.cards[True][EXAMPLE] = replace(site.cards[True][EXAMPLE], seconds=60)
         assert all(part in overview(names=True) for part in (">early<", "Updating", "data-load"))
         assert ">early<" not in overview(names=False)

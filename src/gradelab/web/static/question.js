@@ -171,7 +171,8 @@ function go(move) {
 async function undo() {
   const { url, label, words } = await request(desk.undo, {});
   if (new URL(url, location).pathname !== location.pathname) return sayOnNextPage(words, url);
-  await open(label || (answer?.label ?? ""));
+  const isInHand = answer && (!label || label in answer.seen); // Perhaps under a twin's label.
+  await open(isInHand ? answer.label : label);
   say(words);
 }
 
