@@ -189,6 +189,8 @@ def test_a_signal_ends_the_workers_before_the_command(root, tmp_path, number):
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         text=True,
+        # Under nohup the command would inherit an ignored signal, and rightly leave it so.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as grader:
         family = []
         while len(family) < 3 and grader.poll() is None:  # A worker, its server and the student.

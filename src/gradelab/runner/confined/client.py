@@ -99,6 +99,9 @@ class WarmServer:
             self.close()
             cause = f"The server that starts student code cannot run here: {error}."
             raise (cannot_confine(error) if confined else UnusableHost(cause)) from error
+        except BaseException:  # Told to stop meanwhile. Nobody else has this server to close yet.
+            self.close()
+            raise
         self.means = Means(Files(ready["files"]), Oversight(ready["oversight"])) if ready else None
         self._folder = Path(ready.get("scratches", self._base))
         self._owner: int | None = ready.get("user")
