@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import counted, finish, open_course, printable
+from gradelab.cli.common import finish, open_course, printable
+from gradelab.reports.numbers import counted
 
 
 def update(

@@ -9,12 +9,12 @@ from gradelab.cli.common import (
     Assignments,
     NoSandbox,
     Output,
-    counted,
     finish,
     near,
     open_course,
 )
 from gradelab.errors import WrongCall
+from gradelab.reports.numbers import counted
 
 
 def new(assignment: Assignment) -> None:

@@ -42,9 +42,5 @@ def printable(text: str) -> str:
     return _CONTROL.sub("?", text)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def finish(needs_attention: object) -> None:
     raise typer.Exit(1 if needs_attention else 0)

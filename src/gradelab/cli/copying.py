@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, Output, counted, near, open_course, printable
+from gradelab.cli.common import Assignment, Output, near, open_course, printable
 from gradelab.cli.lists import ShowAll, some_names
+from gradelab.reports.numbers import counted
 
 if TYPE_CHECKING:
     from gradelab.similarity.findings import Findings

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gradelab.cli.common import Assignment, NoSandbox, counted, finish, open_course, printable
+from gradelab.cli.common import Assignment, NoSandbox, finish, open_course, printable
 from gradelab.model.states import Outcome
-from gradelab.reports.numbers import number
+from gradelab.reports.numbers import counted, number
 
 if TYPE_CHECKING:
     from gradelab.model.explanation import Explanation, Failure

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gradelab.cli.common import counted, printable
+from gradelab.cli.common import printable
 from gradelab.cli.lists import print_by_cause, print_grades, some_lines
 from gradelab.course.files import write_file
 from gradelab.course.layout import Course
@@ -13,6 +13,7 @@ from gradelab.model.grades import StudentGrade
 from gradelab.model.states import GradingState, MarkingState
 from gradelab.model.term import TermState, TotalState
 from gradelab.platforms.sheets import Finding, GradeSheet
+from gradelab.reports.numbers import counted
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.export import grade_table, platform_sheet
 from gradelab.teaching.term import Term, read_term

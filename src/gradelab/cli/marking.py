@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import counted, finish, open_course, printable
+from gradelab.cli.common import finish, open_course, printable
 from gradelab.errors import GradelabError, WrongCall
+from gradelab.reports.numbers import counted
 
 if TYPE_CHECKING:
     from gradelab.marking.desk import Desk

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import counted, finish, open_course, printable
+from gradelab.cli.common import finish, open_course, printable
 from gradelab.cli.lists import ShowAll, some_lines, some_names
 from gradelab.errors import WrongCall
+from gradelab.reports.numbers import counted
 
 if TYPE_CHECKING:
     from gradelab.teaching.roster import Enrolled

@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from gradelab import __version__
-from gradelab.cli.common import counted, printable
+from gradelab.cli.common import printable
 from gradelab.cli.lists import by_cause, some_lines
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.model.feedback import in_words
 from gradelab.model.results import CellScore, Result
 from gradelab.model.states import GradingState, Lateness, Outcome
-from gradelab.reports.numbers import adding_up, number
+from gradelab.reports.numbers import adding_up, counted, number
 from gradelab.teaching.grading_run import GradingRun, Move
 
 _MOST_ROWS = 40

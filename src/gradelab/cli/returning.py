@@ -5,18 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import (
-    Assignment,
-    NoSandbox,
-    Output,
-    counted,
-    finish,
-    near,
-    open_course,
-)
+from gradelab.cli.common import Assignment, NoSandbox, Output, finish, near, open_course
 from gradelab.cli.lists import ShowAll, print_grades
 from gradelab.errors import WrongCall
 from gradelab.model.states import GradingState, MarkingState
+from gradelab.reports.numbers import counted
 
 if TYPE_CHECKING:
     from gradelab.model.grades import StudentGrade

@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, NoSandbox, counted, finish, near, open_course
+from gradelab.cli.common import Assignment, NoSandbox, finish, near, open_course
 from gradelab.cli.lists import ShowAll, some_lines
 from gradelab.errors import WrongCall
 from gradelab.model.credentials import CANVAS_TOKEN
+from gradelab.reports.numbers import counted
 
 Students = Annotated[
     list[str] | None,

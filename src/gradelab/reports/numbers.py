@@ -1,4 +1,4 @@
-"""Scores as they are shown: to the export's four places, and in rows that add up."""
+"""Numbers as they are shown: scores to the export's four places, rows that add up, and counts."""
 
 from collections.abc import Sequence
 
@@ -18,3 +18,8 @@ def adding_up(values: Sequence[float]) -> list[float]:
     for index in order[: abs(missing)]:
         rounded[index] = round(rounded[index] + sign / 10**_PLACES, _PLACES)
     return rounded
+
+
+def counted(count: int, noun: str, *, with_commas: bool = False) -> str:
+    digits = f"{count:,}" if with_commas else str(count)
+    return f"{digits} {noun}" if count == 1 else f"{digits} {noun}s"

@@ -1,6 +1,7 @@
 """Fill in the templates. Jinja escapes every value but what a sanitizer has made."""
 
 from datetime import datetime, timedelta
+from functools import partial
 from html import unescape
 from http import HTTPStatus
 from pathlib import Path
@@ -15,6 +16,7 @@ from gradelab.model.rubrics import MarkState
 from gradelab.model.states import GradingState, Lateness
 from gradelab.notebooks.prose import HTML_TAG
 from gradelab.reports.markup import Prose, templates_of
+from gradelab.reports.numbers import counted
 from gradelab.teaching.progress import Step
 from gradelab.web.addresses import Address
 from gradelab.web.outputs import outputs_html, picture
@@ -23,10 +25,6 @@ from gradelab.web.visit import Reply, Visit
 
 def _words(state: object) -> str:
     return str(state).replace("_", " ")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _time(utc: datetime) -> Markup:
@@ -39,7 +37,7 @@ def _duration(seconds: float) -> str:
     span = timedelta(seconds=seconds)
     hours, rest = divmod(span.seconds, 3600)
     amounts = {"day": span.days, "hour": hours, "minute": rest // 60}
-    return " ".join(_counted(n, unit) for unit, n in amounts.items() if n) or "under a minute"
+    return " ".join(counted(n, unit) for unit, n in amounts.items() if n) or "under a minute"
 
 
 def _unsigned(markup: Markup, names: Names, student: str, name: str) -> Markup:
@@ -53,7 +51,9 @@ def _unsigned(markup: Markup, names: Names, student: str, name: str) -> Markup:
 
 
 _PAGES = templates_of("gradelab.web")
-_PAGES.filters.update(words=_words, counted=_counted, time=_time, duration=_duration)
+_PAGES.filters.update(
+    words=_words, counted=partial(counted, with_commas=True), time=_time, duration=_duration
+)
 _PAGES.filters.update(outputs=outputs_html, picture=picture, unsigned=_unsigned)
 _PAGES.globals.update(
     {
