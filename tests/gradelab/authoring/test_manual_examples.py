@@ -13,10 +13,11 @@ IMPORTS = "import pandas as pd\nfrom gradelab.checks import *\n"
 
 def examples():
     """The text for each file that the examples name."""
-    manual = (REPOSITORY / "docs" / "writing-assignments.md").read_text()
-    section = manual.partition("## Kinds of exercise")[2].partition("\n## ")[0]
+    manual = "".join(
+        (REPOSITORY / "docs" / page).read_text() for page in ("exercises.md", "checks.md")
+    )
     files = defaultdict(str)
-    for block in re.findall(r"```python\n(.*?)```", section, re.DOTALL):
+    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         _, *parts = re.split(r"^# (\S+\.py)\n", block, flags=re.MULTILINE)
         for name, text in zip(parts[::2], parts[1::2], strict=True):
             files[name.replace("<a>", LAB)] += f"\n{text}"
