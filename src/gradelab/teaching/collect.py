@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from gradelab.course.files import digest_on_disk
 from gradelab.course.layout import Course
+from gradelab.course.roster import PEOPLE_FILE
 from gradelab.course.stored import make_private
 from gradelab.course.submissions import TIMESTAMP_FILE
 from gradelab.course.timestamps import spelt, zone_named
@@ -25,6 +26,7 @@ from gradelab.platforms.downloads import Download, Handin, read_download
 from gradelab.platforms.people import MOODLE
 from gradelab.platforms.rosters import Entry
 from gradelab.platforms.worksheet import Worksheet
+from gradelab.teaching.enrolment import Change
 from gradelab.teaching.intake import Arrival, Event, Intake
 from gradelab.teaching.roster import learn, recognise_names
 from gradelab.teaching.wrong_download import refuse_another_assignments
@@ -119,17 +121,43 @@ def _take(
     has_local_times = any(h.submitted and not h.submitted.tzinfo for h in download.handins)
     if not zone and deadline.due and has_local_times:
         raise GradelabError(f"The download's times have no zone. Set timezone in {DEADLINES_FILE}.")
-    learned = learn(course, assignment, entries) if entries else []
+    doubts, by_name = _learn(course, assignment, entries, download)
     store, until = Store(course, assignment), source.made if download.is_whole else datetime.min
     with store.locked(), collecting(store.history, download.platform, until):
         intake = Intake(store.history)
-        recognise_names(store, intake, [handin.person for handin in download.handins])
+        by_name += recognise_names(store, intake, [handin.person for handin in download.handins])
+        _tell_of_names(intake, by_name)
         for student, group in groupby(download.handins, key=lambda handin: handin.student):
             handins = list(group)
             if download.is_dated:
                 handins = [_if_believable(intake, student, handin) for handin in handins]
             intake.take(student, (_arrival(h, source.name, zone, scratch) for h in handins))
-    return Collected(download.platform, download.unplaced, intake, learned)
+    return Collected(download.platform, download.unplaced, intake, doubts)
+
+
+def _learn(
+    course: Course, assignment: str, entries: Sequence[Entry], download: Download
+) -> tuple[list[str], list[str]]:
+    """The doubts about who is who, and those whose work is theirs by their name alone."""
+    if not entries:
+        return [], []
+    enrolment = learn(course, assignment, entries)
+    people = enrolment.people
+    at_work = {people.resolve(handin.student, assignment) for handin in download.handins}
+    return enrolment.doubts, [s for s in enrolment.changes[Change.BY_NAME] if s in at_work]
+
+
+def _tell_of_names(intake: Intake, students: Sequence[str]) -> None:
+    for student in students:
+        intake.tell(Event.BY_NAME, student, f"Recognised by name alone: {student}")
+    if students:
+        intake.tell(
+            Event.NAME_IS_NO_PROOF,
+            "",
+            f"No id says who these are, so the work of a namesake whom {PEOPLE_FILE} lacks would "
+            "be graded as theirs. Before you grade, read the latest class list: "
+            "gradelab roster FILE",
+        )
 
 
 def _if_believable(intake: Intake, student: str, handin: Handin) -> Handin:

@@ -30,6 +30,7 @@ class Event(Enum):
     NOT_IN_CLASS = auto()
     NAMESAKE = auto()
     BY_NAME = auto()
+    NAME_IS_NO_PROOF = auto()
     PARTNER_REPLACED = auto()
 
 
@@ -41,6 +42,7 @@ _ROUTINE = {
     Event.LATE,
     Event.NOT_IN_CLASS,
     Event.BY_NAME,
+    Event.NAME_IS_NO_PROOF,
 }
 
 

@@ -90,7 +90,7 @@ def enrol(
     return Enrolled(people, enrolment.changes, doubts, merged, sorted(strangers - course.excluded))
 
 
-def learn(course: Course, assignment: str, entries: Sequence[Entry]) -> list[str]:
+def learn(course: Course, assignment: str, entries: Sequence[Entry]) -> Enrolment:
     """From what a platform says while collecting. Comes before the assignment's lock is taken."""
     stored = _stored(course)
     with _editing(course, _ids(stored)) as enrolment:
@@ -99,21 +99,20 @@ def learn(course: Course, assignment: str, entries: Sequence[Entry]) -> list[str
         _take(enrolment, entries, assignment, [assignment] if has_groups else [], by_name=False)
     _give_back(course, [assignment], enrolment)
     _merge(course, stored)
-    return enrolment.doubts
+    return enrolment
 
 
-def recognise_names(store: Store, intake: Intake, persons: Collection[Person]) -> None:
-    """For the lock's holder, before the intake takes any of a download."""
+def recognise_names(store: Store, intake: Intake, persons: Collection[Person]) -> list[str]:
+    """For the lock's holder, before the intake takes any of a download. Returns whom it found."""
     history = store.history
     if not history.course.people.students:
-        return
+        return []
     with _editing(history.course) as enrolment:
         _recognise(enrolment, history.assignment, _persons(history), persons)
     store.merge_strays()
-    for student in enrolment.changes[Change.BY_NAME]:
-        intake.tell(Event.BY_NAME, student, f"Recognised by name alone: {student}")
     for doubt in enrolment.doubts:
         intake.tell(Event.NAMESAKE, "", doubt)
+    return enrolment.changes[Change.BY_NAME]
 
 
 def _recognise(

@@ -77,3 +77,28 @@ def test_collect_asks_for_attention_when_a_worksheet_leaves_someone_in_doubt(roo
     )
     files = {f"Ben Sample_9_assignsubmission_file/{NOTEBOOK}": work(root)}
     assert "Left out: Ada" in collect(root, files, "--sheet", saved(root, sheet), status=1).stdout
+
+
+def test_a_match_by_name_says_what_can_go_wrong_however_long_the_list(root):
+    names = [f"Ada {letter * 3}" for letter in "abcdefghij"]
+    roster(root, "login,name\n" + "".join(f"s{n},{name}\n" for n, name in enumerate(names)))
+    files = {
+        f"{name}_{n}_assignsubmission_file/{NOTEBOOK}": work(root) for n, name in enumerate(names)
+    }
+    said = collect(root, files).stdout
+    assert "by name alone: s0" in said
+    assert "a namesake whom people.toml lacks" in said
+    assert "namesake" not in collect(root, files).stdout
+
+
+def test_a_worksheet_without_addresses_does_not_match_by_name_in_silence(root):
+    roster(root, "login,name\nada,Ada Example\nben,Ben Sample\n")
+    sheet = (
+        "Identifier,Full name,Grade,Last modified (submission)\n"
+        "Participant 8,Ben Sample,,-\n"
+        "Participant 9,Ada Example,,2027-01-01 10:00\n"
+    )
+    said = collect(root, {MOODLE: work(root)}, "--sheet", saved(root, sheet)).stdout
+    assert "by name alone: ada" in said
+    assert "a namesake whom people.toml lacks" in said
+    assert "ben" not in said
