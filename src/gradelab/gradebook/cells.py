@@ -50,9 +50,8 @@ def _record_notebook(db: Any, notebook: Any, cells: Sequence[Cell]) -> None:
             row = existing.pop((table, cell.grade_id), None)
             if row is None:
                 db.add(table(name=cell.grade_id, notebook=notebook, **columns))
-                continue
-            for column, value in columns.items():
-                setattr(row, column, value)
+            else:
+                row.set_columns(columns)
     for row in existing.values():
         grades, comments = getattr(row, "grades", None) or [], getattr(row, "comments", None) or []
         by_hand = [g for g in grades if g.manual_score is not None or g.extra_credit is not None]

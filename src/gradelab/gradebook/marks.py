@@ -1,10 +1,6 @@
-"""Marks given by hand belong to the attempt that the person saw.
+"""Make the marks in the gradebook follow the attempt that counts, as `coming_back` rules."""
 
-When other work takes its place, they stay in the gradebook but wait to be confirmed. When that
-attempt counts again, they come back as they were.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -12,6 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
+from gradelab.gradebook.coming_back import OtherWork
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import Columns, GivenMarks, Marking, row_name
 from gradelab.gradebook.marked_attempts import markings_of
@@ -32,7 +29,7 @@ def follow_attempts(
         marking = replace(markings[student], has_record=update.has_record)
         if marking.digest != update.result.inputs["submission"]:
             before = marking.digest
-            _switch(marking, update, _rows(db, assignment, student))
+            _switch(marking, update, _notebooks(db, assignment, student))
             _switch_items(Facts(db, assignment.name, GivenMarks), student, before, marking.digest)
         if marking != known.get(student):
             changed[student] = marking
@@ -40,30 +37,28 @@ def follow_attempts(
     db.flush()
 
 
-def _rows(db: Any, assignment: Any, student: str) -> dict[str, Any]:
+def _notebooks(db: Any, assignment: Any, student: str) -> list[Any]:
     query = select(SubmittedAssignment).filter_by(assignment_id=assignment.id, student_id=student)
     submission = db.scalar(query)
-    return {
-        row_name(row.__tablename__, notebook.name, row.name): row
-        for notebook in (submission.notebooks if submission else ())
-        for row in (*notebook.grades, *notebook.comments)
-    }
+    return submission.notebooks if submission else []
 
 
-def _switch(marking: Marking, update: GradebookUpdate, rows: Mapping[str, Any]) -> None:
-    if by_hand := _confirmed(rows, marking.to_recheck):
+def _switch(marking: Marking, update: GradebookUpdate, notebooks: Sequence[Any]) -> None:
+    if by_hand := _confirmed(notebooks, marking.to_recheck):
         marking.earlier[marking.digest] = by_hand
-    marking.digest, marking.to_recheck = update.result.inputs["submission"], True
-    returning = marking.earlier.pop(marking.digest, {})
-    update.resubmitted = not returning
-    if not returning:
-        return
-    for name, row in rows.items():
-        if hasattr(row, "manual_score") and row.manual_score is not None:
-            row.needs_manual_grade = True
-        for column, value in returning.get(name, {}).items():
-            setattr(row, column, value)
-    notices.warning(f"{update.result.student} has the marks back that were given to this attempt.")
+    digest = update.result.inputs["submission"]
+    other = OtherWork(marking, digest)
+    for notebook in notebooks:
+        for row in notebook.grades:
+            row.set_columns(other.grade(notebook.name, row.name))
+        for row in notebook.comments:
+            row.set_columns(other.comment(notebook.name, row.name))
+    marking.digest, marking.to_recheck = digest, True
+    marking.earlier.pop(digest, None)
+    update.resubmitted = not other.was_marked
+    if other.was_marked:
+        student = update.result.student
+        notices.warning(f"{student} has the marks back that were given to this attempt.")
 
 
 def _switch_items(facts: Facts[GivenMarks], student: str, before: str, now: str) -> None:
@@ -75,18 +70,22 @@ def _switch_items(facts: Facts[GivenMarks], student: str, before: str, now: str)
         facts.write(marks, student)
 
 
-def _confirmed(rows: Mapping[str, Any], to_recheck: bool) -> dict[str, Columns]:
+def _confirmed(notebooks: Sequence[Any], to_recheck: bool) -> dict[str, Columns]:
     found: dict[str, Columns] = {}
-    for name, row in rows.items():
-        if hasattr(row, "manual_comment"):
-            columns = {"manual_comment": row.manual_comment}
-        elif row.manual_score is None:
-            columns = {"extra_credit": row.extra_credit}
-        elif to_recheck and row.needs_manual_grade:
-            continue
-        else:
-            marks = {"manual_score": row.manual_score, "extra_credit": row.extra_credit}
-            columns = marks | {"needs_manual_grade": False}
-        if any(value is not None for value in columns.values()):
-            found[name] = columns
+    for notebook in notebooks:
+        for row in notebook.grades:
+            if columns := _confirmed_mark(row, to_recheck):
+                found[row_name("grade", notebook.name, row.name)] = columns
+        for row in notebook.comments:
+            if (text := row.manual_comment) is not None:
+                found[row_name("comment", notebook.name, row.name)] = {"manual_comment": text}
     return found
+
+
+def _confirmed_mark(grade: Any, to_recheck: bool) -> Columns:
+    if grade.manual_score is None:
+        return {} if grade.extra_credit is None else {"extra_credit": grade.extra_credit}
+    if to_recheck and grade.needs_manual_grade:
+        return {}
+    marks = {"manual_score": grade.manual_score, "extra_credit": grade.extra_credit}
+    return marks | {"needs_manual_grade": False}

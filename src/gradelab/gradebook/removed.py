@@ -10,12 +10,13 @@ from typing import Any
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
+from gradelab.gradebook.coming_back import takes_back
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import RemovedNotebook, RemovedSubmission
 from gradelab.gradebook.tables import Comment, Grade, SubmittedAssignment, SubmittedNotebook
 from gradelab.notices import notices
 
-_BY_HAND = ("manual_score", "extra_credit", "needs_manual_grade")
+_GRADE_COLUMNS = ("manual_score", "extra_credit", "needs_manual_grade")
 
 
 def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
@@ -68,7 +69,7 @@ def entered_by_hand(submission: Any) -> RemovedSubmission:
         notebook.name: RemovedNotebook(
             flagged=notebook.flagged,
             grades={
-                grade.name: {column: getattr(grade, column) for column in _BY_HAND}
+                grade.name: {column: getattr(grade, column) for column in _GRADE_COLUMNS}
                 for grade in notebook.grades
                 if grade.manual_score is not None or grade.extra_credit is not None
             },
@@ -85,7 +86,6 @@ def entered_by_hand(submission: Any) -> RemovedSubmission:
 
 
 def _restore(db: Any, assignment: Any, student: str, entered: RemovedSubmission) -> None:
-    """What has been entered since, after a run of plain nbgrader, stands."""
     submission = _row(db, SubmittedAssignment, assignment_id=assignment.id, student_id=student)
     if entered.timestamp and not submission.timestamp:
         submission.timestamp = entered.timestamp
@@ -103,9 +103,8 @@ def _restore(db: Any, assignment: Any, student: str, entered: RemovedSubmission)
             for cell in (cell for cell in (*cells, *notebook.task_cells) if cell.name in rows):
                 row = _row(db, table, notebook_id=work.id, cell_id=cell.id)
                 values = rows.pop(cell.name)
-                if all(getattr(row, c) is None for c in values if c != "needs_manual_grade"):
-                    for column, value in values.items():
-                        setattr(row, column, value)
+                if takes_back(row):
+                    row.set_columns(values)
     for kept in entered.notebooks.values():
         for cell, values in (*kept.grades.items(), *kept.comments.items()):
             notices.warning(f"The cell {cell} is gone, and with it {student}'s {values}.")

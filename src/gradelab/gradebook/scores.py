@@ -181,19 +181,19 @@ class _Batch:
                 flagged=flagged,
             )
             for cell, cell_id in graded:
-                self._plan_grade(notebook, cell_id, scores.get((name, cell)), update.resubmitted)
+                self._plan_grade(notebook, cell_id, scores.get((name, cell)))
             for cell, cell_id in commented:
                 text = "No response." if [name, cell] in result.unanswered else cause
                 row = self._comments.get((notebook, cell_id))
                 self._put(Comment, row, notebook_id=notebook, cell_id=cell_id, auto_comment=text)
 
-    def _plan_grade(self, notebook: str, cell: str, score: float | None, resubmitted: bool) -> None:
+    def _plan_grade(self, notebook: str, cell: str, score: float | None) -> None:
         row = self._grades.get((notebook, cell))
-        if row is not None and row.auto_score == score and not resubmitted:
+        if row is not None and row.auto_score == score:
             return
         needs_person = score is None
         if row is not None and row.manual_score is not None:
-            needs_person = resubmitted or row.needs_manual_grade
+            needs_person = row.needs_manual_grade
         self._put(
             Grade,
             row,

@@ -4,11 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 
-from gradelab.gradebook.facts import Marking, RemovedSubmission, row_name
+from gradelab.gradebook.coming_back import OtherWork, takes_back
+from gradelab.gradebook.facts import Marking, RemovedSubmission
 from gradelab.gradebook.snapshot import Entered, Mark, Snapshot
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.feedback import in_words
-from gradelab.model.grades import CellKey, StudentGrade
+from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore, Result
 from gradelab.model.rubrics import Given
 from gradelab.model.states import GradingState, MarkingState, Outcome
@@ -26,9 +27,10 @@ def scored(
     spec: GradingSpec, result: Result, entered: Entered, marking: Marking
 ) -> tuple[StudentGrade, dict[str, float]]:
     """The grade without lateness, and each notebook's score as nbgrader adds it up."""
-    is_other_work = marking.digest != result.inputs["submission"]
+    digest = result.inputs["submission"]
+    is_other_work = marking.digest != digest
     if is_other_work:
-        entered = _for_other_work(spec, result, marking, entered)
+        entered = _for_other_work(spec, OtherWork(marking, digest), entered)
     grade = _graded(spec, result, entered)
     if not grade.has_scores:
         return grade, {}
@@ -36,34 +38,31 @@ def scored(
 
 
 def _returned(removed: RemovedSubmission, since: Entered) -> Entered:
-    marks: dict[CellKey, Mark] = {}
-    comments: dict[CellKey, str] = {}
+    marks, comments = dict(since.marks), dict(since.comments)
     for notebook, kept in removed.notebooks.items():
-        marks |= {(notebook, cell): Mark(**columns) for cell, columns in kept.grades.items()}
-        comments |= {(notebook, cell): c["manual_comment"] for cell, c in kept.comments.items()}
+        for cell, columns in kept.grades.items():
+            if takes_back(marks.get((notebook, cell), Mark())):
+                marks[notebook, cell] = Mark(**columns)
+        for cell, columns in kept.comments.items():
+            comments.setdefault((notebook, cell), columns["manual_comment"])
     return Entered(
         since.submitted or removed.timestamp,
         since.extension or timedelta(seconds=removed.extension or 0),
-        marks | since.marks,
-        comments | since.comments,
+        marks,
+        comments,
         since.given,
     )
 
 
-def _for_other_work(
-    spec: GradingSpec, result: Result, marking: Marking, entered: Entered
-) -> Entered:
-    """Marks wait to be confirmed, except those that were once given to this very attempt."""
-    earlier = marking.earlier.get(result.inputs["submission"], {})
-    marks, comments = {}, dict(entered.comments)
-    for key in spec.titles:
-        mark = entered.marks.get(key, Mark())
-        waiting = replace(mark, auto_score=None, needs_manual_grade=True)
-        marks[key] = replace(waiting, **earlier.get(row_name("grade", *key), {}))
+def _for_other_work(spec: GradingSpec, other: OtherWork, entered: Entered) -> Entered:
+    marks = {
+        key: replace(entered.marks.get(key, Mark()), **other.grade(*key)) for key in spec.titles
+    }
+    comments = dict(entered.comments)
     for template in spec.templates:
-        for key in ((template.name, cell.grade_id) for cell in template.cells):
-            if columns := earlier.get(row_name("comment", *key)):
-                comments[key] = columns["manual_comment"]
+        for cell in template.cells:
+            if columns := other.comment(template.name, cell.grade_id):
+                comments[template.name, cell.grade_id] = columns["manual_comment"]
     return replace(entered, marks=marks, comments=comments)
 
 

@@ -4,6 +4,7 @@ Its own classes bring the whole of Jupyter with them, which takes longer to impo
 takes to grade. A test holds every column here equal to nbgrader's.
 """
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Annotated, ClassVar
 from uuid import uuid4
@@ -24,6 +25,10 @@ _Id = Annotated[str, mapped_column(String(32), primary_key=True, default=new_uui
 class Row(DeclarativeBase):
     __table__: ClassVar[Table]
     type_annotation_map: ClassVar = {str: String(128), float: Float}
+
+    def set_columns(self, columns: Mapping[str, object]) -> None:
+        for column, value in columns.items():
+            setattr(self, column, value)
 
 
 class CourseRow(Row):
