@@ -103,7 +103,9 @@ class Reading:
         for grade in grades:
             if due := grade.due or rules.deadline.extensions.get(grade.student):
                 days = rules.most_slip_days(max(balances[grade.student].possible))
-                moments[grade.student] = due + timedelta(days, minutes=rules.deadline.grace_minutes)
+                slack = timedelta(days, minutes=rules.deadline.grace_minutes)
+                # An extension with no end may be written as 9999-12-31.
+                moments[grade.student] = min(due, datetime.max - slack) + slack
         return moments
 
     def collected_before(self, assignment: str, moment: datetime) -> str | None:

@@ -104,14 +104,12 @@ def moment(value: Any, zone: ZoneInfo | None, key: str) -> datetime:
             kind = datetime if ":" in value else date
             value = kind.fromisoformat(value.strip())
         local = value if isinstance(value, datetime) else datetime.combine(value, time.max)
-    except (ValueError, TypeError) as error:
+        if local.tzinfo or zone:
+            return local.replace(tzinfo=local.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, TypeError, OverflowError) as error:
         hint = " If that is a setting, move it above the extensions." if key in _KINDS else ""
         raise GradelabError(
             f'{DEADLINES_FILE}: {key} must be a time such as "2027-02-01 23:59", not {value!r}.'
             + (hint or _about_dots(value))
         ) from error
-    if not local.tzinfo and not zone:
-        raise GradelabError(
-            f'{DEADLINES_FILE} needs a timezone, such as timezone = "Europe/Paris".'
-        )
-    return local.replace(tzinfo=local.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+    raise GradelabError(f'{DEADLINES_FILE} needs a timezone, such as timezone = "Europe/Paris".')

@@ -100,7 +100,7 @@ class Snapshot:
 
 def roster_of(course: Course, students: Iterable[tuple[str, str | None]]) -> list[str]:
     """Those from whom work is expected, given each one's id here and on a platform."""
-    excluded = course.settings.excluded_students
+    excluded = course.excluded
     # Moodle numbers its students anew for each assignment, so they are missing from no other.
     known = [s for s, known_as in students if not (known_as or "").lower().startswith("moodle:")]
     return [student for student in course.people.expected(known) if student not in excluded]

@@ -19,10 +19,10 @@ def uncollected(course: Course, assignment: str, known: Sequence[GradebookUpdate
     except OSError:
         return set()  # The course does without nbgrader's own exchange.
     taken = {update.attempt.source for update in known if update.attempt}
-    found: set[str] = set()
+    excluded, found = course.excluded, set[str]()
     for claimed, folders in waiting.items():
         student, newest = people.resolve(claimed, assignment), folders[-1]
-        if newest.path.name in taken or student in course.settings.excluded_students:
+        if newest.path.name in taken or student in excluded:
             continue
         if newest.is_plain and not _is_kept(history, student, newest):
             found.update(people.group_of(student, assignment))

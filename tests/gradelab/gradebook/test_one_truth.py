@@ -243,3 +243,29 @@ def test_grade_notices_that_the_last_submission_is_gone(course):
     assert "Nothing is submitted" in command(course, "grade", EXAMPLE, status=1).stderr
     with gradebook(course) as book:
         assert book.submission_dicts(EXAMPLE) == []
+
+
+def test_someone_who_is_excluded_by_another_id_is_not_missing(course):
+    (course / "people.toml").write_text('[students]\nta = {ids = ["canvas_7"]}')
+    configure(course, "c.CourseDirectory.student_id_exclude = 'canvas_7'")
+    assert sorted(exported(course)) == ["ada", "bo"]
+
+
+def test_an_extension_to_the_end_of_the_calendar_is_refused_in_words(course):
+    rules = RULES.replace("UTC", "America/New_York")
+    (course / "deadlines.toml").write_text(rules + DUE + 'extensions = {ada = "9999-12-31"}')
+    assert "ada must be a time such as" in command(course, "export", EXAMPLE, status=1).stderr
+
+
+@pytest.mark.filterwarnings("ignore:Object of type")
+def test_a_returning_mark_is_read_as_it_will_be_written(course, tmp_path):
+    mark_by_hand(course, "ada", ESSAY, 0.75)
+    (course / "submitted" / "ada").rename(tmp_path / "ada")
+    command(course, "grade", EXAMPLE)
+    (tmp_path / "ada").rename(course / "submitted" / "ada")
+    with gradebook(course) as book:
+        book.add_submission(EXAMPLE, "ada")
+        book.find_grade(ESSAY, EXAMPLE, EXAMPLE, "ada").needs_manual_grade = False
+        book.db.commit()
+    assert exported(course)["ada"] == ("graded", 3.75)
+    assert nbgrader_exported(course)["ada"] == 3.75
