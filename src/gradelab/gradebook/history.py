@@ -9,6 +9,7 @@ Whoever writes holds the assignment's lock.
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -45,7 +46,7 @@ class History:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.folder = records_folder(course) / "attempts" / assignment
-        self._read: dict[tuple[str, int], Attempt] = {}
+        self._read: dict[str, dict[int, Attempt]] = defaultdict(dict)
         """An attempt never changes once it is kept."""
         self._switch = self.folder / ".switch.json"
 
@@ -165,7 +166,7 @@ class History:
 
     def forget(self, student: str) -> None:
         """Once their attempts have moved to another id."""
-        self._read = {key: attempt for key, attempt in self._read.items() if key[0] != student}
+        self._read.pop(student, None)
 
     def being_switched(self) -> str | None:
         """The student whose folder in submitted/ is being replaced, or was when a run died."""
@@ -203,12 +204,12 @@ class History:
             write_file(path, f"{time} UTC".encode())
 
     def _attempt(self, student: str, number: int) -> Attempt:
-        if known := self._read.get((student, number)):
+        if known := self._read[student].get(number):
             return known
         folder = self.files(student, number).parent
         remedy = f"move {folder.parent} elsewhere and collect again"
         if attempt := read_record(folder / "attempt.json", Attempt, remedy):
-            self._read[student, number] = attempt
+            self._read[student][number] = attempt
             return attempt
         raise Damaged(
             f"{folder / 'attempt.json'} is missing. Restore it from a backup, or {remedy}."

@@ -73,8 +73,9 @@ class _Attempt:
 
     def is_later_upload_of(self, name: str, label: Label) -> bool:
         """Canvas gives no times, so only a name that comes twice shows a second attempt."""
-        serials = [entry.label.serial for entry in self.entries]
-        return not self.tree.fits(name) and label.serial not in serials
+        if self.tree.fits(name):
+            return False
+        return all(entry.label.serial != label.serial for entry in self.entries)
 
 
 def read_download(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -191,12 +192,12 @@ class Enrolment:
         entry = identity.entry
         wanted = list(filter(None, [entry.login, *identity.likely, entry.email]))
         stored = [self._stored[id_key(each)] for each in wanted if id_key(each) in self._stored]
-        plain = [each for each in identity.sure if "/" not in each]
+        plain: Iterable[str] = [each for each in identity.sure if "/" not in each]
         if not identity.likely and not plain:
             # Moodle's own numbers hold for one assignment, so none can be a student's id.
             name = "_".join(words(entry.name))[:40] or "student"
-            plain = [name, *(f"{name}-{n}" for n in range(2, len(self.students) + 2))]
-        for each in (*stored, *wanted, *plain):
+            plain = chain([name], (f"{name}-{n}" for n in range(2, len(self.students) + 2)))
+        for each in chain(stored, wanted, plain):
             if is_folder_name(each) and id_key(each) not in self._owners:
                 return each
         raise GradelabError(f"{identity.place} has no id of their own that can name a folder.")
