@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import finish, open_course, printable
+from gradelab.cli.common import DryRun, finish, open_course, printable
 from gradelab.reports.numbers import counted
 
 
@@ -15,9 +15,7 @@ def update(
             "--from", metavar="COURSE", help="Where the source is, if it moved.", show_default=False
         ),
     ] = "",
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would change; write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
 ) -> None:
     """Bring in the fixes of the course that this one was started from. Your edits stay."""
     course = open_course()

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gradelab.cli.common import Assignment, near, open_course, printable
+from gradelab.cli.lists import aligned
 from gradelab.errors import WrongCall
 
 if TYPE_CHECKING:
+    from gradelab.gradebook.store import Store
     from gradelab.teaching.attempts import ListedAttempt
 
 
@@ -40,23 +42,17 @@ def attempts(
     store, said = Store(course, name), []
     store.finish_interrupted()
     students = kept.students_to_list(store, student)
-    if (choose is not None or latest or accept_time) and not student:
-        raise WrongCall(f"Name the student, as in: gradelab attempts {name} {students[0]} --latest")
-    if student and (choose is not None or latest or accept_time):
+    is_choice = choose is not None or latest
+    if is_choice or accept_time:
+        if not student:
+            example = f"gradelab attempts {name} {students[0]} --latest"
+            raise WrongCall(f"Name the student, as in: {example}")
         student = kept.whose_attempts(store, student)
-    if student and (choose is not None or latest):
-        number = kept.choose(store, student, choose)
-        until = (
-            "until newer work is collected" if latest else "even over newer work (undo: --latest)"
-        )
-        counting = next((row for row in kept.listed(store, students) if row.counts), None)
-        owner, number = (
-            (counting.student, counting.attempt.number) if counting else (student, number)
-        )
-        said.append(f"Attempt {number} of {owner} counts, {until}.")
-    if student and accept_time:
-        kept.accept_time(store, student)
-        said.append(f"The time of {student}'s work stands as it is in submitted/.")
+        if is_choice:
+            said.append(_choose(store, student, choose, students))
+        if accept_time:
+            kept.accept_time(store, student)
+            said.append(f"The time of {student}'s work stands as it is in submitted/.")
     rows = kept.listed(store, students)
     print(json.dumps(list(map(_as_data, rows))) if as_json else _as_table(rows))
     if said:
@@ -64,6 +60,18 @@ def attempts(
     elif not as_json:
         folder = near(store.history.folder)
         print(f"\nKept in {folder}. To choose: gradelab attempts {name} STUDENT --choose N")
+
+
+def _choose(store: "Store", student: str, wanted: int | None, group: list[str]) -> str:
+    """Returns what to say. After --latest, a partner's work may be the one that counts."""
+    from gradelab.teaching.attempts import choose, listed
+
+    number = choose(store, student, wanted)
+    if counting := next((row for row in listed(store, group) if row.counts), None):
+        student, number = counting.student, counting.attempt.number
+    if wanted is None:
+        return f"Attempt {number} of {student} counts, until newer work is collected."
+    return f"Attempt {number} of {student} counts, even over newer work (undo: --latest)."
 
 
 def _as_data(row: "ListedAttempt") -> dict[str, Any]:
@@ -90,10 +98,8 @@ def _as_table(listed: list["ListedAttempt"]) -> str:
     for row in listed:
         standing = "chosen" if row.chosen else "counts" if row.counts else ""
         time = f"{row.submitted:%Y-%m-%d %H:%M:%S}" if row.submitted else "unknown"
-        cells = [row.student, str(row.attempt.number), standing, time, _origin(row)]
-        rows.append(list(map(printable, cells)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        rows.append([row.student, str(row.attempt.number), standing, time, _origin(row)])
+    return aligned(rows)
 
 
 def _origin(row: "ListedAttempt") -> str:

@@ -17,6 +17,7 @@ Assignments = Annotated[
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="The file to write.", show_default=False)
 ]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change; write nothing.")]
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run student code unconfined, with all your rights.")
 ]

@@ -40,6 +40,11 @@ def some_lines(lines: Iterable[tuple[Hashable, str]], show_all: bool) -> list[st
     return found
 
 
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(printable("  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
+
+
 def by_cause(heading: str, remarks: Iterable[_Remark], show_all: bool) -> list[str]:
     """A remark is a kind, a cause and a student. Students with the same cause share a line."""
     students = defaultdict(list)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gradelab.cli.common import finish, open_course, printable
+from gradelab.cli.common import DryRun, finish, open_course, printable
 from gradelab.cli.lists import ShowAll, some_lines, some_names
 from gradelab.errors import WrongCall
 from gradelab.reports.numbers import counted
@@ -46,9 +46,7 @@ def roster(
         bool,
         typer.Option("--by-name", help="Where no id is shared, believe a name that is unique."),
     ] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would change; write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     show_all: ShowAll = False,
 ) -> None:
     """Give each student one id, and merge what is stored under their others."""

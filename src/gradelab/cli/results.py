@@ -3,7 +3,7 @@
 import json
 import math
 import statistics
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -85,10 +85,11 @@ def as_text(run: GradingRun, show_all: bool) -> str:
             f"{len(scores)} with a score out of {number(run.spec.automatic_points)}: "
             f"lowest {lowest}, median {median}, highest {highest}."
         )
-        passed = Counter[str]()
+        outcomes = defaultdict(list)
         for cell in (cell for result in results for cell in result.automatic):
-            passed[run.spec.titles[cell.notebook, cell.cell]] += cell.outcome is Outcome.PASSED
-        lines += ["", *(f"{count:>5} passed  {title}" for title, count in passed.items())]
+            outcomes[run.spec.titles[cell.notebook, cell.cell]].append(cell.outcome)
+        lines.append("")
+        lines += [f"{o.count(Outcome.PASSED):>5} passed  {title}" for title, o in outcomes.items()]
     concerns = sorted(concern for update in updates for concern in _concerns(update))
     remarks = ((kind, f"{kind}: {cause}".removesuffix(": "), s) for kind, s, cause in concerns)
     if to_look_at := by_cause("Look at", remarks, show_all):

@@ -1,4 +1,4 @@
-"""Commands for what comes after grading: feedback and the class report."""
+"""Commands for what comes after grading: feedback, the class report and the export."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from gradelab.cli.common import Assignment, NoSandbox, finish, near, open_course
+from gradelab.cli.common import Assignment, DryRun, NoSandbox, finish, near, open_course
 from gradelab.cli.lists import ShowAll, some_lines
 from gradelab.errors import WrongCall
 from gradelab.model.credentials import CANVAS_TOKEN
@@ -98,9 +98,7 @@ def grade(
     assignment: Assignment,
     student: Students = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would change; write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     force: Annotated[
         bool, typer.Option("--force", help="Also grade what has not changed.")
     ] = False,

@@ -4,7 +4,7 @@ from datetime import UTC
 from typing import TYPE_CHECKING
 
 from gradelab.cli.common import finish, open_course, printable
-from gradelab.cli.lists import ShowAll, some_lines, some_names
+from gradelab.cli.lists import ShowAll, aligned, some_lines, some_names
 
 if TYPE_CHECKING:
     from datetime import tzinfo
@@ -25,10 +25,7 @@ def status(show_all: ShowAll = False) -> None:
     zone = zone_named(str(read_rules(course).get("timezone", ""))) or UTC
     rows = [["assignment", f"due ({zone})", "next", "students"]]
     rows += [[p.name, _due(p, zone), p.step, _students(p)] for p in term]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
-    print()
+    print(f"{aligned(rows)}\n")
     lines = [(Step.MEND, f"{p.name}: {p.error}") for p in term if p.error]
     for progress in term:
         for concern in Concern:

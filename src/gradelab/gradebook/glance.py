@@ -53,8 +53,15 @@ def keep_glance(course: Course, assignment: str, updates: Sequence[GradebookUpda
         if stamp and changed_at < locked_at and not update.date_problem:
             scores = [(cell.notebook, cell.cell, cell.score) for cell in result.cell_scores]
             entries[result.student] = _Entry(
-                *(stamp, result.status, result.inputs, scores, result.notes, result.review_flags),
-                *(update.timestamp, update.submitted, update.attempt),
+                stamp,
+                result.status,
+                result.inputs,
+                scores,
+                result.notes,
+                result.review_flags,
+                update.timestamp,
+                update.submitted,
+                update.attempt,
             )
     store.cache(_CACHE, entries)
 

@@ -75,10 +75,12 @@ class Reading:
             shared.name = update.person.name if update.person else ""
             for member in members:
                 grade = shared if member == owner else replace(shared, student=member, name="")
-                grades.append(grade := self._introduced(name, grade))
+                grade = self._introduced(name, grade)
+                grades.append(grade)
                 if grade.has_scores:
                     _add_lateness(grade, rules, delays[member], balances[member])
-                    for notebook, score in earned.items() if penalise else ():
+                if grade.has_scores and penalise:
+                    for notebook, score in earned.items():
                         lost = rules.penalty(member, score, grade.seconds_late, grade.slip_days)
                         grade.penalties[notebook] = lost
         return grades

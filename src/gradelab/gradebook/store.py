@@ -92,9 +92,9 @@ class Store:
             (self._folder / kind / f"{student}.json").unlink(missing_ok=True)
 
     @contextlib.contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """For the lock's holder. Not in the system's temporary folder, which may be memory."""
-        folder = self._folder / "scratch"
+    def scratch(self, name: str = "scratch") -> Iterator[Path]:
+        """For the holder of a lock. Not in the system's temporary folder, which may be memory."""
+        folder = self._folder / name
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         try:

@@ -22,8 +22,6 @@ from gradelab.platforms.filenames import Label, Naming, recognise
 from gradelab.platforms.people import Person, student_id
 from gradelab.platforms.unpack import Tree, unpack
 
-__all__ = ["Download", "Handin", "Person", "read_download"]
-
 ROOM = Room(mb=20_000, files=100_000)
 
 

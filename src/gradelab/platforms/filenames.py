@@ -122,7 +122,7 @@ def _brightspace(found: re.Match[str]) -> Label:
 def english_time(text: str) -> datetime:
     """Never a date such as 01/02/2027, whose order differs from one country to the next."""
     if not (parts := _ENGLISH_TIME.fullmatch(" ".join(text.replace(",", " ").split()))):
-        return _time(text, [], text)
+        raise _not_a_date(text)
     # Moodle has written 22:15 PM.
     half = parts["half"] if 0 < int(parts["hour"]) <= 12 else None
     clock = f"{parts['hour']}:{parts['minute']}:{parts['second'] or 0}{half or ''}"
@@ -136,7 +136,11 @@ def _time(text: str, formats: Iterable[str], as_written: str) -> datetime:
             return datetime.strptime(text, spelling)
         except ValueError:
             continue
-    raise Refused(f"{as_written!r} is not a date in English")
+    raise _not_a_date(as_written)
+
+
+def _not_a_date(text: str) -> Refused:
+    return Refused(f"{text!r} is not a date in English")
 
 
 # Canvas comes last because its pattern is loose enough to fit some of the others' names.

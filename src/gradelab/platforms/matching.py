@@ -18,7 +18,7 @@ from gradelab.platforms.people import (
 )
 
 
-class Roster:
+class RowFinder:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._ids = self._index(self._id)

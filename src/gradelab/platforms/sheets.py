@@ -12,7 +12,7 @@ from gradelab.model.states import GradingState
 from gradelab.platforms.columns import decimal_mark, maximum, number
 from gradelab.platforms.grid import Row, decode
 from gradelab.platforms.layouts import Column, find_columns, read_sheet
-from gradelab.platforms.matching import Roster
+from gradelab.platforms.matching import RowFinder
 from gradelab.platforms.people import CANVAS, MOODLE, Person
 from gradelab.platforms.table import as_text
 
@@ -75,7 +75,8 @@ class GradeSheet:
         self._bom, text = decode(content)
         expect_moodle = any(g.person and g.person.platform == MOODLE for g in grades)
         self.sheet = read_sheet(text, expect_moodle)
-        self.platform, self._roster, self._grades = self.sheet.platform, Roster(self.sheet), grades
+        self.platform, self._grades = self.sheet.platform, grades
+        self._finder = RowFinder(self.sheet)
         self._changeable = next(iter(find_columns(self.sheet.header, "gradecanbechanged")), None)
         self.columns: list[FilledColumn] = []
 
@@ -135,13 +136,13 @@ class GradeSheet:
         return None
 
     def _rows(self, grade: Grade) -> list[Row]:
-        return self._roster.rows(grade.student, grade.person, grade.ids)
+        return self._finder.rows(grade.student, grade.person, grade.ids)
 
     def _match(
         self, grades: Sequence[Grade], filled: FilledColumn
     ) -> tuple[dict[Row, list[Grade]], set[Row]]:
         """The grades that fit each row, and the rows that share a grade."""
-        self._roster.check_ids([grade.person for grade in grades if not self._rows(grade)])
+        self._finder.check_ids([grade.person for grade in grades if not self._rows(grade)])
         claims = defaultdict(list)
         shared: set[Row] = set()
         for grade in grades:

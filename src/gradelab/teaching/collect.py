@@ -1,7 +1,6 @@
 """Collect from a learning platform: its download, or Canvas's API."""
 
 import contextlib
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -79,19 +78,14 @@ def collect_canvas(course: Course, assignment: str, url: str, *, force: bool = F
 
 @contextlib.contextmanager
 def _scratch(course: Course, assignment: str) -> Iterator[Path]:
-    """Not in the system's temporary folder, which may be memory."""
     from filelock import FileLock
 
     make_private((folder := course.state(assignment)).parent)
     folder.mkdir(exist_ok=True)
+    store = Store(course, assignment)
     # Not the assignment's lock, which merging two students' work takes meanwhile.
-    with FileLock(folder / "download.lock"):
-        shutil.rmtree(scratch := folder / "download", ignore_errors=True)
-        scratch.mkdir()
-        try:
-            yield scratch
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+    with FileLock(folder / "download.lock"), store.scratch("download") as scratch:
+        yield scratch
 
 
 def _dated(download: Download, worksheet: Worksheet) -> Download:

@@ -75,9 +75,8 @@ def _step(
     kind = getattr(ExchangeFactory(parent=app), action)
     kind = KeepingCollect if kind is ExchangeCollect else kind
     authenticator = Authenticator(parent=app)
-    return kind(
-        coursedir=app.coursedir, authenticator=authenticator, parent=app, **traits
-    ), messages
+    step = kind(coursedir=app.coursedir, authenticator=authenticator, parent=app, **traits)
+    return step, messages
 
 
 @contextlib.contextmanager

@@ -14,13 +14,9 @@ from gradelab.teaching.assignment import LoadedAssignment
 
 def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> str:
     spec = assignment.spec
-    rows: list[Sequence[str | float | None]] = [
-        [
-            *("student", "name", "status", "score", "max_score", "late_penalty"),
-            *spec.titles.values(),
-            *("submitted_utc", "notes"),
-        ]
-    ]
+    header = ["student", "name", "status", "score", "max_score", "late_penalty"]
+    header += [*spec.titles.values(), "submitted_utc", "notes"]
+    rows: list[Sequence[str | float | None]] = [header]
     for grade in grades:
         notes = [
             *_allowances(grade),
@@ -29,7 +25,11 @@ def grade_table(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) ->
         ]
         rows.append(
             [
-                *(grade.student, grade.name, grade.status, grade.total, spec.points),
+                grade.student,
+                grade.name,
+                grade.status,
+                grade.total,
+                spec.points,
                 None if grade.total is None else grade.penalty,
                 *(grade.scores.get(key) for key in spec.titles),
                 grade.submitted.isoformat(" ", "seconds") if grade.submitted else None,
@@ -49,7 +49,10 @@ def platform_sheet(
             grade.student,
             known.get(grade.student),
             None if grade.total is None else grade.total / (spec.points or 1),
-            *(spec.points, grade.status, grade.reason, ids(grade.student, spec.assignment)),
+            spec.points,
+            grade.status,
+            grade.reason,
+            ids(grade.student, spec.assignment),
             excused=grade.excused,
         )
         for grade in grades

@@ -18,9 +18,9 @@ from gradelab.platforms.uploads import feedback_zip, participant
 from gradelab.reports.feedback import feedback_page
 from gradelab.teaching import closer_look
 from gradelab.teaching.assignment import LoadedAssignment
+from gradelab.teaching.feedback_route import FeedbackRoute
 from gradelab.teaching.grades import with_todays_hints
 from gradelab.teaching.pages_written import note_pages
-from gradelab.teaching.return_feedback import FeedbackRoute
 
 
 def has_page(grade: StudentGrade) -> bool:
@@ -32,11 +32,8 @@ def ready_for_pages(assignment: LoadedAssignment, grades: list[StudentGrade]) ->
     ready = with_todays_hints(assignment, grades)
     for grade in ready:
         if grade.has_scores and _answers(assignment, grade) is None:
-            command = f"gradelab grade {assignment.name} --force"
-            grade.grading, grade.reason = (
-                GradingState.STALE,
-                f"Its answers are lost. Run: {command}",
-            )
+            grade.grading = GradingState.STALE
+            grade.reason = f"Its answers are lost. Run: gradelab grade {assignment.name} --force"
     return ready
 
 
@@ -59,10 +56,8 @@ def write_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade])
 
 def return_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]) -> int:
     """Put the pages in the exchange, for those who submitted through it. Returns how many."""
-    route, downloaded = (
-        FeedbackRoute(assignment.course, assignment.spec),
-        assignment.store.history.persons(),
-    )
+    route = FeedbackRoute(assignment.course, assignment.spec)
+    downloaded = assignment.store.history.persons()
     paged = list(filter(has_page, grades))
     reached = {
         g.student for g in paged if route.leads_to(g.student, downloaded=g.student in downloaded)
@@ -89,9 +84,8 @@ def zipped_feedback(assignment: LoadedAssignment, grades: Sequence[StudentGrade]
             known[student] = person
     names = sorted(f"{template.name}.html" for template in assignment.spec.templates)
     return feedback_zip(
-        (grade.student, known.get(grade.student), name, (folder / name).read_bytes())
-        for grade in filter(has_page, grades)
-        for folder in [_folder(assignment, grade)]
+        (g.student, known.get(g.student), name, (_folder(assignment, g) / name).read_bytes())
+        for g in filter(has_page, grades)
         for name in names
     )
 

@@ -22,11 +22,12 @@ def misplaced(history: History) -> tuple[dict[str, str], list[str]]:
             )
     # Two whose work was swapped would be merged, and not swapped back.
     swapped = sorted(student for student, owner in moves.items() if owner in moves)
-    doubts += [
-        f"{student} has the work of {moves.pop(student)} on {name}. Collect that download again, "
-        f"and choose their own: gradelab attempts {name} {student}"
-        for student in swapped
-    ]
+    for student in swapped:
+        owner = moves.pop(student)
+        doubts.append(
+            f"{student} has the work of {owner} on {name}. Collect that download again, "
+            f"and choose their own: gradelab attempts {name} {student}"
+        )
     return moves, doubts
 
 

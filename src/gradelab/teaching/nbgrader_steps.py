@@ -153,10 +153,8 @@ class Autograde(Step):
         return [student for student in students if student in known]
 
     def _is_up_to_date(self, loaded: LoadedAssignment, student: str) -> bool:
-        result, submission = (
-            loaded.result(student),
-            read_submission(self.course, loaded.spec, student),
-        )
+        result = loaded.result(student)
+        submission = read_submission(self.course, loaded.spec, student)
         return bool(result and loaded.is_up_to_date(result, submission))
 
 

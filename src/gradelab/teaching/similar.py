@@ -1,13 +1,12 @@
 """Look for submissions that are alike, in this term's work and in earlier terms'."""
 
 import multiprocessing
-import operator
 import sys
 from collections import ChainMap
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 from gradelab.course.files import read_file, read_folder, write_file
@@ -32,7 +31,9 @@ _STUDENTS_FOR_A_PROCESS = 100
 def find_similar(assignment: LoadedAssignment, earlier: Sequence[Path] = ()) -> Findings:
     """Reads only. A group has one submission, so its members never meet."""
     older = [_earlier(assignment, folder, earlier) for folder in earlier]
-    read = reduce(operator.or_, older, _this_term(assignment))
+    read = _this_term(assignment)
+    for term in older:
+        read |= term
     works = [work for work in read.values() if isinstance(work, Work)]
     answered = [work for work in works if not work.is_blank]
     return Findings(

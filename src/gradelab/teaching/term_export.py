@@ -19,18 +19,19 @@ from gradelab.teaching.term_entries import TermAssignment
 
 def term_table(term: Term) -> str:
     names = [assignment.name for assignment in term.assignments]
-    rows: list[Sequence[str | float | None]] = [
-        [
-            *("student", "name", "status", "total", "so_far", "slip_days", "dropped", "awaited"),
-            *names,
-            *(f"{name}_{part}" for name in names for part in ("status", "max_score", "weight")),
-        ]
-    ]
+    header = ["student", "name", "status", "total", "so_far", "slip_days", "dropped", "awaited"]
+    header += names
+    header += [f"{name}_{part}" for name in names for part in ("status", "max_score", "weight")]
+    rows: list[Sequence[str | float | None]] = [header]
     for grade in term.grades:
         entries = grade.entries.values()
         rows.append(
             [
-                *(grade.student, grade.name, grade.status, grade.total, grade.so_far),
+                grade.student,
+                grade.name,
+                grade.status,
+                grade.total,
+                grade.so_far,
                 grade.slip_days,
                 " ".join(name for name, entry in grade.entries.items() if entry.dropped),
                 " ".join(name for name, entry in grade.entries.items() if entry.is_awaited),

@@ -9,7 +9,8 @@ import pytest
 
 from gradelab.errors import GradelabError
 from gradelab.folders import write_files
-from gradelab.platforms.downloads import Person, read_download
+from gradelab.platforms.downloads import read_download
+from gradelab.platforms.people import Person
 from gradelab.platforms.uploads import feedback_zip
 
 ADA = "exampleada_1001_5001_"

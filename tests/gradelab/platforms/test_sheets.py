@@ -6,7 +6,7 @@ import pytest
 
 from gradelab.errors import GradelabError
 from gradelab.platforms.columns import choose_column
-from gradelab.platforms.downloads import Person
+from gradelab.platforms.people import Person
 from gradelab.platforms.sheets import Grade, GradeSheet
 from gradelab.platforms.table import csv_text
 
