@@ -11,7 +11,7 @@ from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore
 from gradelab.model.rubrics import RubricItem
 from gradelab.model.states import GradingState
-from gradelab.reports.overview import code_of
+from gradelab.reports.answer_code import code_of
 from gradelab.reports.topics import WrongAnswer
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.attempts import ListedAttempt, listed

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gradelab.marking.marks import Mark
 from gradelab.model.grades import CellKey, StudentGrade
 from gradelab.model.rubrics import MarkState
-from gradelab.reports.overview import code_of
+from gradelab.reports.answer_code import code_of
 from gradelab.reports.topics import Kind, WrongAnswer, topics
 from gradelab.teaching.assignment import LoadedAssignment
 

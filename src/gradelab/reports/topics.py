@@ -37,6 +37,12 @@ class WrongAnswer:
     exercise: str
     """As tables call it."""
     cell_score: CellScore
+    member: str = ""
+    """Who gets its grade, where each member of a group counts."""
+
+    @property
+    def student(self) -> str:
+        return self.member or self.result.student
 
     @property
     def diagnosis(self) -> Feedback | None:
@@ -75,7 +81,7 @@ class Topic:
 
     @cached_property
     def students(self) -> list[str]:
-        return sorted({answer.result.student for answer in self.answers})
+        return sorted({answer.student for answer in self.answers})
 
     @cached_property
     def points_lost(self) -> float:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gradelab.course.files import write_file
 from gradelab.model.grades import StudentGrade
-from gradelab.reports.overview import class_report
+from gradelab.reports.class_report import class_report
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grades import with_todays_hints
 

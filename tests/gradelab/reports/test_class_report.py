@@ -93,6 +93,18 @@ def test_a_class_of_three_with_only_assert_cells(tmp_path):
     assert "x = 1" in card
 
 
+def test_each_member_of_a_group_counts(tmp_path):
+    cells = [answer("double", "x = 2"), asserts("is_two", "assert x == 2", points=2)]
+    small = SmallCourse(tmp_path, {"hw": cells})
+    (tmp_path / "people.toml").write_text(
+        '[students]\ns1 = {}\ns2 = {}\nmate = {}\n[groups.hw]\nteam = ["s1", "mate"]\n'
+    )
+    small.grade({f"s{x}": small.notebook(double=f"x = {x}") for x in (1, 2)})
+    [card] = cards(tmp_path, "hw", "Teach again")
+    assert "2 of 3 students, 4 points lost" in card
+    assert card.endswith("mate, s1")
+
+
 def wrong(student, exercise, name, hint):
     feedback = [Wording.KNOWN_MISTAKE.filled(hint=hint)]
     score = CellScore("n", exercise, exercise, 1, 0, Outcome.FAILED, False, name, feedback)
