@@ -1,18 +1,16 @@
 """Take marks back from a sheet: only the cells that the marker changed, in one transaction."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import Any
 
 from gradelab.errors import GradelabError
-from gradelab.gradebook.changes import ActionKind, Marker
+from gradelab.gradebook.changes import Action, ActionKind, Marker
 from gradelab.gradebook.entries import Entry
 from gradelab.gradebook.rubrics import CellMarks
 from gradelab.marking.actions import action_of
 from gradelab.marking.desk import Desk
-from gradelab.marking.marks import Change, changed, version_of, why_outdated
+from gradelab.marking.marks import Change, changed, decision, version_of, why_outdated
 from gradelab.marking.sheet_cells import (
     TO_FILL,
     Heading,
@@ -23,10 +21,8 @@ from gradelab.marking.sheet_cells import (
     refuse_failed_formula,
     value_of,
 )
+from gradelab.marking.sheet_rows import sheet_rows
 from gradelab.model.grades import CellKey
-from gradelab.platforms.grid import DELIMITERS, Row, decode, read_rows
-
-_ROWS_ABOVE_THE_HEADER = 20
 
 
 @dataclass
@@ -43,6 +39,7 @@ class _Wish:
     line: int
     version: str
     edits: dict[Heading, Any]
+    """Empty for a row that is as it went out."""
 
 
 _Wishes = dict[CellKey, dict[str, list[_Wish]]]
@@ -50,8 +47,9 @@ _Wishes = dict[CellKey, dict[str, list[_Wish]]]
 
 
 def read_marks(desk: Desk, content: bytes, marker: Marker, source: str = "a sheet") -> Entered:
-    entered, problems = Entered(), list[tuple[int, str]]()
-    wishes = _wishes(desk, content, entered, problems)
+    """`source` is the file's name. A marker may correct what they imported from that file."""
+    entered = Entered()
+    wishes, problems = _wishes(desk, content)
     students = desk.students_by_label({label for each in wishes.values() for label in each})
     action = action_of(ActionKind.SHEET, marker, f"From {source}")
     with desk.writing() as (_, marks_of):
@@ -61,7 +59,11 @@ def read_marks(desk: Desk, content: bytes, marker: Marker, source: str = "a shee
             for label, rivals in by_label.items():
                 student = students.get(label, "")
                 try:
-                    new[student] = _granted(marks, old.get(student), rivals, action.marker.name)
+                    wish = _agreed(rivals)
+                    if student in old:
+                        new[student] = _granted(marks, student, old[student], wish, action)
+                    elif wish.edits:
+                        raise GradelabError("This work is not in the gradebook.")
                 except GradelabError as error:
                     problems.append((rivals[0].line, f" ({label}, {key[1]}): {error}"))
             marks.write(action, old, new)
@@ -72,12 +74,12 @@ def read_marks(desk: Desk, content: bytes, marker: Marker, source: str = "a shee
     return entered
 
 
-def _wishes(
-    desk: Desk, content: bytes, entered: Entered, problems: list[tuple[int, str]]
-) -> _Wishes:
+def _wishes(desk: Desk, content: bytes) -> tuple[_Wishes, list[tuple[int, str]]]:
+    """And the lines that cannot be read, each with the reason."""
     keys = {question_code(desk.assignment, q.key): q.key for q in desk.questions()}
     wishes: _Wishes = defaultdict(lambda: defaultdict(list))
-    for line, cells in _rows(content):
+    problems = []
+    for line, cells in sheet_rows(content):
         if not any(cells.get(heading) for heading in (*TO_FILL, Heading.KEY)):
             continue
         try:
@@ -94,60 +96,57 @@ def _wishes(
         except GradelabError as error:
             problems.append((line, f": {error}"))
             continue
-        if edits:
-            for label, version in ticket.seen.items():
-                wishes[keys[ticket.question]][label].append(_Wish(line, version, edits))
-        else:
-            entered.unchanged += len(ticket.seen)
-    return wishes
+        for label, version in ticket.seen.items():
+            wishes[keys[ticket.question]][label].append(_Wish(line, version, edits))
+    return wishes, problems
 
 
-def _rows(content: bytes) -> Iterator[tuple[int, dict[Heading, str]]]:
-    _, text = decode(content)
-    for delimiter in DELIMITERS:
-        top = islice(read_rows(text, delimiter, strict=False), _ROWS_ABOVE_THE_HEADER)
-        if header := next(filter(_columns, top), None):
-            columns = _columns(header)
-            for row in read_rows(text, delimiter, strict=True):
-                if row.line > header.line and _columns(row) != columns:
-                    yield row.line, {heading: row.get(n) for heading, n in columns.items()}
-            return
-    raise GradelabError(
-        "The sheet has no header with the columns key and mark. Fill in the one that "
-        "`gradelab mark --export` wrote, and leave its headings as they are."
-    )
+def _agreed(rivals: list[_Wish]) -> _Wish:
+    """Of several rows about one answer, those that were filled in must say the same."""
+    wish, *others = [each for each in rivals if each.edits] or rivals
+    if other := next((each for each in others if each.edits != wish.edits), None):
+        raise GradelabError(f"Lines {wish.line} and {other.line} mark this answer differently.")
+    return wish
 
 
-def _columns(row: Row) -> dict[Heading, int]:
-    """Empty unless the row is a header."""
-    names = [" ".join(cell.replace("_", " ").lower().split()) for cell in row.cells]
-    found = {heading: names.index(heading) for heading in Heading if heading in names}
-    if Heading.KEY not in found or Heading.MARK not in found:
-        return {}
-    if twice := next((heading for heading in found if names.count(heading) > 1), None):
-        raise GradelabError(f"The sheet has two columns called {twice}. Rename one of them.")
-    missing = [heading for heading in TO_FILL if heading not in found]
-    if missing and (unknown := [name for name in names if name and name not in found]):
-        raise GradelabError(
-            f'The sheet has no column "{missing[0]}", and "{unknown[0]}" would not be read. '
-            "Give the columns their own headings back."
-        )
-    return found
+def _granted(marks: CellMarks, student: str, entry: Entry, wish: _Wish, action: Action) -> Entry:
+    if version_of(entry) == wish.version:
+        return _edited(marks, entry, wish, action)
+    if sent := _before_own_imports(marks, student, entry, wish.version, action):
+        if not wish.edits:
+            # It may as well be an unfilled copy of the file, which must take no mark away.
+            raise GradelabError(
+                "It is as it went out, but an earlier import of this file changed it. That stays."
+            )
+        new = _edited(marks, sent, wish, action)
+        return entry if decision(new) == decision(entry) else new
+    if _edited(marks, entry, wish, action) != entry:
+        raise GradelabError(why_outdated(wish.version, entry))
+    return entry
 
 
-def _granted(marks: CellMarks, entry: Entry | None, rivals: list[_Wish], marker: str) -> Entry:
-    wish = rivals[0]
-    if other := next((each for each in rivals if each.edits != wish.edits), None):
-        raise GradelabError(f"Line {other.line} marks the same answer differently.")
-    if entry is None:
-        raise GradelabError("This work is not in the gradebook.")
+def _before_own_imports(
+    marks: CellMarks, student: str, entry: Entry, version: str, action: Action
+) -> Entry | None:
+    """The entry as the sheet went out, if only this marker's imports of it have changed it."""
+    for change in reversed(marks.changes.of_student(student)):
+        earlier = change.action
+        is_own = earlier.marker == action.marker and earlier.reason == action.reason
+        is_import = earlier.kind is ActionKind.SHEET and change.key == marks.cell.key
+        if is_own and is_import and version_of(change.new) == version_of(entry):
+            entry = change.old
+            if version_of(entry) == version:
+                return marks.added_up(entry)
+    return None
+
+
+def _edited(marks: CellMarks, entry: Entry, wish: _Wish, action: Action) -> Entry:
+    if not wish.edits:
+        return entry
     known = {item.id for item in marks.rubric.items}
     if unknown := set(wish.edits.get(Heading.ITEMS, ())) - known:
         raise GradelabError(f"The rubric has no item {letter(min(unknown))}.")
-    new = changed(marks, entry, _change(marks, entry, wish.edits), marker)
-    if new != entry and version_of(entry) != wish.version:
-        raise GradelabError(why_outdated(wish.version, entry))
-    return new
+    return changed(marks, entry, _change(marks, entry, wish.edits), action.marker.name)
 
 
 def _change(marks: CellMarks, entry: Entry, edits: dict[Heading, Any]) -> Change:

@@ -102,19 +102,20 @@ class Handler(JupyterHandler):
         is_known = not _ANONYMOUS.fullmatch(username)
         query = {n: self.get_query_argument(n) for n in request.query_arguments if n != "token"}
         named = Marker(self._cookie(MARKER_COOKIE), self._cookie(BROWSER_COOKIE))
-        uploads = [file.body for files in request.files.values() for file in files]
+        uploads = [file for files in request.files.values() for file in files]
         return Visit(
             self._site,
             self.base_url,
             here=f"{request.path}?{urlencode(query)}".rstrip("?"),
             parts=parts,
             fields={name: self.get_argument(name) for name in request.arguments},
-            body=uploads[0] if uploads else request.body,
+            body=uploads[0].body if uploads else request.body,
             marker=Marker(username) if is_known else named,
             marker_is_known=is_known,
             shows_names=bool(self._cookie(NAMES_COOKIE)),
             xsrf=self.xsrf_token.decode(),
             nonce=self._nonce,
+            file_name=uploads[0].filename if uploads else "",
         )
 
     def _cookie(self, name: str) -> str:

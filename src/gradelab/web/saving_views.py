@@ -88,5 +88,5 @@ def sheet_out(visit: Visit) -> Reply:
 
 
 def sheet_in(visit: Visit) -> Reply:
-    entered = read_marks(visit.desk, visit.body, visit.marker, source="the uploaded sheet")
+    entered = read_marks(visit.desk, visit.body, visit.marker, visit.file_name or "a sheet")
     return page(visit, "sheet.html", entered=entered)

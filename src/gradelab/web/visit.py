@@ -63,6 +63,8 @@ class Visit:
     shows_names: bool
     xsrf: str
     nonce: str
+    file_name: str = ""
+    """Of the file that a form holds."""
 
     def url(self, address: Address, **parts: object) -> str:
         """What is not given is as in this page's own path."""

@@ -11,7 +11,16 @@ from gradelab.marking.sheet_in import read_marks
 from gradelab.marking.sheet_out import answers_sheet
 from tests.helpers.commands import command
 from tests.helpers.gradebook import mark_by_hand
-from tests.helpers.marking import ABSOLUTE, CANCEL, ESSAYS, SECOND, give, hand_in_essay, mark_of
+from tests.helpers.marking import (
+    ABSOLUTE,
+    CANCEL,
+    ESSAYS,
+    FIRST,
+    SECOND,
+    give,
+    hand_in_essay,
+    mark_of,
+)
 from tests.helpers.starter_course import ESSAY, exported
 
 
@@ -137,3 +146,40 @@ def test_emptying_the_items_leaves_the_mark_that_the_row_shows(desk):
     row_of(desk, rows, "wrong")["items"] = ""
     read_marks(desk, saved(rows), SECOND)
     assert (mark_of(desk, "wrong").score, mark_of(desk, "wrong").items) == (0.75, ())
+
+
+def filled_in(desk, rows, marker=SECOND, name="answers.csv", **cells):
+    row = row_of(desk, rows, "wrong") | cells
+    return read_marks(desk, saved([row]), marker, name)
+
+
+def test_a_row_can_be_corrected_and_imported_again(desk):
+    rows = rows_of(answers_sheet(desk))
+    for cells, wanted in [
+        ({"mark": "1", "comment": "Good."}, (1, (), "Good.")),
+        ({"mark": "0.5", "comment": "Good."}, (0.5, (), "Good.")),
+        ({"items": "A"}, (0.75, (CANCEL,), "")),
+        ({"comment": "Unsure."}, (None, (), "Unsure.")),
+    ]:
+        for count in (1, 0):
+            entered = filled_in(desk, rows, **cells)
+            assert (entered.saved, entered.problems) == (count, [])
+        mark = mark_of(desk, "wrong")
+        assert (mark.score, mark.items, mark.comment) == wanted
+    desk.undo(SECOND)
+    assert filled_in(desk, rows, mark="0.25").saved == 1
+
+
+def test_only_the_same_marker_and_file_correct_an_import(graded, desk):
+    rows = rows_of(answers_sheet(desk))
+    filled_in(desk, rows, mark="1")
+    assert filled_in(desk, rows, FIRST, mark="0.5").problems
+    assert filled_in(desk, rows, name="other.csv", mark="0.5").problems
+    assert not filled_in(desk, rows, name="other.csv").problems
+    assert "earlier import" in filled_in(desk, rows).problems[0]
+    assert mark_of(desk, "wrong").score == 1
+    give(desk, "wrong", SECOND, score=0.75)
+    assert filled_in(desk, rows, mark="0.5").problems
+    mark_by_hand(graded, "wrong", ESSAY, 0.25)
+    assert filled_in(desk, rows, mark="0.5").problems
+    assert mark_of(desk, "wrong").score == 0.25
