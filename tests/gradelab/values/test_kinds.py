@@ -1,6 +1,7 @@
 """Each kind arrives whole, and is compared fairly."""
 
 from collections import namedtuple
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -15,6 +16,7 @@ from gradelab.grading.generator import CheckGenerator
 from gradelab.values.changes import is_changed
 from gradelab.values.compare import explain
 from gradelab.values.kind import Tolerance
+from gradelab.values.kinds.files import GivenPath
 from gradelab.values.packing import pack, unpack
 from tests.helpers.value_samples import (
     SAMPLES,
@@ -173,3 +175,15 @@ def test_a_checks_generator_does_not_give_away_its_draws():
     first, second = crossed(rng).normal(), crossed(rng).normal()
     assert first == second != rng.normal()
     assert crossed(rng).normal() != first
+
+
+def test_empty_folders_arrive_and_a_missing_file_stays_missing(tmp_path):
+    (tmp_path / "data" / "cats").mkdir(parents=True)
+    with ExitStack() as cleanup:
+        data, cats, output = (
+            unpack(pack(GivenPath.read(tmp_path / name, as_text=False))).written(cleanup)
+            for name in ("data", "data/cats", "output.csv")
+        )
+        assert (data / "cats").is_dir()
+        assert cats.is_dir()
+        assert not output.exists()

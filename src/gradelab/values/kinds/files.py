@@ -15,19 +15,28 @@ from gradelab.values.kind import Convert, Kind
 class GivenPath:
     name: str
     files: dict[str, bytes]
-    """By their paths from the folder above."""
+    """By their paths from the folder above. That of an empty folder ends in a slash."""
     as_text: bool
 
     @classmethod
     def read(cls, path: Path, as_text: bool) -> Self:
-        found = [file for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
-        files = {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in found}
+        files = {}
+        for each in (path, *sorted(path.rglob("*"))):
+            name = each.relative_to(path.parent).as_posix()
+            if each.is_file():
+                files[name] = each.read_bytes()
+            elif each.is_dir() and not any(each.iterdir()):
+                files[f"{name}/"] = b""
         return cls(path.name, files, as_text)
 
     def written(self, cleanup: ExitStack) -> str | Path:
         """The path of a fresh copy."""
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        write_files(folder, self.files)
+        for name, content in self.files.items():
+            if name.endswith("/"):
+                (folder / name).mkdir(parents=True, exist_ok=True)
+            else:
+                write_files(folder, {name: content})
         return str(folder / self.name) if self.as_text else folder / self.name
 
 
