@@ -52,7 +52,7 @@ class Prose:
 
     def _picture_file(self, address: str) -> str | None:
         for folder in self._folders:
-            with suppress(OSError, ValueError):
+            with suppress(OSError, ValueError, RuntimeError):  # The last is a loop of links.
                 mime, path = mimetypes.guess_type(address)[0], (folder / address).resolve()
                 is_picture = mime in PICTURE_TYPES and path.is_relative_to(folder.resolve())
                 if is_picture and path.is_file() and path.stat().st_size <= _LARGEST_PICTURE:

@@ -114,6 +114,12 @@ def test_pictures(tmp_path):
     assert page.text.count("A picture that cannot be shown here") == 4
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_picture_that_is_a_link_to_itself(tmp_path):
+    (tmp_path / "loop.png").symlink_to("loop.png")
+    assert "A picture that cannot be shown here" in Prose(folder=tmp_path)("![](loop.png)")
+
+
 @pytest.mark.parametrize("show", [in_feedback, in_formgrader])
 def test_a_large_picture_in_the_text_itself(show):
     url = "data:image/png;base64," + "AAAA" * 100_000
