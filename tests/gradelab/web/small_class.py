@@ -22,6 +22,7 @@ QUESTIONS = (
     "sheet",
     "namesakes",
     "undone",
+    "mistyped",
 )
 MARKUP = (
     '<script>window.ran=1</script><img src=x onerror="window.ran=1">'

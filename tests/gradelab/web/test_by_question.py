@@ -186,3 +186,20 @@ def test_undo_keeps_the_label_of_identical_answers(server, marker):
         page.keyboard.type("1u")
         expect(page.locator("#toast")).to_contain_text("Undone")
         assert shown_label(page) == server.label(student)
+
+
+def test_a_mistyped_number_takes_nothing_away(server, marker):
+    page = marker("Typist")
+    open_question(page, server, "mistyped", "student_right")
+    page.keyboard.type("1")
+    expect_saved(page, "1")
+    page.get_by_text("More", exact=True).click()
+    for field in ("#adjustment", "#extra-credit"):
+        page.locator(field).select_text()
+        page.keyboard.type("0.5\n")
+        expect_saved(page, "1.5")
+        page.locator(field).select_text()
+        page.keyboard.type("1e\n")
+        expect(page.locator("#toast")).to_contain_text("no number")
+        expect_saved(page, "1.5")
+    expect(page.locator("#extra")).to_have_text("+0.5 extra")

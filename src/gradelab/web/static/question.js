@@ -176,6 +176,14 @@ async function undo() {
   say(words);
 }
 
+// `take` gets null for an emptied field. A browser calls one with a typing error empty too.
+function onNumber(id, take) {
+  byId(id).onchange = ({ target }) => {
+    if (target.validity.badInput) say("That is no number, so the mark stays as it was.");
+    else take(target.value ? target.valueAsNumber : null);
+  };
+}
+
 byId("next").onclick = () => go("unmarked");
 byId("earlier").onclick = () => go("earlier");
 byId("later").onclick = () => go("later");
@@ -190,19 +198,9 @@ byId("comment").onblur = () => outbox.send();
 byId("comment").oninput = ({ target: { value } }) => {
   change({ comment: value }, value || "No comment", SECONDS_AFTER_TYPING);
 };
-byId("score").onchange = ({ target }) => {
-  if (target.value) giveScore(target.valueAsNumber);
-  else if (target.validity.badInput) say("That is no number, so the score stays as it was.");
-  else byId("clear").click();
-};
-byId("adjustment").onchange = ({ target }) => {
-  const adjustment = target.valueAsNumber || 0;
-  change({ adjustment }, `Adjusted by ${signed(adjustment)}`);
-};
-byId("extra-credit").onchange = ({ target }) => {
-  const credit = target.valueAsNumber || 0;
-  change({ extra_credit: credit }, `Extra credit of ${shown(credit)}`);
-};
+onNumber("score", (score) => (score === null ? byId("clear").click() : giveScore(score)));
+onNumber("adjustment", (points) => change({ adjustment: points ?? 0 }, `Adjusted by ${signed(points ?? 0)}`));
+onNumber("extra-credit", (points) => change({ extra_credit: points ?? 0 }, `Extra credit of ${shown(points ?? 0)}`));
 
 document.addEventListener("outbox", () => showMark());
 document.addEventListener("resolved", () => byId("reload").click());
