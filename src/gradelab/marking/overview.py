@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from gradelab.course.layout import Course
 from gradelab.marking import queue
@@ -21,7 +22,7 @@ class Overview:
     written: list[tuple[Question, queue.Progress]] = field(default_factory=list)
     exercises: list[Question] = field(default_factory=list)
 
-    @property
+    @cached_property
     def concerns(self) -> list[list[Attention]]:
         """Those with one cause together, since a changed check makes a whole class stale."""
         alike: dict[tuple[Concern, str], list[Attention]] = defaultdict(list)

@@ -35,6 +35,19 @@ def test_the_overview_leads_to_work_that_needs_a_person(server, marker):
     expect(page.locator("h1")).to_have_text("Work of Quillfeather (student_cut)")
 
 
+def test_late_cards_in_view_are_read_first(server, marker):
+    page, asked = marker("Scroller"), []
+    page.goto(server.url(Address.OVERVIEW))
+    page.route(
+        "**/late-*",
+        lambda route: asked.append(route.request.url[-1]) or route.fulfill(json={"html": "Read."}),
+    )
+    cards = [f'<div data-load="late-{n}" style="height: 200vh"></div>' for n in range(3)]
+    page.evaluate("(html) => fill(byId('main'), html)", "".join(cards))
+    page.evaluate("scrollTo(0, document.body.scrollHeight); loadLateParts()")
+    assert asked == ["2", "0", "1"]
+
+
 def test_one_comment_and_one_mark_serve_a_group_of_wrong_code(server, marker):
     page, cell = marker("Coder"), checking_cell(server, EXERCISE)
     page.goto(server.url(Address.ASSIGNMENT))
@@ -103,6 +116,8 @@ def test_marks_go_out_to_a_sheet_and_come_back(server, marker):
     expect(page.locator(".rows li")).to_have_count(1)
     assert_inert(page)
     assert server.stored("sheet", "student_right") == (1.5, "")
+    page.goto(server.url(Address.STUDENT, label=server.label("student_right")))
+    expect(page.locator(".history")).to_contain_text("From marks.csv")
 
 
 def test_pictures_formulas_and_outputs_are_shown(server, marker):

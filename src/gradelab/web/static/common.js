@@ -98,8 +98,17 @@ function localizeTimes(root) {
   }
 }
 
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
+// What is in view comes first, so the wait does not grow with the length of the page.
 async function loadLateParts() {
-  for (const part of document.querySelectorAll("[data-load]")) {
+  let waiting = [...document.querySelectorAll("[data-load]")];
+  while (waiting.length) {
+    const part = waiting.find(isInView) ?? waiting[0];
+    waiting = waiting.filter((other) => other !== part);
     try {
       fill(part, (await request(part.dataset.load)).html);
     } catch (failure) {
