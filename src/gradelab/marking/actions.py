@@ -22,6 +22,8 @@ from gradelab.marking.rubric_edits import uses
 from gradelab.model.grades import CellKey
 
 _ONE_SITTING = timedelta(minutes=2)
+_RETYPED = 20
+"""So many characters at a comment's end may be corrected while typing on."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def _join_with_last(
         earlier = changes.of_marks(last)
         is_same_cell = all(each.key == marks.cell.key for each in earlier)
         # A comment that is replaced, and not typed on, stays in the history.
-        goes_on = all(new[s].comment.startswith(e.comment[:-20]) for s, e in old.items())
+        goes_on = all(new[s].comment.startswith(e.comment[:-_RETYPED]) for s, e in old.items())
         if is_same_cell and goes_on and {each.student: each.new for each in earlier} == old:
             changes.forget(last)
             marks.entries.write(new)

@@ -17,7 +17,6 @@ from gradelab.gradebook.credits import credited
 from gradelab.gradebook.store import Store
 from gradelab.grading.spec import GradingSpec
 from gradelab.marking.labels import Labels
-from gradelab.marking.marks import Mark
 from gradelab.model.grades import CellKey
 from gradelab.model.results import Result
 from gradelab.model.states import GradingState, Outcome
@@ -40,34 +39,6 @@ class ShownCell:
 
     cell: Cell
     outputs: list[dict[str, Any]] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Answer:
-    label: str
-    student: str
-    name: str
-    mark: Mark
-    seen: dict[str, str]
-    """The versions, by label, of all who gave the same answer and have the same mark."""
-    students: tuple[str, ...]
-    blank: bool
-    held_by: str
-    cells: tuple[ShownCell, ...]
-    elsewhere: bool
-    """It is a task, or its own cell is untouched, so it may be anywhere in the notebook."""
-
-
-@dataclass(frozen=True)
-class AnswerSummary:
-    label: str
-    student: str
-    name: str
-    count: int
-    blank: bool
-    excerpt: str
-    mark: Mark
-    held_by: str
 
 
 @dataclass(frozen=True)
@@ -117,7 +88,8 @@ class ClassAnswers:
     def _results_in(self, folder: Path) -> Iterator[tuple[str, _Work]]:
         for file in list(os.scandir(folder)):
             if file.name.endswith(".json"):
-                student, stamp = file.name[:-5], (file.inode(), file.stat().st_mtime_ns)
+                student = file.name.removesuffix(".json")
+                stamp = file.inode(), file.stat().st_mtime_ns
                 if not (work := self._work.get(student)) or work.stamp != stamp:
                     work = _Work(stamp, self._store.result(student))
                 yield student, work

@@ -19,14 +19,13 @@ from gradelab.gradebook.sessions import Sessions
 from gradelab.grading.spec import GradingSpec
 from gradelab.marking import actions, rubric_edits
 from gradelab.marking.actions import action_of
-from gradelab.marking.answers import Answer, AnswerSummary
 from gradelab.marking.claims import Claims, open_claims
 from gradelab.marking.history import Event, Replaced, events_of_rubrics, events_of_student
 from gradelab.marking.labels import Labels
 from gradelab.marking.marks import Change, Conflict, Mark, mark_of
 from gradelab.marking.paper import Paper
 from gradelab.marking.questions import Question
-from gradelab.marking.queue import Progress, Queue
+from gradelab.marking.queue import Answer, AnswerSummary, Progress, Queue
 from gradelab.model.grades import CellKey
 from gradelab.model.rubrics import Rubric, RubricItem, Scoring
 from gradelab.teaching.grades import refuse_if_ungraded
@@ -73,7 +72,7 @@ class Desk:
         return {label: self._students[label] for label in labels if label in self._students}
 
     def progress(self, key: CellKey, readable: Collection[str] | None = None) -> Progress:
-        """Whoever knows whose work could be read spares it the reading of every result."""
+        """Without `readable`, the students whose work could be read, it reads every result."""
         if readable is None:
             with self.queue(key) as queue:
                 readable = queue.work.readable
@@ -148,15 +147,17 @@ class Desk:
         raise refusal
 
     def history(self, student: str) -> list[Event]:
-        """Oldest first. That of no student is the rubrics'."""
+        """Oldest first."""
         cells = self._today().cells.values()
         with self.sessions.reading() as db:
-            changes = Changes(db, self.assignment)
-            if not student:
-                return events_of_rubrics(changes.of_rubrics())
             found = {cell: Entries(db, self.assignment, cell).read([student]) for cell in cells}
             today = {cell: entries[student] for cell, entries in found.items() if entries}
-            return events_of_student(changes.of_student(student), today)
+            return events_of_student(Changes(db, self.assignment).of_student(student), today)
+
+    def rubric_history(self) -> list[Event]:
+        self._today()  # It follows the source's mark schemes, which adds to the history.
+        with self.sessions.reading() as db:
+            return events_of_rubrics(Changes(db, self.assignment).of_rubrics())
 
     def replaced(self) -> list[Replaced]:
         cells = self._today().cells.values()
@@ -201,7 +202,7 @@ class Desk:
 
     def set_scoring(self, key: CellKey, scoring: Scoring, marker: Marker) -> Rubric:
         return self._edit(
-            key, marker, lambda r: replace(r, rubric=replace(r.rubric, scoring=Scoring(scoring)))
+            key, marker, lambda r: replace(r, rubric=replace(r.rubric, scoring=scoring))
         )
 
     @contextlib.contextmanager

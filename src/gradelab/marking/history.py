@@ -52,10 +52,7 @@ def events_of_student(
 
     for change in changes:
         note_gap(change.key, change.old)
-        action, summary = change.action, "; ".join(_differences(change.old, change.new))
-        events.append(
-            Event(action.time, action.marker.name, action.kind, change.key, action.reason, summary)
-        )
+        events.append(_event(change, "; ".join(_differences(change.old, change.new))))
         last[change.key] = change.new
         comments[commented.get(change.key, change.key)] = change.new.comment
     for cell, entry in today.items():
@@ -65,10 +62,16 @@ def events_of_student(
 
 def events_of_rubrics(changes: Sequence[Changed[Rubric]]) -> list[Event]:
     return [
-        Event(c.action.time, c.action.marker.name, c.action.kind, c.key, c.action.reason, summary)
-        for c in changes
-        for summary in ["; ".join(_rubric_differences(c.old, c.new)) or "order of the items"]
+        _event(
+            change, "; ".join(_rubric_differences(change.old, change.new)) or "order of the items"
+        )
+        for change in changes
     ]
+
+
+def _event(change: Changed[Entry] | Changed[Rubric], summary: str) -> Event:
+    action = change.action
+    return Event(action.time, action.marker.name, action.kind, change.key, action.reason, summary)
 
 
 def _differences(old: Entry, new: Entry) -> Iterator[str]:

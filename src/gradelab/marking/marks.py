@@ -103,7 +103,8 @@ def why_outdated(version: str, entry: Entry) -> str:
         return "The student has handed in other work since."
     mark = mark_of("", entry)
     now = "no mark" if mark.score is None else f"the mark {number(mark.score)}"
-    now += " and a comment" if mark.comment else ""
+    if mark.comment:
+        now += " and a comment"
     if mark.marker:
         return f"It has been changed since, and now has {now}, from {mark.marker}."
     return f"It has been changed since, perhaps in formgrader, and now has {now}."
@@ -165,7 +166,7 @@ def _checked_score(score: float, points: float) -> float:
 def checked_points(points: float, what: str, least: float = -_MOST_POINTS) -> float:
     if not math.isfinite(points) or not least <= points <= _MOST_POINTS:
         raise GradelabError(f"{what} must be a number from {least:,} to {_MOST_POINTS:,}.")
-    return round(float(points), PLACES) + 0.0
+    return round(float(points), PLACES) + 0.0  # Never -0.0.
 
 
 def checked_text(text: str, what: str) -> str:

@@ -32,7 +32,7 @@ class Paper:
         return self._stamp != self._source_stamp()
 
     def cell(self, key: CellKey) -> GradedCell:
-        if cell := self.cells.get((key[0], key[1])):
+        if cell := self.cells.get(key):
             return cell
         raise GradelabError(f"{key[0]}.ipynb has no graded cell {key[1]}.")
 
@@ -57,7 +57,8 @@ class Paper:
             for question in behind:
                 marks = CellMarks(db, self._assignment, self.cells[question.key])
                 old, used = marks.stored, uses(marks)
-                marks.write_rubric(action, new := with_scheme(old, question.scheme, used))
+                new = with_scheme(old, question.scheme, used)
+                marks.write_rubric(action, new)
                 _tell_of_moves(question, old, new, used)
 
     def _source_stamp(self) -> list[object]:
@@ -69,11 +70,11 @@ def _tell_of_moves(
     question: Question, old: StoredRubric, new: StoredRubric, used: dict[int, int]
 ) -> None:
     gone = {item.id for item in old.from_source} - {item.id for item in new.from_source}
-    for item in (item for item in old.rubric.items if item.id in used):
-        what, who = (
-            f'The item "{item.text}" of {question.title}',
-            f"the {used[item.id]} who have it",
-        )
+    for item in old.rubric.items:
+        if item.id not in used:
+            continue
+        what = f'The item "{item.text}" of {question.title}'
+        who = f"the {used[item.id]} who have it"
         if item not in new.rubric.items:
             notices.warning(f"{what} has changed in the source, and so for {who}.")
         elif item.id in gone:

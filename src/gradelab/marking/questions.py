@@ -35,11 +35,10 @@ class Question:
 def read_questions(course: Course, spec: GradingSpec) -> dict[CellKey, Question]:
     written = _source_cells(course, spec)
     return {
-        question.key: question
+        (template.name, cell.grade_id): _question(course, spec, template, position, written)
         for template in spec.templates
         for position, cell in enumerate(template.cells)
         if cell.is_graded
-        for question in [_question(course, spec, template, position, written)]
     }
 
 

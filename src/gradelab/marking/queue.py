@@ -12,16 +12,44 @@ from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.gradebook.changes import Marker
 from gradelab.gradebook.entries import Entries, Entry, GradedCell
-from gradelab.marking.answers import BLANK, Answer, AnswerSummary, ClassAnswers
+from gradelab.marking.answers import BLANK, ClassAnswers, ShownCell
 from gradelab.marking.claims import Claims
 from gradelab.marking.labels import Labels
-from gradelab.marking.marks import decision, mark_of, version_of
+from gradelab.marking.marks import Mark, decision, mark_of, version_of
 from gradelab.model.rubrics import MarkState
 
 _NAMES = "SELECT id, first_name, last_name FROM student"
 _WAITING = (MarkState.UNMARKED, MarkState.TO_CONFIRM)
 _NEAR = 40
 """The next unmarked answer is seldom further on, so the rest of the class is seldom read."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    student: str
+    name: str
+    mark: Mark
+    seen: dict[str, str]
+    """The versions, by label, of all who gave the same answer and have the same mark."""
+    students: tuple[str, ...]
+    blank: bool
+    held_by: str
+    cells: tuple[ShownCell, ...]
+    elsewhere: bool
+    """It is a task, or its own cell is untouched, so it may be anywhere in the notebook."""
+
+
+@dataclass(frozen=True)
+class AnswerSummary:
+    label: str
+    student: str
+    name: str
+    count: int
+    blank: bool
+    excerpt: str
+    mark: Mark
+    held_by: str
 
 
 @dataclass(frozen=True)
@@ -85,12 +113,17 @@ class Queue:
         self, student: str, step: int, claims: Claims, marker: Marker | None
     ) -> Answer | None:
         """The first of the next or the previous group, marked or not. The order wraps round."""
-        alike, likenesses = self._alike, list(self._alike)
-        start = likenesses.index(self._likeness(student)) if student in self.work.readable else 0
-        step, is_past = (1 if step > 0 else -1), student not in self.work.readable
+        if not (likenesses := list(self._alike)):
+            return None
+        step = 1 if step > 0 else -1
+        if student in self.work.readable:
+            start, is_past = likenesses.index(self._likeness(student)), False
+        else:
+            start, is_past = 0, True
         # Only the marks of answers that are passed on the way are read.
-        for turn in range(len(likenesses) + 1 if likenesses else 0):
-            for group in self.groups(alike[likenesses[(start + turn * step) % len(alike)]])[::step]:
+        for turn in range(len(likenesses) + 1):
+            likeness = likenesses[(start + turn * step) % len(likenesses)]
+            for group in self.groups(self._alike[likeness])[::step]:
                 if is_past:
                     return self._answer(next(iter(group)), claims, marker)
                 is_past = student in group

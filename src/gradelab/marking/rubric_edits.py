@@ -51,8 +51,9 @@ def with_move(stored: StoredRubric, number: int, position: int) -> StoredRubric:
 
 
 def has_followed(stored: StoredRubric, scheme: Rubric) -> bool:
-    unnumbered = [[replace(i, id=0) for i in each] for each in (stored.from_source, scheme.items)]
-    return unnumbered[0] == unnumbered[1] and stored.rubric.guidance == scheme.guidance
+    before = [replace(item, id=0) for item in stored.from_source]
+    now = [replace(item, id=0) for item in scheme.items]
+    return before == now and stored.rubric.guidance == scheme.guidance
 
 
 def with_scheme(stored: StoredRubric, scheme: Rubric, used: Collection[int]) -> StoredRubric:
@@ -61,7 +62,8 @@ def with_scheme(stored: StoredRubric, scheme: Rubric, used: Collection[int]) -> 
     known, numbered = _known_ids(stored, scheme), []
     for item in scheme.items:
         if item.id not in known:
-            known[item.id] = last_id = last_id + 1
+            last_id += 1
+            known[item.id] = last_id
         numbered.append(replace(item, id=known[item.id]))
     gone = before.keys() - known.values() - set(used)
     items = {item.id: item for item in stored.rubric.items if item.id not in gone}

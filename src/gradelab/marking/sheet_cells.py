@@ -83,7 +83,8 @@ def inert(text: str) -> str:
 def value_of(heading: Heading, cell: str) -> Value:
     cell = cell.replace(_JOINER, "").strip()
     if heading is Heading.COMMENT:
-        return cell[1:] if as_text(cell[1:]) == cell != "" else cell
+        has_our_apostrophe = cell == as_text(cell[1:])
+        return cell[1:] if has_our_apostrophe else cell
     if heading is Heading.ITEMS:
         return _items(cell)
     if not cell:

@@ -56,16 +56,17 @@ def read_marks(desk: Desk, content: bytes, marker: Marker, source: str = "a shee
         for key, by_label in wishes.items():
             marks = marks_of(key)
             old, new = marks.entries.read(), {}
-            for label, rivals in by_label.items():
+            for label, rows in by_label.items():
                 student = students.get(label, "")
+                wish, *rivals = [each for each in rows if each.edits] or rows
                 try:
-                    wish = _agreed(rivals)
+                    _require_agreement(wish, rivals)
                     if student in old:
                         new[student] = _granted(marks, student, old[student], wish, action)
                     elif wish.edits:
                         raise GradelabError("This work is not in the gradebook.")
                 except GradelabError as error:
-                    problems.append((rivals[0].line, f" ({label}, {key[1]}): {error}"))
+                    problems.append((wish.line, f" ({label}, {key[1]}): {error}"))
             marks.write(action, old, new)
             saved = sum(entry != old[student] for student, entry in new.items())
             entered.saved += saved
@@ -101,12 +102,9 @@ def _wishes(desk: Desk, content: bytes) -> tuple[_Wishes, list[tuple[int, str]]]
     return wishes, problems
 
 
-def _agreed(rivals: list[_Wish]) -> _Wish:
-    """Of several rows about one answer, those that were filled in must say the same."""
-    wish, *others = [each for each in rivals if each.edits] or rivals
-    if other := next((each for each in others if each.edits != wish.edits), None):
-        raise GradelabError(f"Lines {wish.line} and {other.line} mark this answer differently.")
-    return wish
+def _require_agreement(wish: _Wish, rivals: list[_Wish]) -> None:
+    if other := next((each for each in rivals if each.edits != wish.edits), None):
+        raise GradelabError(f"Line {other.line} marks the same answer differently.")
 
 
 def _granted(marks: CellMarks, student: str, entry: Entry, wish: _Wish, action: Action) -> Entry:

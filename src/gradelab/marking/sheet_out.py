@@ -53,7 +53,9 @@ def answers_sheet(desk: Desk, keys: Sequence[CellKey] = (), names: bool = False)
 def _cell(value: str | float | None) -> str | float | None:
     if isinstance(value, str):
         return inert(value) or None
-    return None if value is None else (int(value) if float(value).is_integer() else value)
+    if value is not None and float(value).is_integer():
+        return int(value)
+    return value
 
 
 def _guide(question: Question, rubric: Rubric) -> Iterator[_Row]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from gradelab.marking.answers import Answer
 from gradelab.marking.desk import Desk
 from gradelab.marking.history import Event
 from gradelab.marking.marks import Mark
 from gradelab.marking.questions import Question
+from gradelab.marking.queue import Answer
 from gradelab.model.grades import StudentGrade
 from gradelab.model.results import CellScore
 from gradelab.model.rubrics import RubricItem

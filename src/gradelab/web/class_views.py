@@ -56,7 +56,7 @@ def assignment(visit: Visit) -> Reply:
         overview=found,
         groups=grouping.groups_by_cell(found.grades.values()),
         replaced=desk.replaced() if desk else [],
-        changes=desk.history("") if desk else [],
+        changes=desk.rubric_history() if desk else [],
     )
 
 
@@ -64,12 +64,11 @@ def students(visit: Visit) -> Reply:
     """A search is posted, so that the name stays out of the address."""
     everyone = in_full(visit.site.course, visit.name, visit.site.desk_if_graded(visit.name)).grades
     names, wanted = visit.names, visit.fields.get("find", "").casefold().split()
-    grades = [
-        grade
-        for grade in everyone.values()
-        for known_as in [f"{grade.student} {grade.name} {names.label(grade.student)}".casefold()]
-        if all(word in known_as for word in wanted)
-    ]
+    grades = []
+    for grade in everyone.values():
+        known_as = f"{grade.student} {grade.name} {names.label(grade.student)}".casefold()
+        if all(word in known_as for word in wanted):
+            grades.append(grade)
     if wanted and len(grades) == 1 and grades[0].grading is not GradingState.MISSING:
         address = visit.url(Address.STUDENT, label=names.label(grades[0].student))
         return Reply(status=HTTPStatus.SEE_OTHER, headers={"Location": address})

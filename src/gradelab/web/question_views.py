@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Any
 
-from gradelab.marking.answers import Answer
+from gradelab.marking.queue import Answer
 from gradelab.web.addresses import Address
 from gradelab.web.rendering import fragment, page, prose_for
 from gradelab.web.visit import Reply, Visit

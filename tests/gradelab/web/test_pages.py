@@ -116,7 +116,7 @@ def test_marks_go_out_to_a_sheet_and_come_back(server, marker):
     expect(page.locator(".rows li")).to_have_count(1)
     assert_inert(page)
     assert server.stored("sheet", "student_right") == (1.5, "")
-    page.goto(server.url(Address.STUDENT, label=server.label("student_right")))
+    page.goto(server.url(Address.STUDENT, student="student_right"))
     expect(page.locator(".history")).to_contain_text("From marks.csv")
 
 
