@@ -8,7 +8,7 @@ import nh3
 from math_core import LatexError, LatexToMathML
 
 from gradelab.notebooks.prose import Formula
-from gradelab.reports.macros import Macros, TooComplex
+from gradelab.reports.macros import Macros, TooComplex, refuse_definitions
 
 _MATH_TAGS = """
     b code i math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
@@ -57,7 +57,7 @@ def _mathml(latex: str, display: bool) -> str:
     latex = _TEXT.sub(_plain_text, latex)
     if display and "\\\\" in re.sub(r"(?s)\\begin\{.*\\end\{", "", latex):
         latex = f"\\begin{{gathered}}{latex}\n\\end{{gathered}}"
-    Macros.refuse_definitions(latex)
+    refuse_definitions(latex)
     mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     # Chromium drops a sized bracket off the line if it is itself the base of a script.
     mathml = _SIZED_BASE.sub(r"\1<mrow>\2<mi></mi></mrow>", mathml)

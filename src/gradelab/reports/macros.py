@@ -21,11 +21,6 @@ class Macros:
         self._known: dict[str, tuple[int, list[str]]] = {}
         """The number of arguments and the body, by name."""
 
-    @staticmethod
-    def refuse_definitions(latex: str) -> None:
-        if set(DEFINITION.findall(latex)) - {r"\bullet"}:
-            raise TooComplex
-
     def expand(self, latex: str) -> str:
         rest, done, expansions = _TOKEN.findall(latex)[::-1], list[str](), 0
         while rest:
@@ -55,6 +50,12 @@ class Macros:
         if definer == r"\DeclareMathOperator":
             body = [r"\operatorname", *star, "{", *body, "}"]
         self._known[name] = max(map(int, re.findall(r"[\[#]([0-9])", parameters)), default=0), body
+
+
+def refuse_definitions(latex: str) -> None:
+    """The converter would expand any that is left, without a bound."""
+    if set(DEFINITION.findall(latex)) - {r"\bullet"}:
+        raise TooComplex
 
 
 def _argument(rest: list[str]) -> list[str]:

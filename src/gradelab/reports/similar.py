@@ -35,15 +35,19 @@ class _SideBySide:
 def in_words(evidence: Evidence) -> str:
     alike = "the same" if evidence.likeness == 1 else f"{evidence.likeness:.0%} alike"
     shared = f" ({', '.join(evidence.shared)})" if evidence.shared else ""
-    others = {0: "No other submission comes", 1: "One other submission comes"}.get(
-        evidence.others, f"{evidence.others} other submissions come"
-    )
+    if evidence.others == 0:
+        others = "No other submission comes"
+    elif evidence.others == 1:
+        others = "One other submission comes"
+    else:
+        others = f"{evidence.others} other submissions come"
     return f"{_SUBJECTS[evidence.aspect]} {alike}{shared}. {others} as close."
 
 
 def in_brief(pair: Pair) -> str:
-    exercises = sum(each.aspect in OF_CODE for each in pair.evidence)
-    code = {0: [], 1: ["code in 1 answer"]}.get(exercises, [f"code in {exercises} answers"])
+    code = []
+    if exercises := sum(each.aspect in OF_CODE for each in pair.evidence):
+        code = ["code in 1 answer" if exercises == 1 else f"code in {exercises} answers"]
     aspects = {each.aspect for each in pair.evidence} - set(OF_CODE)
     return ", ".join([*code, *(aspect for aspect in Aspect if aspect in aspects)])
 

@@ -43,7 +43,9 @@ def code_by_exercise(
             piece.title = name
     helpers = {name: piece for name, piece in last.items() if piece.title == OTHER_CODE}
     callers = sorted((p for p in pieces if p.title != OTHER_CODE), key=lambda p: p.title)
-    for caller in callers if helpers else ():
+    for caller in callers:  # The list grows, since a helper may call another.
+        if not helpers:
+            break
         for name in sorted(helpers.keys() & re.findall(r"\w+", caller.text)):
             callers.append(helper := helpers.pop(name))
             helper.title = caller.title

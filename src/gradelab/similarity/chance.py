@@ -59,7 +59,7 @@ class Neighbours:
     ) -> None:
         """A student with the size 0 has nothing of the kind, which says nothing either way."""
         self.levels, self._present = levels, sizes > 0
-        assumed, votes = ASSUMED[aspect], votes * self._present
+        assumed, votes = ASSUMED[aspect], np.where(self._present, votes, np.float32(0))
         at = np.array([np.bincount(row, votes, LEVELS + 1) for row in levels])
         # Someone who shares a vote with others stands for them, and else is no neighbour.
         at[np.arange(len(votes)), levels.diagonal()] -= np.where(votes == 1, 1, 0)

@@ -56,18 +56,19 @@ class Comparison:
         np.fill_diagonal(self.log_odds, -np.inf)
 
     def _total(self) -> Floats:
-        total, *by_share = np.zeros((1 + len(_SHARES_COPIED), *(len(self.works),) * 2), np.float32)
+        total = np.zeros((len(self.works), len(self.works)), np.float32)
+        by_share = {share: np.zeros_like(total) for share in _SHARES_COPIED}
         for respect, neighbours in self.neighbours.items():
             if respect.aspect is Aspect.LOGIC:
                 # Of views of the same code the mean is fair, where the product is not.
                 views = (self.neighbours[Respect(view, respect.exercise)] for view in OF_CODE)
                 odds = reduce(np.add, (view.odds() for view in views)) / len(OF_CODE)
-                for share, sum_so_far in zip(_SHARES_COPIED, by_share, strict=True):
-                    sum_so_far += np.log(1 - share + share * odds)
+                for share in by_share:
+                    by_share[share] += np.log(1 - share + share * odds)
             elif respect.aspect not in OF_CODE:
                 weight = _WEIGHTS.get(respect.aspect, 1)
                 total += weight * np.log(1 - _KEPT + _KEPT * neighbours.odds())
-        total += reduce(np.logaddexp, by_share) - np.log(len(by_share))
+        total += reduce(np.logaddexp, by_share.values()) - np.log(len(by_share))
         both_ways: Floats = (total + total.T) / 2
         return both_ways
 
@@ -103,7 +104,7 @@ def _likenesses(works: Sequence[Work]) -> tuple[dict[Respect, _Likeness], Floats
             overlap += previous
         if respect.aspect is telling and respect.exercise != OTHER_CODE:
             whole += overlap
-        sizes = np.array([own.size for own in traits]) * (overlap.shared.diagonal() > 0)
+        sizes = np.where(overlap.shared.diagonal() > 0, [own.size for own in traits], 0)
         found[respect], previous = (overlap.levels(), sizes), overlap
     alike = (whole.levels() >= _NEARLY_THE_SAME).sum(axis=1)
     return found, (1 / np.maximum(alike, 1)).astype(np.float32)

@@ -12,7 +12,7 @@ from gradelab.similarity.comparison import Comparison, Respect
 from gradelab.similarity.traits import OF_CODE, Aspect
 from gradelab.similarity.work import Work
 
-LARGEST_RING_IN_FULL = 30
+_LARGEST_RING_IN_FULL = 30
 _WORTH_SHOWING, _MOST_NAMES = 2, 12
 
 
@@ -75,7 +75,7 @@ def find_rings(works: Sequence[Work]) -> list[Ring]:
     for links in _strongest_trees(np.where(flagged, log_odds, 0)):
         members = sorted({member for link in links for member in link})
         wanted = links
-        if len(members) <= LARGEST_RING_IN_FULL:
+        if len(members) <= _LARGEST_RING_IN_FULL:
             wanted = [(a, b) for a in members for b in members if a < b and flagged[a, b]]
         pairs = {pair: describe(*pair) for pair in wanted}
         strongest = sorted((pairs[link] for link in links), key=lambda pair: -pair.score)
@@ -92,7 +92,7 @@ def _strongest_trees(strengths: NDArray[np.float32]) -> Iterator[list[tuple[int,
         while True:
             left[newest] = False
             source[strengths[newest] > best] = newest
-            best = np.maximum(best, strengths[newest]) * left
+            best = np.where(left, np.maximum(best, strengths[newest]), 0)
             if not best.any():
                 break
             newest = int(best.argmax())
@@ -125,10 +125,8 @@ class _Describer:
 
     def _evidence(self, respect: Respect, first: int, second: int) -> Evidence:
         levels = self._comparison.neighbours[respect].levels
-        level, (one, other) = (
-            levels[first, second],
-            (self._comparison.works[n] for n in (first, second)),
-        )
+        level = levels[first, second]
+        one, other = self._comparison.works[first], self._comparison.works[second]
         others = int((np.maximum(levels[first], levels[second]) >= level).sum()) - 2
         shared = []
         if respect.aspect is Aspect.NAMES:

@@ -31,7 +31,9 @@ def logic_of(statements: Sequence[ast.stmt]) -> Logic:
             seen.add(step)
             logic.lines.add(step.line)
             pending += step.needs
-            for shape in step.shapes[1:] if step.inputs else ():
+            if not step.inputs:
+                continue
+            for shape in step.shapes[1:]:
                 logic.shapes[shape] = step.line
                 if step.spelling:
                     logic.spellings[hash((shape, step.spelling))] = step.line

@@ -132,9 +132,10 @@ class Scope:
         outer, inputs = dict(self.values), list[Step]()
         if isinstance(node, ast.Lambda):
             self.bind_parameters(node.args)
-        for loop in node.generators if isinstance(node, _COMPREHENSIONS) else ():
-            self.bind(loop.target, self.step(ast.For, self.value(loop.iter)))
-            inputs += map(self.value, loop.ifs)
+        elif isinstance(node, _COMPREHENSIONS):
+            for loop in node.generators:
+                self.bind(loop.target, self.step(ast.For, self.value(loop.iter)))
+                inputs += map(self.value, loop.ifs)
         inputs += [self.value(n) for n in ast.iter_child_nodes(node) if isinstance(n, ast.expr)]
         self.values = outer
         return self.step(type(node), *inputs)

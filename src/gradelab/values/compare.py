@@ -56,7 +56,9 @@ def counts(value: Any) -> Mapping[str, int]:
 def differing_part(got: Any, expected: Any, tolerance: Tolerance) -> tuple[str, Any, Any]:
     """The innermost part of a nested result that differs: its subscripts, and both values."""
     own, wanted = (owner(value).parts(value) for value in (got, expected))
-    for key in wanted if own.keys() == wanted.keys() else ():
+    if own.keys() != wanted.keys():
+        return "", got, expected
+    for key in wanted:
         if not alike(own[key], wanted[key], tolerance):
             path, found, right = differing_part(own[key], wanted[key], tolerance)
             return f"[{key!r}]{path}", found, right

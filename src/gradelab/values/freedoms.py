@@ -6,7 +6,7 @@ import numpy as np
 
 from gradelab.values.numeric import as_array, as_numbers
 from gradelab.values.sorting import objects, order_of
-from gradelab.values.tables.comparing import FREEDOM, Freedom, in_row_order, is_labelled
+from gradelab.values.tables.comparing import FREEDOM, Freedom, freedom_of, in_row_order, is_labelled
 
 
 def any_row_order(value: Any) -> Any:
@@ -19,10 +19,10 @@ def any_row_order(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [value[position] for position in order_of(_columns(value), len(value))]
     array = as_array(value)
+    if array.dtype == object:
+        return any_row_order(list(array))
     columns = list(array.reshape(len(array), -1).T) if array.size else []
-    return (
-        array[order_of(columns, len(array))] if array.dtype != object else any_row_order([*array])
-    )
+    return array[order_of(columns, len(array))]
 
 
 def any_column_order(value: Any) -> Any:
@@ -43,7 +43,7 @@ def ignoring_index(value: Any) -> Any:
 def _with(freedom: Freedom, table: Any) -> Any:
     # Whether labels count is for the expected table to say, so the comparison does the rest.
     marked = table.copy(deep=False)
-    marked.attrs = {FREEDOM: freedom | table.attrs.get(FREEDOM, Freedom.NONE)}
+    marked.attrs = {FREEDOM: freedom | freedom_of(table)}
     return marked
 
 

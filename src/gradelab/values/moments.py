@@ -59,9 +59,9 @@ def _numpy_moment(value: Any) -> Moment:
     is_date = isinstance(value, np.datetime64)
     unit, step = np.datetime_data(value.dtype)
     count = int(value.astype("i8")) * step
-    if unit in "YM" and is_date:
+    if unit in ("Y", "M") and is_date:
         unit, count = "D", int(value.astype("M8[D]").astype("i8"))
-    elif unit in "YM":
+    elif unit in ("Y", "M"):
         return Moment(Sort.MONTHS, count * (12 if unit == "Y" else 1) * _NANOSECONDS["s"])
     return Moment(Sort.DATE if is_date else Sort.DURATION, count * _NANOSECONDS.get(unit, 1))
 

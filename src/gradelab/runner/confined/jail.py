@@ -60,7 +60,10 @@ class Jail:
             self._make_folder(path.parent)
             if mounts and (path in of_the_system or _is_open_to_all(path)):
                 self._bound.append(path)
-                (Path.mkdir if path.is_dir() else Path.touch)(self._inside(path))
+                if path.is_dir():
+                    self._inside(path).mkdir()
+                else:
+                    self._inside(path).touch()
             else:
                 mirror.add(str(path), str(self._inside(path)))
         for path in filter(os.path.exists, [*system, *readable, Path(sys.executable)]):

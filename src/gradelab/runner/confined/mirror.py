@@ -22,7 +22,9 @@ class Mirror:
         status = os.lstat(source)
         if stat.S_ISDIR(status.st_mode):
             os.mkdir(target)
-            for name in [] if source in self._left_out else os.listdir(source):
+            if source in self._left_out:
+                return
+            for name in os.listdir(source):
                 with contextlib.suppress(FileNotFoundError):
                     self.add(f"{source}/{name}", f"{target}/{name}")
         elif stat.S_ISLNK(status.st_mode):

@@ -47,12 +47,13 @@ class Watchdog:
             with contextlib.suppress(psutil.Error):
                 cpu += sum(process.cpu_times()[:4])
                 busy |= _is_runnable(process)
-                # One process alone is held by its address-space limit.
-                memory += _own_memory(process) if len(processes) > 1 else 0
+                if len(processes) > 1:  # One alone is held by its address-space limit.
+                    memory += _own_memory(process)
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
         self._cpu = max(self._cpu, cpu - self._cpu_at_start, (now - self._started) * _LEAST_SHARE)
-        self._waited += INTERVAL if silent and not busy else 0
+        if silent and not busy:
+            self._waited += INTERVAL
         self._looked = now
         for name, used in (
             ("cpu_seconds", self._cpu),

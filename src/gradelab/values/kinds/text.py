@@ -12,14 +12,14 @@ class Text(Kind):
         return issubclass(cls, str)
 
     def encode(self, value: str, pack: Convert) -> Any:
-        return "".join(value)
+        return "".join(value)  # A plain str, whatever a subclass's __str__ gives.
 
     def compare(
         self, got: Any, expected: str, tolerance: Tolerance, compare: Compare
     ) -> Mismatch | None:
-        return (
-            Mismatch.VALUES if got is None else super().compare(got, expected, tolerance, compare)
-        )
+        if got is None:
+            return Mismatch.VALUES
+        return super().compare(got, expected, tolerance, compare)
 
     def show(self, value: str, digits: int, show: Convert) -> str:
         return super().show(str(value), digits, show)

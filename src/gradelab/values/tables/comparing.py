@@ -22,6 +22,11 @@ class Freedom(Flag):
     INDEX = auto()
 
 
+def freedom_of(table: Any) -> Freedom:
+    freedom: Freedom = table.attrs.get(FREEDOM, Freedom.NONE)
+    return freedom
+
+
 def is_labelled(value: Any) -> bool:
     return derives_from(type(value), "pandas", "DataFrame", "Series")
 
@@ -56,7 +61,7 @@ def aligned(got: Any, expected: Any) -> tuple[Any, Any] | None:
         return None if own is None else (own, _as_series(expected))
     if not is_labelled(got) or got.ndim != expected.ndim:
         return None
-    freedom = expected.attrs.get(FREEDOM, Freedom.NONE)
+    freedom = freedom_of(expected)
     index = expected.index
     # Such an index numbers the rows, so it changes with their order.
     is_numbering = expected.ndim == 2 and index.names == [None] and index.dtype.kind == "i"

@@ -8,10 +8,10 @@ from typing import Any
 from gradelab.values.kind import ITEMS_SHOWN, Comparer, Convert, Mismatch, listing
 from gradelab.values.libraries import library
 from gradelab.values.tables.comparing import (
-    FREEDOM,
     Freedom,
     aligned,
     columns_of,
+    freedom_of,
     is_labelled,
     same_labels,
     wrong_cells,
@@ -50,9 +50,7 @@ def _first(items: Any, show: Convert) -> str:
 def explain_tables(got: Any, expected: Any, comparer: Comparer) -> list[str]:
     if (pair := aligned(got, expected)) is None:
         return [f" should be a pandas {type(expected).__name__}"]
-    is_sorted = is_labelled(expected) and Freedom.ROW_ORDER in expected.attrs.get(
-        FREEDOM, Freedom.NONE
-    )
+    is_sorted = is_labelled(expected) and Freedom.ROW_ORDER in freedom_of(expected)
     got, expected = pair
     texts = [] if got.shape == expected.shape else [f" has shape {got.shape}, not {expected.shape}"]
     for name, own, wanted in zip(("rows", "columns"), got.axes, expected.axes, strict=False):
