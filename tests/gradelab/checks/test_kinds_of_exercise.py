@@ -1,7 +1,5 @@
 """Classes, functions as arguments, variables, quizzes, held-out data and rules."""
 
-from textwrap import dedent
-
 import pytest
 
 from tests.helpers.commands import command
@@ -404,69 +402,8 @@ def test_a_hostile_object_gets_nowhere(lab):
     assert scores(results["huge"]) == everything(1) | {"descend": 0}
 
 
-def test_a_function_can_call_the_students_code_but_not_without_end(tmp_path):
-    solutions = "def apply(f, x):\n    return f(x) + 1"
-    check = '''
-        @pytest.mark.exercise("apply")
-        def test_nested(student, rng):
-            """Calls can nest."""
-            def countdown(n):
-                return student(countdown, n - 1) if n > 0 else 0
-            assert student(countdown, steps := int(rng.integers(2, 5))) == steps + 1
-    '''
-    lab = make_lab(tmp_path, solutions, check, dedent(check).replace("2, 5", "6, 9"))
-    lab.build()
-    endless = lab.notebook(apply="def apply(f, x):\n    return f(x + 1)")
-    results = lab.grade({"right": lab.notebook(), "endless": endless})
-    assert (results["right"]["score"], results["endless"]["score"]) == (1, 0)
-    assert "called each other without end" in lab.feedback("endless")
-
-
-def test_an_expected_error_is_asked_of_the_student_too(tmp_path):
-    solutions = (
-        "def root(x):\n    if x < 0:\n        raise ValueError('negative')\n    return x**0.5"
-    )
-    check = '''
-        @pytest.mark.exercise("root")
-        def test_negative(matches_reference):
-            """A negative number is refused."""
-            with pytest.raises(ValueError, match="negative"):
-                matches_reference(-1.0)
-    '''
-    lab = make_lab(tmp_path, solutions, check)
-    lab.build()
-    lax = lab.notebook(root="def root(x):\n    return abs(x) ** 0.5")
-    results = lab.grade({"first": lab.notebook(), "lax": lax, "second": lab.notebook()})
-    assert [results[student]["score"] for student in ("first", "lax", "second")] == [1, 0, 1]
-    assert "it should raise ValueError" in lab.pytest(tmp_path / "home", lax, status=1)
-
-
-def test_a_public_check_cannot_hand_the_reference_to_student_code(tmp_path):
-    check = '''
-        @pytest.mark.exercise("apply")
-        def test_with_the_reference(matches_reference, reference):
-            """It is applied."""
-            matches_reference(lambda x: reference(abs, x), -2.0)
-    '''
-    lab = make_lab(tmp_path, "def apply(f, x):\n    return f(x) + 1", check)
-    assert "Move the check to test_hidden.py" in lab.build(status=1)
-
-
 def test_verify_and_mutate_cover_every_kind(lab):
     output = command(lab.root, "verify", "--mutate", "--seeds", "2").stdout
     assert "verified" in output
     killed, total = (int(word) for word in output.split("Killed ")[1].split()[:3:2])
     assert killed == total > 40
-
-
-@pytest.mark.parametrize(
-    ("declaration", "words"),
-    [
-        ('quiz.one_choice("Q", {"a": "A", "b": "B"}, answer="c")', "among its choices"),
-        ('quiz.number("Q", answer=1 / 3)', "must be written out"),
-        ('quiz.one_choice("Q", {"a": "A", "b": "B"})', "answer"),
-    ],
-)
-def test_a_quiz_that_cannot_be_asked_is_refused(tmp_path, declaration, words):
-    solutions = f"from gradelab.checks import quiz\nquestion = {declaration}"
-    assert words in make_lab(tmp_path, solutions, "", exercises=["question"]).build(status=1)

@@ -164,3 +164,22 @@ def test_a_forbid_that_would_do_nothing_is_refused(tmp_path):
 def test_verify_names_an_exercise_worth_nothing(tmp_path):
     make_lab(tmp_path, DOUBLE, PUBLIC, HIDDEN, points=0)
     assert "double: it is worth 0 points" in command(tmp_path, "verify").stdout
+
+
+def test_an_expected_error_is_asked_of_the_student_too(tmp_path):
+    solutions = (
+        "def root(x):\n    if x < 0:\n        raise ValueError('negative')\n    return x**0.5"
+    )
+    check = '''
+        @pytest.mark.exercise("root")
+        def test_negative(matches_reference):
+            """A negative number is refused."""
+            with pytest.raises(ValueError, match="negative"):
+                matches_reference(-1.0)
+    '''
+    lab = make_lab(tmp_path, solutions, check)
+    lab.build()
+    lax = lab.notebook(root="def root(x):\n    return abs(x) ** 0.5")
+    results = lab.grade({"first": lab.notebook(), "lax": lax, "second": lab.notebook()})
+    assert [results[student]["score"] for student in ("first", "lax", "second")] == [1, 0, 1]
+    assert "it should raise ValueError" in lab.pytest(tmp_path / "home", lax, status=1)
