@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -38,7 +39,8 @@ class ExerciseRun:
         """A failure of the machine, which pytest would take for a failed check."""
         self.temporary_folder: Path | None = None
         """Where `tmp_path` lies. A file from there that is an argument goes with the call."""
-        self._handed: dict[_Send, OwnArguments] = defaultdict(OwnArguments)
+        self._undo = ExitStack()
+        self._handed: dict[_Send, OwnArguments] = defaultdict(partial(OwnArguments, self._undo))
         self._student = GraderLink(partial(self._use, self._ask_student))
         self._reference = GraderLink(partial(self._use, self._ask_reference))
 
@@ -70,9 +72,14 @@ class ExerciseRun:
 
     def begin(self, check: Check) -> CheckRun:
         self.current = CheckRun(check)
-        self._handed.clear()
         self.started.append(self.current)
         return self.current
+
+    def end(self) -> None:
+        """What the check handed over may be a constant, which the next student is given too."""
+        self.current = None
+        self._handed.clear()
+        self._undo.close()
 
     def student(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         request = self._request(self._student, name, arguments, keywords)
@@ -114,7 +121,7 @@ class ExerciseRun:
                 self._make(call)
         except (CallFailed, Stopped) as failure:
             run.failure = failure.with_traceback(None)
-        self.current = None
+        self.end()
         return run
 
     @property

@@ -2,7 +2,7 @@
 
 import inspect
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from gradelab.checks.assertions import identity_of
 from gradelab.checks.calls import CallFailed, Check
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.rules import rule_error
+from gradelab.checks.session_fixtures import SessionFixtures
 from gradelab.errors import GradelabError
 
 PUBLIC_FILE, HIDDEN_FILE = "test_public.py", "test_hidden.py"
@@ -37,6 +38,7 @@ class ChecksPlugin:
     def __init__(self) -> None:
         self.run: ExerciseRun
         """Whose answer the next check examines."""
+        self.session_fixtures = SessionFixtures()
 
     def pytest_configure(self, config: pytest.Config) -> None:
         for marker in (
@@ -45,6 +47,13 @@ class ChecksPlugin:
             "rules(loops=, in_place=, all_or_nothing=, seconds=, except_in=()): for the exercise",
         ):
             config.addinivalue_line("markers", marker)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> Generator[None, Any, Any]:
+        value = yield
+        if request.node is request.session and not isinstance(value, pytest.TempPathFactory):
+            self.session_fixtures.note(request.session, value)
+        return value
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Function) -> None:

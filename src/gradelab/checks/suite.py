@@ -72,13 +72,16 @@ class Suite:
         until_failure: bool = False,
     ) -> ExerciseRun:
         """Run those of the exercise's checks that are `wanted`."""
-        for item in self.items.get(run.exercise, ()):
-            if wanted(check_of(item)):
+        items = self.items.get(run.exercise, ())
+        try:
+            for item in (item for item in items if wanted(check_of(item))):
                 check = self._run_check(run, item)
                 if run.fault:
                     raise run.fault
                 if until_failure and check.counts and not check.passed:
                     break
+        finally:
+            self._plugin.session_fixtures.drop_if_changed()
         return run
 
     def _run_check(self, run: ExerciseRun, item: pytest.Item) -> CheckRun:
@@ -90,10 +93,12 @@ class Suite:
             result.counts = False
             return result
         self._plugin.run = run
-        # Naming the session as what comes next keeps its fixtures for all the answers.
+        # Naming the session as what comes next keeps its fixtures.
         following: Any = item.session
-        reports = runtestprotocol(item, log=False, nextitem=following)
-        run.current = None
+        try:
+            reports = runtestprotocol(item, log=False, nextitem=following)
+        finally:
+            run.end()
         result.counts = not any(r.skipped or hasattr(r, "wasxfail") for r in reports)
         if result.passed and any(report.failed for report in reports):
             result.failure = AssertionError("it passes, but is marked as a strict xfail")
