@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from gradelab.course.layout import CONFIG_FILE, Course
 from gradelab.errors import GradelabError
 from gradelab.notebooks.code import Program, defined_names, statements
-from gradelab.notebooks.expand import holds_answer, solution_imports
+from gradelab.notebooks.expand import holds_answer, read_solutions, solution_imports
 from gradelab.notebooks.read import read_notebook
 
 # A number, and a single letter that follows it as in hw1b, are steps of a series.
@@ -77,7 +77,7 @@ def borrowed_answers(course: Course, assignment: str) -> Iterator[tuple[str, str
         if item in seen or not path.is_file():
             continue
         seen.add(item)
-        source = path.read_text(encoding="utf-8-sig")
+        source = read_solutions(path)
         is_answer, program = holds_answer(source, name), Program([source])
         if is_answer and module != assignment:
             yield item

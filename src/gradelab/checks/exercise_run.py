@@ -110,6 +110,8 @@ class ExerciseRun:
         self._make(Call(request, True, expected, Tolerance(rtol, atol), up_to, by_effect))
 
     def partial_credit(self, name: str, value: float, *, zero_at: float, full_at: float) -> None:
+        if zero_at == full_at:
+            raise ValueError("zero_at and full_at must differ")
         measurement = Measurement(name, float(value), zero_at, full_at)
         self._running.measurements.append(measurement)
 

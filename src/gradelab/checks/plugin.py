@@ -2,7 +2,7 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator
 from functools import partial
 from typing import Any
 
@@ -144,5 +144,9 @@ def _read_check(item: pytest.Item) -> Check:
 
 
 def _markers(item: pytest.Item, name: str, exercise: str) -> list[pytest.Mark]:
-    marks = item.iter_markers(name)
-    return [mark for mark in marks if exercise not in mark.kwargs.get("except_in", ())]
+    return [mark for mark in item.iter_markers(name) if exercise not in _exempted_by(mark)]
+
+
+def _exempted_by(mark: pytest.Mark) -> Collection[str]:
+    names: Collection[str] = mark.kwargs.get("except_in", ())
+    return [names] if isinstance(names, str) else names

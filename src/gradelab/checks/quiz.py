@@ -3,11 +3,10 @@
 The build reads the rest from the text, in `notebooks/quizzes.py`, and writes the checks.
 """
 
-import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from gradelab.notebooks.quizzes import labels
+from gradelab.notebooks.quizzes import is_number, labels
 
 __all__ = ["assert_answered", "labels", "number", "one_choice", "several_choices"]
 
@@ -34,8 +33,7 @@ def number(
 def assert_answered(given: Any, form: str, choices: Collection[str]) -> None:
     """That the answer has the form that the question asks for. It says nothing of what is right."""
     if form == "number":
-        is_number = type(given) in (int, float) and math.isfinite(given)
-        assert is_number, "the answer should be a number, with no quotes."
+        assert is_number(given), "the answer should be a number, with no quotes."
         return
     chosen, known = labels(given), labels(list(choices)) or set()
     how = 'List yours, as in ["x", "y"]' if form == "several_choices" else 'Give one, as in "x"'

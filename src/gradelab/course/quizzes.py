@@ -2,6 +2,7 @@
 
 from gradelab.course.layout import Course
 from gradelab.notebooks.code import Program
+from gradelab.notebooks.expand import read_solutions
 from gradelab.notebooks.quizzes import Quiz, is_quiz, read_quiz
 
 # A quiz draws nothing at random, but the file is required to have a seed.
@@ -32,6 +33,6 @@ def _extended(file: bytes, checks: str) -> bytes:
 
 def _quizzes(course: Course, assignment: str) -> dict[str, Quiz]:
     path = course.root / "solutions" / f"{assignment}.py"
-    text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+    text = read_solutions(path) if path.is_file() else ""
     definitions = Program([text]).bindings.items() if "quiz." in text else ()
     return {name: read_quiz(name, node) for name, node in definitions if is_quiz(node)}

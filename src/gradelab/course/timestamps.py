@@ -31,6 +31,10 @@ def instant(text: str, course_zones: Sequence[str] = ()) -> datetime:
         raise ValueError(f"{text[:60]!r} is not a time such as 2027-02-01 18:30:00 UTC") from None
     if named and not time.tzinfo and named[2].upper() not in ("UTC", "GMT", "Z"):
         time = _in_zone(time, named[2], course_zones)
+    return _in_utc(time, text)
+
+
+def _in_utc(time: datetime, text: str) -> datetime:
     try:
         return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
     except OverflowError:
@@ -65,7 +69,7 @@ class Clock:
 
     def instant(self, text: str) -> datetime:
         if self.exchange_format and (time := self._as_the_exchange_writes(text.strip())):
-            return time.astimezone(UTC).replace(tzinfo=None)
+            return _in_utc(time, text)
         return instant(text, [self.deadline_zone, self.exchange_zone])
 
     def instant_or_none(self, text: str) -> datetime | None:

@@ -13,6 +13,13 @@ from gradelab.notebooks.quizzes import is_quiz, read_quiz
 _MARKER_LINE = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
+def read_solutions(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeError as error:
+        raise GradelabError(f"solutions/{path.name} is not UTF-8. Save it as that.") from error
+
+
 def without_markers(source: str) -> str:
     return _MARKER_LINE.sub("", source).rstrip()
 
@@ -82,7 +89,7 @@ def _text(cell: Cell, assignment: str, path: Path, name: str) -> str:
     where = f"solutions/{path.name}"
     if not path.is_file():
         raise GradelabError(f"{assignment} imports {name} from {where}, which does not exist.")
-    source = path.read_text(encoding="utf-8-sig")
+    source = read_solutions(path)
     try:
         known = [name for node in ast.parse(source).body for name in bound_names(node)]
     except SyntaxError as error:

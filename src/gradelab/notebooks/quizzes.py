@@ -2,6 +2,7 @@
 
 import ast
 import math
+import sys
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,7 +29,7 @@ class Quiz:
     def _problem(self) -> str:
         if self.form == "number":
             numbers = [self.answer, self.within, *self.hints]
-            return "" if all(map(_is_number, numbers)) else "its answer and hints must be numbers"
+            return "" if all(map(is_number, numbers)) else "its answer and hints must be numbers"
         if not isinstance(self.choices, dict) or len(labels(list(self.choices)) or ()) < 2:
             return 'it needs two choices or more, such as {"a": "Yes", "b": "No"}'
         chosen = labels(self.answer)
@@ -70,7 +71,7 @@ class Quiz:
 
     def hints_for(self, given: Any) -> list[str]:
         if self.form == "number":
-            near = (n for n in self.hints if _is_number(given) and self._is_near(given, n))
+            near = (n for n in self.hints if is_number(given) and self._is_near(given, n))
             return [self.hints[number] for number in near]
         chosen, right = labels(given) or set(), labels(self.answer) or set()
         wrong = chosen ^ right if self.form == "several_choices" else chosen - right
@@ -87,18 +88,24 @@ def _check(name: str, what: str, description: str, fixture: str, body: str) -> s
     )
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and math.isfinite(value)
+def is_number(value: Any) -> bool:
+    """One that a float can hold: not NaN, infinity or a huge integer."""
+    return type(value) in (int, float) and abs(value) <= sys.float_info.max
 
 
 def labels(answer: Any) -> set[str] | None:
     """The choices that an answer names, however it is typed: "B", "a, c" or ["c", "a"]."""
-    if isinstance(answer, str | int):
+    if _can_be_a_label(answer):
         answer = str(answer).replace(",", " ").split()
     if not isinstance(answer, list | tuple | set | frozenset):
         return None
-    is_plain = all(isinstance(label, str | int) for label in answer)
+    is_plain = all(map(_can_be_a_label, answer))
     return {str(label).strip(" ().").lower() for label in answer} if is_plain else None
+
+
+def _can_be_a_label(value: Any) -> bool:
+    """`str` refuses a huge integer."""
+    return isinstance(value, str) or (isinstance(value, int) and is_number(int(value)))
 
 
 def is_quiz(definition: ast.stmt) -> bool:

@@ -19,7 +19,7 @@ _DEFINITION = ("def ", "class ", "@")
 def read_script(name: str, content: bytes) -> list[Cell]:
     try:
         text = decode_source(content)
-    except (SyntaxError, ValueError) as error:
+    except (SyntaxError, ValueError, LookupError) as error:
         raise Unreadable(Damage.NOT_UTF_8.filled(file=name)) from error
     cells: list[Cell] = []
     for chunk in _CELL_MARKER.split(text):

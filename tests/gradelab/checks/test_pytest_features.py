@@ -183,3 +183,30 @@ def test_an_expected_error_is_asked_of_the_student_too(tmp_path):
     results = lab.grade({"first": lab.notebook(), "lax": lax, "second": lab.notebook()})
     assert [results[student]["score"] for student in ("first", "lax", "second")] == [1, 0, 1]
     assert "it should raise ValueError" in lab.pytest(tmp_path / "home", lax, status=1)
+
+
+def test_partial_credit_needs_two_different_bounds(tmp_path):
+    check = '''
+        @pytest.mark.exercise("double")
+        def test_high(student, partial_credit):
+            """It is high."""
+            partial_credit("height", student(1), zero_at=1, full_at=1)
+    '''
+    assert "zero_at and full_at must differ" in make_lab(tmp_path, DOUBLE, check).build(status=1)
+
+
+def test_one_name_in_except_in_exempts_that_exercise_alone(tmp_path):
+    marker = 'pytestmark = pytest.mark.forbid("math", except_in="double_all")'
+    both = marker + PUBLIC + checks("double_all", "2.0")
+    lab = make_lab(tmp_path, f"{DOUBLE}\ndef double_all(x):\n    return 2 * x", both)
+    lab.build()
+    body = "(x):\n    import math\n    return math.ldexp(x, 1)"
+    work = lab.notebook(double=f"def double{body}", double_all=f"def double_all{body}")
+    assert scores(lab.grade({"ann": work})["ann"]) == {"double": 0, "double_all": 1}
+
+
+def test_solutions_in_another_encoding_are_refused_in_words(tmp_path):
+    lab = make_lab(tmp_path, DOUBLE, PUBLIC)
+    with (tmp_path / "solutions" / f"{LAB}.py").open("ab") as file:
+        file.write("# café\n".encode("cp1252"))
+    assert "solutions/lab.py is not UTF-8" in lab.build(status=1)

@@ -1,3 +1,6 @@
+import pytest
+
+from gradelab.errors import Unreadable
 from gradelab.notebooks.script import read_script
 
 EXPORT = '''"""Prose.
@@ -38,3 +41,8 @@ def test_an_export_is_cut_between_statements_only():
 def test_a_syntax_error_stays_in_its_own_cell():
     cells = read_script("export.py", b"def f(:\n\n    pass\n\ndef g():\n    pass\n")
     assert [cell.source for cell in cells] == ["def f(:\n\n    pass", "def g():\n    pass"]
+
+
+def test_a_script_whose_coding_is_not_for_text_is_unreadable():
+    with pytest.raises(Unreadable, match="UTF-8"):
+        read_script("work.py", b"# coding: hex\nx = 1\n")
