@@ -22,19 +22,22 @@ def walk(
     folder: Path, keep: Callable[[str, os.DirEntry[str]], bool], *, follow_links: bool
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """All that is no folder, in order, by relative name. `keep` is asked about folders too."""
+    # No recursion, since a student's folders may be nested a thousand deep.
+    pending = _last_first(str(folder), "")
+    while pending:
+        name, entry = pending.pop()
+        if not keep(name, entry):
+            continue
+        if entry.is_dir(follow_symlinks=follow_links):
+            pending += _last_first(entry.path, f"{name}/")
+        else:
+            yield name, entry
 
-    def entries(path: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-        with os.scandir(path) as scan:
-            listed = sorted(scan, key=lambda entry: entry.name)
-        for entry in listed:
-            if not keep(name := prefix + entry.name, entry):
-                continue
-            if entry.is_dir(follow_symlinks=follow_links):
-                yield from entries(entry.path, f"{name}/")
-            else:
-                yield name, entry
 
-    return entries(str(folder), "")
+def _last_first(path: str, prefix: str) -> list[tuple[str, os.DirEntry[str]]]:
+    with os.scandir(path) as scan:
+        entries = sorted(scan, key=lambda entry: entry.name, reverse=True)
+    return [(prefix + entry.name, entry) for entry in entries]
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -4,20 +4,17 @@ import contextlib
 import io
 import os
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatch
 from pathlib import Path
 
 from gradelab.course.layout import Course
-from gradelab.course.regions import (
-    is_listed_as_editable,
-    marker_in,
-    without_regions,
-)
+from gradelab.course.regions import is_listed_as_editable, marker_in, without_regions
 from gradelab.course.settings import STOCK_REGIONS
 from gradelab.errors import GradelabError, Unreadable
+from gradelab.folders import walk
 from gradelab.grading.spec import GradingSpec
 from gradelab.model.limits import MEGABYTE
 from gradelab.notebooks.read import read_notebook
@@ -51,13 +48,14 @@ def support_files(course: Course, spec: GradingSpec) -> dict[str, bytes]:
 
 def check_release_folder(course: Course, assignment: str) -> None:
     """For a folder that something other than the build may have written."""
-    folder, ignore = course.path("release", assignment), shutil.ignore_patterns(*course.ignored)
-    files = {}
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        ignored = ignore(parent, [*folders, *names])
-        folders[:] = [name for name in folders if name not in ignored]
-        for path in (Path(parent, name) for name in names if name not in ignored):
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+
+    def is_released(_: str, entry: os.DirEntry[str]) -> bool:
+        # Not `read_folder`, which leaves out litter that the exchange would copy.
+        return not any(fnmatch(entry.name, pattern) for pattern in course.ignored)
+
+    folder = course.path("release", assignment)
+    entries = walk(folder, is_released, follow_links=True)
+    files = {name: Path(entry.path).read_bytes() for name, entry in entries}
     if found := _first_secret(course, files):
         name, secret = found
         raise GradelabError(

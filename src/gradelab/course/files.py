@@ -7,7 +7,6 @@ import hashlib
 import os
 import re
 import shutil
-import stat
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -101,16 +100,12 @@ def replacing(folder: Path) -> Iterator[Path]:
 
 def list_files(folder: Path, ignored: Ignored = lambda folder, names: ()) -> dict[str, Path]:
     """Every file and link by relative name, litter too. No link is followed."""
-    found, pending = {}, [folder]
-    while pending:
-        names = os.listdir(parent := pending.pop())
-        for name in set(names).difference(ignored(str(parent), names)):
-            mode = (path := parent / name).lstat().st_mode
-            if stat.S_ISDIR(mode):
-                pending.append(path)
-            elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
-                found[path.relative_to(folder).as_posix()] = path
-    return found
+
+    def keep(_: str, entry: os.DirEntry[str]) -> bool:
+        return entry.name not in ignored(os.path.dirname(entry.path), [entry.name])
+
+    entries = walk(folder, keep, follow_links=False)
+    return {name: Path(e.path) for name, e in entries if e.is_symlink() or e.is_file()}
 
 
 def copy_files(files: Mapping[str, Path], folder: Path) -> None:
