@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from importlib.metadata import version
 
-from gradelab.authoring.bundle import (
+from gradelab.authoring.bundle_parts import (
     STUDENT_SIDE,
     lesson_libraries,
     lines_file,

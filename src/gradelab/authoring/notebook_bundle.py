@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from gradelab.authoring.build import Release
-from gradelab.authoring.bundle import student_libraries, student_package, zipped
+from gradelab.authoring.bundle_parts import student_libraries, student_package, zipped
 from gradelab.authoring.leaks import leaks
 from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.grading.spec import GradingSpec

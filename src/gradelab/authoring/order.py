@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from gradelab.course.layout import CONFIG_FILE, Course
+from gradelab.course.config_files import CONFIG_FILE
+from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.notebooks.code import Program, defined_names, statements
 from gradelab.notebooks.expand import holds_answer, read_solutions, solution_imports

@@ -1,6 +1,6 @@
 """A check, the calls that it makes, and one run of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import mean
 from typing import Any
@@ -68,6 +68,12 @@ class Call:
     def arguments(self) -> list[Any]:
         """Those that go by name come last."""
         return [unpack(argument) for argument in self.packed]
+
+    def argument_names(self, parameters: Sequence[str]) -> list[str]:
+        """One for each of `arguments`, given the function's parameters. Empty past their end."""
+        by_position = len(self.packed) - len(self.request.keywords)
+        names = list(parameters[:by_position])
+        return names + [""] * (by_position - len(names)) + list(self.request.keywords)
 
     @property
     def identity(self) -> str:

@@ -33,8 +33,8 @@ class Verdict:
     credit: float = 0.0
     run: ExerciseRun | None = None
     """None where reading the code was enough."""
-    cause: Feedback | None = None
-    """Set where the reason is plain. Otherwise it is for a diagnosis to find."""
+    reason: Feedback | None = None
+    """Why it did not pass, where that is plain. Otherwise a diagnosis looks for the cause."""
     remarks: list[Feedback] = field(default_factory=list)
     """On how the mark came about."""
     terms: BeginExercise | None = None
@@ -67,7 +67,7 @@ class Verdict:
 def judge_unrun(exercise: str, code: StudentCode) -> Verdict | None:
     """The verdict, when reading the code already settles it."""
     if failure := code.failure_to_define(exercise, with_message=False):
-        return Verdict(exercise, code, Outcome.ERROR, cause=failure)
+        return Verdict(exercise, code, Outcome.ERROR, reason=failure)
     if code.is_blank(exercise):
         return Verdict(exercise, code, Outcome.NOT_ATTEMPTED)
     return None
@@ -76,26 +76,28 @@ def judge_unrun(exercise: str, code: StudentCode) -> Verdict | None:
 def judge(run: ExerciseRun, code: StudentCode) -> Verdict:
     exercise, errors = run.exercise, run.errors
     if run.forbidden:
-        return Verdict(exercise, code, Outcome.FAILED, cause=_broken_rule(run, run.forbidden, code))
+        return Verdict(
+            exercise, code, Outcome.FAILED, reason=_broken_rule(run, run.forbidden, code)
+        )
     if run.checks and not run.failed:
         return Verdict(exercise, code, Outcome.PASSED, 1.0, run)
     if run.stopped:
-        cause = Wording.STOPPED.filled(reason=run.stopped.reason)
-        return Verdict(exercise, code, run.stopped.outcome, credit(run, run.checks), run, cause)
+        reason = Wording.STOPPED.filled(reason=run.stopped.reason)
+        return Verdict(exercise, code, run.stopped.outcome, credit(run, run.checks), run, reason)
     if errors and len(errors) == len(run.checks):
         if errors[0].cause is Cause.ABSENT and run.calls[0].function == exercise:
-            cause = code.absence_of(exercise)
-            outcome = Outcome.ERROR if cause.wording is Wording.RAISED else Outcome.NOT_ATTEMPTED
-            return Verdict(exercise, code, outcome, cause=cause)
+            reason = code.absence_of(exercise)
+            outcome = Outcome.ERROR if reason.wording is Wording.RAISED else Outcome.NOT_ATTEMPTED
+            return Verdict(exercise, code, outcome, reason=reason)
         if all(error.kind == "NotImplementedError" for error in errors):
             left_in = Wording.RAISE_LEFT_IN.filled(
                 error=code.explain(errors[0], with_message=False)
             )
-            cause = left_unwritten(errors[0], code.program) or left_in
+            reason = left_unwritten(errors[0], code.program) or left_in
             # A class that is no longer its stub has had some other method written.
             is_begun = any(f.function.startswith(f"{exercise}.") for f in errors[0].traceback[-1:])
             outcome = Outcome.ERROR if is_begun else Outcome.NOT_ATTEMPTED
-            return Verdict(exercise, code, outcome, cause=cause)
+            return Verdict(exercise, code, outcome, reason=reason)
     outcome = Outcome.ERROR if errors else Outcome.FAILED
     return Verdict(exercise, code, outcome, credit(run, run.checks), run)
 

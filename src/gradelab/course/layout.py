@@ -13,8 +13,7 @@ from urllib.parse import unquote
 
 from traitlets.config.loader import Config
 
-from gradelab.course.config_files import CONFIG_FILE as CONFIG_FILE
-from gradelab.course.config_files import load_config
+from gradelab.course.config_files import CONFIG_FILE, load_config
 from gradelab.course.roster import People, parse_people, people_text
 from gradelab.course.settings import Settings
 from gradelab.errors import GradelabError, WrongCall, did_you_mean

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from gradelab.authoring.build import build
 from gradelab.authoring.scaffold import EXAMPLE, add_assignment, start_course
-from gradelab.course.layout import CONFIG_FILE, Course
+from gradelab.course.config_files import CONFIG_FILE
+from gradelab.course.layout import Course
 from gradelab.demo.classroom import Classroom
 from gradelab.errors import WrongCall
 from gradelab.folders import write_files

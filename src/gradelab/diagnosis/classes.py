@@ -36,11 +36,9 @@ def argument_names(call: Call, exercise: str, program: Program) -> list[str]:
     """What the student calls each of the call's arguments; empty where that is not known."""
     name = method_of(call, exercise, program)
     method, cls = function_named(program, name), program.bindings.get(name.partition(".")[0])
-    own = program.parameters(call.function)
     if method and isinstance(cls, ast.ClassDef):
-        own = given_names(method, cls)
-    by_position = len(call.packed) - len(call.request.keywords)
-    return [*[*own, *[""] * by_position][:by_position], *call.request.keywords]
+        return call.argument_names(given_names(method, cls))
+    return call.argument_names(program.parameters(call.function))
 
 
 def not_written(evidence: Evidence) -> Diagnosis | None:
@@ -60,9 +58,11 @@ def missing_self_in_own_class(evidence: Evidence) -> Diagnosis | None:
 
 def _missing_self(evidence: Evidence, classes: Iterable[ast.ClassDef]) -> Diagnosis | None:
     error = evidence.check.error
-    for cls in classes if error else ():
+    if not error:
+        return None
+    for cls in classes:
         for name, method in methods_of(cls).items():
-            if error and lacks_self(method, cls) and _comes_from(error, f"{cls.name}.{name}"):
+            if lacks_self(method, cls) and _comes_from(error, f"{cls.name}.{name}"):
                 parameters = ", ".join(["self", *positional_names(method)])
                 header = f"def {name}({parameters})"
                 return Diagnosis.named_after(Wording.MISSING_SELF.filled(header=header))
@@ -81,7 +81,9 @@ def class_for_object(evidence: Evidence) -> Diagnosis | None:
     if not error or error.kind != "TypeError" or not error.traceback:
         return None
     function = function_named(program, error.traceback[-1].function)
-    for node in ast.walk(function) if function else ():
+    if not function:
+        return None
+    for node in ast.walk(function):
         match node:
             case ast.Call(ast.Attribute(ast.Name(cls), name), arguments):
                 method = function_named(program, f"{cls}.{name}")

@@ -53,9 +53,9 @@ _SLIPS_OF_THE_PEN: tuple[_Find, ...] = (
 
 def diagnose(verdict: Verdict) -> Diagnosis | None:
     """None for an answer that passed, and for an untouched stub."""
-    if cause := verdict.cause:
-        is_mistake = cause.wording in (Wording.FORBIDDEN_LIBRARY, Wording.PYTHON_LOOP)
-        return Diagnosis(cause.code if is_mistake else None, cause)
+    if reason := verdict.reason:
+        is_mistake = reason.wording in (Wording.FORBIDDEN_LIBRARY, Wording.PYTHON_LOOP)
+        return Diagnosis(reason.code if is_mistake else None, reason)
     if not verdict.run or not verdict.failed:
         return None
     evidence = Evidence(verdict.run, verdict.code.program)
@@ -78,7 +78,7 @@ def own_fault(verdict: Verdict) -> Feedback | None:
     error, exercise = evidence.check.error, verdict.exercise
     if error:
         places = [frame.function.partition(".")[0] for frame in error.traceback]
-        is_in_a_helper = places[-1:] not in ([], [exercise])
+        is_in_a_helper = bool(places) and places[-1] != exercise
         finds = [] if is_in_a_helper else [*_SLIPS_OF_THE_PEN]
     else:
         call = evidence.check.calls[-1] if evidence.check.calls else None

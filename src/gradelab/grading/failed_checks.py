@@ -59,10 +59,8 @@ def _result(call: Call) -> Any:
 
 
 def _with_call(failure: Failure, call: Call, right: list[Call], proof: ExerciseRun) -> Failure:
-    by_position = len(call.packed) - len(call.request.keywords)
-    names = [] if call.is_on_object else proof.key.facts(call.function).parameters
-    labels = [*(f"{name}=" for name in names), *[""] * by_position][:by_position]
-    labels += [f"{name}=" for name in call.request.keywords]
+    parameters = [] if call.is_on_object else proof.key.facts(call.function).parameters
+    labels = [f"{name}=" if name else "" for name in call.argument_names(parameters)]
     pairs = zip(labels, call.arguments, strict=True)
     arguments = ", ".join(label + _as_argument(_written(value)) for label, value in pairs)
     # A check of a property expects no one value, so the reference's result stands for it.

@@ -4,6 +4,7 @@ import ast
 
 from gradelab.checks.evaluate import Examination, Policy
 from gradelab.checks.recording import Recording
+from gradelab.checks.student_code import StudentCode
 from gradelab.checks.verdict import Verdict
 from gradelab.errors import GradelabError
 from gradelab.model.feedback import Wording
@@ -19,14 +20,8 @@ class HomePolicy(Policy):
 
     def examine(self, examination: Examination) -> Verdict:
         exercise, code = examination.exercise, examination.code
-        for name in code.program.reach(exercise) if self._endless else ():
-            if endless := self._endless.get(_definition(name, code.program)):
-                waits = Wording.WAITS_FOR.filled(other=name)
-                return (
-                    endless
-                    if name == exercise
-                    else Verdict(exercise, code, Outcome.FAILED, cause=waits)
-                )
+        if self._endless and (known := self._known_to_be_endless(exercise, code)):
+            return known
         verdict = super().examine(examination)
         if verdict.outcome is Outcome.TIMEOUT:
             self._endless[_definition(exercise, code.program)] = verdict
@@ -37,6 +32,15 @@ class HomePolicy(Policy):
                     "files beside your notebook again from the assignment that you were given."
                 )
         return verdict
+
+    def _known_to_be_endless(self, exercise: str, code: StudentCode) -> Verdict | None:
+        for name in code.program.reach(exercise):
+            if endless := self._endless.get(_definition(name, code.program)):
+                if name == exercise:
+                    return endless
+                waits = Wording.WAITS_FOR.filled(other=name)
+                return Verdict(exercise, code, Outcome.FAILED, reason=waits)
+        return None
 
 
 def _definition(name: str, program: Program) -> tuple[str, ...]:

@@ -55,7 +55,7 @@ def standing_of(exercise: str, verdicts: Mapping[str, Verdict], recording: Recor
         return Standing(
             exercise, Progress.NOT_YET, hint=f"Not recorded: {verdict.failed[0].failure}"
         )
-    if verdict.outcome is Outcome.NOT_ATTEMPTED and not verdict.cause:
+    if verdict.outcome is Outcome.NOT_ATTEMPTED and not verdict.reason:
         return Standing(exercise, Progress.NOT_STARTED)
     feedback = _hint(verdict, verdicts, recording)
     hint, wording = (str(feedback), feedback.wording) if feedback else ("", None)
@@ -106,7 +106,7 @@ def looked_into(
 ) -> Standing:
     """With what a closer look finds, unless the cause is known or lies elsewhere."""
     verdict = verdicts[standing.exercise]
-    if verdict.cause or standing.wording in (Wording.WAITS_FOR, Wording.ALSO_WAITS_FOR):
+    if verdict.reason or standing.wording in (Wording.WAITS_FOR, Wording.ALSO_WAITS_FOR):
         return standing
     clues = read_clues(folder, standing.exercise)
     is_catalogued = standing.wording is Wording.KNOWN_MISTAKE

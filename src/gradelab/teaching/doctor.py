@@ -8,7 +8,8 @@ from functools import partial
 
 from jupyter_client.kernelspec import KernelSpecManager
 
-from gradelab.course.layout import CONFIG_FILE, Course
+from gradelab.course.config_files import CONFIG_FILE
+from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
 from gradelab.gradebook.copies import Copies
 from gradelab.gradebook.database import open_gradebook

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from gradelab.course.layout import CONFIG_FILE, Course
+from gradelab.course.config_files import CONFIG_FILE
+from gradelab.course.layout import Course
 from gradelab.gradebook.store import Store
 from gradelab.marking.desk import Desk
 from gradelab.model.explanation import Explanation
