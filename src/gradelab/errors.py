@@ -45,4 +45,5 @@ def refuse_newer(path: Path, found: int, known: int) -> None:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing."""
-    return "".join(f" Did you mean {m}?" for m in difflib.get_close_matches(word, list(known), n=1))
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else ""

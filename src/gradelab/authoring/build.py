@@ -48,7 +48,8 @@ def prepare(course: Course, assignment: str, notebooks: Sequence[Generated] = ()
     if has_pytest_checks(course, assignment):
         errors = list(_errors_in_cells(spec))
         try:
-            files |= _self_check_files(course, spec) if spec.exercises else {}
+            if spec.exercises:
+                files |= _self_check_files(course, spec)
         except GradelabError as error:
             errors += str(error).splitlines()
         errors += [f"{leak}. Take that out of source/." for leak in leaks(spec, files)]

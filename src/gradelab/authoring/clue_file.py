@@ -25,9 +25,9 @@ def clues_text(rules: MarkingRules, line_hints: bool, existing: bytes | None) ->
     for exercise in (name for name in rules.order if not rules.lenders[name].kind.is_a_value):
         sources = repr([_RECIPE, exercise, line_hints, right_sources(rules, exercise)]).encode()
         made_from = digest({"public": public, "right": sources})[:8]
-        entry = kept.get(made_from) or {"made_from": made_from} | asdict(
-            make_clues(rules, exercise, line_hints)
-        )
+        entry = kept.get(made_from)
+        if entry is None:
+            entry = {"made_from": made_from} | asdict(make_clues(rules, exercise, line_hints))
         entries.append(f"{json.dumps(exercise)}: {json.dumps(entry, default=Blob.as_text)}")
     body = ",\n".join(entries)
     return f'{{"format": {FORMAT}, "exercises": {{\n{body}\n}}}}\n'.encode()

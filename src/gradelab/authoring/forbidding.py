@@ -36,9 +36,11 @@ def _problem(name: object, own_modules: Collection[str]) -> str:
     elif top in own_modules:
         return ""
     elif not importlib.util.find_spec(top):
+        if top in _WELL_KNOWN.split():
+            return ""
         known = [*_WELL_KNOWN.split(), *packages_distributions(), *sys.stdlib_module_names]
         hint = did_you_mean(top, known) or " Give the name that `import` takes, or install it."
-        return "" if top in _WELL_KNOWN.split() else f"there is no library {top}.{hint}"
+        return f"there is no library {top}.{hint}"
     if len(parts) == 1:
         return ""
     try:

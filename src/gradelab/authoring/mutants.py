@@ -36,7 +36,7 @@ _PAIRS = [
     "std var",
     "all any",
 ]
-_TWINS = {a: b for pair in _PAIRS for a, b in (pair.split(), pair.split()[::-1])}
+_COUNTERPARTS = {a: b for pair in _PAIRS for a, b in (pair.split(), pair.split()[::-1])}
 _DROPPED_CALLS = {"abs", "sqrt", "exp", "log", "log2", "sign"}
 
 
@@ -44,12 +44,7 @@ def mutants(function: str) -> Iterator[tuple[str, ast.Module]]:
     """Each mutant of the code between the solution markers, under a name that says what changed."""
     tree = ast.parse(function)
     lines = function.splitlines()
-    inside = [
-        sum(
-            ("### BEGIN SOLUTION" in line) - ("### END SOLUTION" in line) for line in lines[:number]
-        )
-        for number in range(len(lines) + 1)
-    ]
+    inside = _solution_lines(lines)
     annotations = {
         part
         for node in ast.walk(tree)
@@ -61,7 +56,7 @@ def mutants(function: str) -> Iterator[tuple[str, ast.Module]]:
     for node in ast.walk(tree):
         if (
             isinstance(node, ast.expr | ast.stmt)
-            and inside[node.lineno]
+            and node.lineno in inside
             and node not in annotations
         ):
             for change in _changes(node):
@@ -71,6 +66,19 @@ def mutants(function: str) -> Iterator[tuple[str, ast.Module]]:
                 name = f"{ast.unparse(node)} -> {ast.unparse(change)} in {line}"
                 seen[name] += 1
                 yield f"{name} (#{seen[name]})" if seen[name] > 1 else name, mutant
+
+
+def _solution_lines(lines: list[str]) -> set[int]:
+    """Counted from 1."""
+    numbers, is_inside = set(), False
+    for number, line in enumerate(lines, start=1):
+        if "### BEGIN SOLUTION" in line:
+            is_inside = True
+        if "### END SOLUTION" in line:
+            is_inside = False
+        if is_inside:
+            numbers.add(number)
+    return numbers
 
 
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
@@ -94,8 +102,8 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.Constant(not value)
         case ast.Constant(value=int(value) | float(value)):
             yield ast.Constant(0 if value == 1 else value + 1)
-        case ast.Attribute(attr=name) if name in _TWINS:
-            yield changed(attr=_TWINS[name])
+        case ast.Attribute(attr=name) if name in _COUNTERPARTS:
+            yield changed(attr=_COUNTERPARTS[name])
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name), args=[argument]) if (
             name in _DROPPED_CALLS
         ):

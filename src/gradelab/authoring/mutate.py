@@ -44,10 +44,11 @@ def _mutate(spec: GradingSpec, key: LiveKey) -> Mutations:
     equivalent = [f"{exercise}: {name}" for exercise, table in tables.items() for name in table]
     limits = replace(spec.limits, cpu_seconds=spec.limits.cpu_seconds / 5)
     for exercise in spec.exercises:
-        is_quiz = key.facts(exercise).kind is Question.QUIZ
+        if key.facts(exercise).kind is Question.QUIZ:
+            continue
         source = key.code.source_of(exercise)
         seconds = key.code.suite.rules(exercise).seconds
-        for change, tree in () if is_quiz else mutants(definition(source, exercise) or ""):
+        for change, tree in mutants(definition(source, exercise) or ""):
             found.total += 1
             if _survives(exercise, tree, key, limits.with_seconds(seconds)):
                 name = f"{exercise}: {change}"

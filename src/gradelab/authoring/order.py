@@ -67,7 +67,7 @@ def borrowed_answers(course: Course, assignment: str) -> Iterator[tuple[str, str
         cell.source
         for path in course.notebooks(assignment)
         for cell in read_notebook(path.name, path.read_bytes())
-        if cell.kind == "code" and "instructor" not in cell.metadata.get("tags", ())
+        if cell.kind == "code" and "instructor" not in cell.tags
     ]
     in_lesson = {name for source in sources for name in defined_names(source)}
     pending = [item for source in sources for item in _imported(statements(source))]

@@ -94,12 +94,12 @@ class Prove:
 
     def _whole_notebooks(self, grader: SubmissionGrader) -> Iterator[str]:
         """The two notebooks that go through the real grader, confined."""
-        for name, files, share in (("solved", self.solved, 1), ("blank", self.release, 0)):
-            result = grader.grade(name, files).result
-            if result.status is not GradingState.GRADED or share:
+        for name, files in (("solved", self.solved), ("blank", self.release)):
+            result, is_solved = grader.grade(name, files).result, name == "solved"
+            if result.status is not GradingState.GRADED or is_solved:
                 yield from (f"the {name} notebook: {note}" for note in result.notes)
             for cell_score in result.automatic:
-                if cell_score.score != share * cell_score.max_score:
+                if cell_score.score != (cell_score.max_score if is_solved else 0):
                     earned = f"{cell_score.score:g} of {cell_score.max_score:g}"
                     exercise, hint = cell_score.name, cell_score.hint
                     yield f"{exercise}: the {name} notebook earns {earned}. {hint}"
@@ -183,9 +183,8 @@ class _ExerciseProof:
 
     def _graded(self, sample: _SampleCode, rules: MarkingRules) -> Verdict:
         key, policy = rules.key, GradingPolicy(rules, {})
-        return evaluate([self.exercise], [lambda _: sample], key.code.suite, key, policy)[
-            self.exercise
-        ]
+        verdicts = evaluate([self.exercise], [lambda _: sample], key.code.suite, key, policy)
+        return verdicts[self.exercise]
 
 
 def _misjudged(answer: Answer, verdict: Verdict) -> str | None:

@@ -1,5 +1,6 @@
 """Record the public checks for the students' folder."""
 
+import contextlib
 import json
 from collections import defaultdict
 from dataclasses import replace
@@ -137,11 +138,10 @@ def recording_text(spec: GradingSpec, key: LiveKey, existing: bytes | None) -> b
     """The existing text is kept where only last digits differ, as they do between processors."""
     data = record(spec, key)
     text = json.dumps(data, indent=1, ensure_ascii=False, default=Blob.as_text).encode() + b"\n"
-    try:
-        unchanged = existing and _same_but_for_rounding(json.loads(existing), json.loads(text))
-    except ValueError:
-        return text
-    return existing if existing and unchanged else text
+    with contextlib.suppress(ValueError):
+        if existing and _same_but_for_rounding(json.loads(existing), json.loads(text)):
+            return existing
+    return text
 
 
 def _same_but_for_rounding(old: Any, new: Any, room: Tolerance = _LAST_DIGITS) -> bool:

@@ -12,7 +12,7 @@ from gradelab.authoring.public_fixtures import public_fixtures
 from gradelab.authoring.recorder import recording_text
 from gradelab.checks.clues import CLUES_FILE
 from gradelab.checks.plugin import PUBLIC_FILE
-from gradelab.checks.recording import RECORDING_FILE
+from gradelab.checks.recording import RECORDING_FILE, Recording
 from gradelab.checks.suite import Suite
 from gradelab.errors import AuthoringErrors, GradelabError
 from gradelab.folders import write_files
@@ -66,7 +66,7 @@ class MakeSelfCheck:
 def _at_home(files: dict[str, bytes], key: LiveKey) -> Iterator[str]:
     """The public checks that the references fail when only the released files are there."""
 
-    def failures(suite: Suite) -> list[str]:
+    def failures(suite: Suite, recording: Recording) -> list[str]:
         found = []
         for exercise in recording.exercises:
             with in_this_process(key.code.references, key.trusted_terms(exercise), {}) as caller:
@@ -79,7 +79,7 @@ def _at_home(files: dict[str, bytes], key: LiveKey) -> Iterator[str]:
         recording = open_folder(folder)
         try:
             with public_checks(folder, recording) as suite:
-                problems = failures(suite)
+                problems = failures(suite, recording)
         except GradelabError as error:
             problems = [str(error)]
     for problem in problems:

@@ -35,7 +35,8 @@ def split_scheme(course: Course, source: str) -> Split:
         if (begins := _marker(course, line)) is None:
             (scheme if inside else rest).append(line)
         else:
-            is_closed &= begins != inside
+            if begins == inside:  # A second beginning, or an end without one.
+                is_closed = False
             inside = begins
     text = "\n".join(rest)
     return Split(

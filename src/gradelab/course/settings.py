@@ -51,12 +51,11 @@ class Region:
     is_scheme: bool
 
 
-STOCK_REGIONS = [
-    Region(
-        f"BEGIN {word}".encode(), f"END {word}".encode(), word == "SOLUTION", word == "MARK SCHEME"
-    )
-    for _, _, word in _REGIONS
-]
+def _region(word: str, begin: str, end: str) -> Region:
+    return Region(begin.encode(), end.encode(), word == "SOLUTION", word == "MARK SCHEME")
+
+
+STOCK_REGIONS = [_region(word, f"BEGIN {word}", f"END {word}") for _, _, word in _REGIONS]
 
 
 @dataclass(frozen=True)
@@ -112,11 +111,10 @@ class Settings:
         for section in ("NotebookClient", "ExecutePreprocessor", "Execute"):
             seconds = read(section, "timeout", seconds)
         regions = [
-            Region(
-                read(section, f"begin_{name}_delimeter", f"BEGIN {word}").encode(),
-                read(section, f"end_{name}_delimeter", f"END {word}").encode(),
-                word == "SOLUTION",
-                word == "MARK SCHEME",
+            _region(
+                word,
+                read(section, f"begin_{name}_delimeter", f"BEGIN {word}"),
+                read(section, f"end_{name}_delimeter", f"END {word}"),
             )
             for section, name, word in _REGIONS
         ]

@@ -8,7 +8,7 @@ from gradelab.checks.calls import Call
 from gradelab.checks.verdict import left_unwritten
 from gradelab.diagnosis.finding import Diagnosis, Evidence
 from gradelab.model.feedback import Wording
-from gradelab.notebooks.code import Program
+from gradelab.notebooks.code import Program, positional_names
 from gradelab.notebooks.functions import (
     classes_behind,
     function_named,
@@ -16,7 +16,6 @@ from gradelab.notebooks.functions import (
     gives_a_result,
     lacks_self,
     methods_of,
-    positional_names,
 )
 from gradelab.runner.replies import Raised
 from gradelab.values.kind import Mismatch

@@ -16,10 +16,7 @@ from gradelab.values.numeric import flat_numbers
 
 def known_mistake(evidence: Evidence) -> Diagnosis | None:
     run = evidence.run
-    known = [m for m in run.key.mistakes(run.exercise) if matches(run.checks, m)]
-    if len({mistake.name for mistake in known}) != 1:
-        return None
-    return Diagnosis(known[0].name, Wording.KNOWN_MISTAKE.filled(hint=known[0].hint))
+    return _only_match(run.checks, run.key.mistakes(run.exercise), Wording.KNOWN_MISTAKE)
 
 
 def loop_mistake(evidence: Evidence) -> Diagnosis | None:
@@ -28,10 +25,16 @@ def loop_mistake(evidence: Evidence) -> Diagnosis | None:
     nodes = (node for n in program.reach(run.exercise) for node in ast.walk(program.bindings[n]))
     if run.errors or not any(isinstance(node, ast.For | ast.While) for node in nodes):
         return None
-    known = [m for m in run.key.loop_mistakes(run.exercise) if matches(run.checks, m)]
+    return _only_match(run.checks, run.key.loop_mistakes(run.exercise), Wording.LOOP_MISTAKE)
+
+
+def _only_match(
+    checks: list[CheckRun], mistakes: list[KnownMistake], wording: Wording
+) -> Diagnosis | None:
+    known = [mistake for mistake in mistakes if matches(checks, mistake)]
     if len({mistake.name for mistake in known}) != 1:
         return None
-    return Diagnosis(known[0].name, Wording.LOOP_MISTAKE.filled(hint=known[0].hint))
+    return Diagnosis(known[0].name, wording.filled(hint=known[0].hint))
 
 
 def matches(checks: list[CheckRun], mistake: KnownMistake) -> bool:
@@ -59,11 +62,11 @@ def _same_reply(call: Call, other: Reply, *, any_signs: bool) -> bool:
         return (own.error.kind, own.error.message) == (other.error.kind, other.error.message)
     if own.error or other.error or own.changed != other.changed:
         return False
-    values = (_without_objects(call.comparable(reply.value)) for reply in (own, other))
+    got, known = (_without_objects(call.comparable(reply.value)) for reply in (own, other))
     if any_signs:
-        got, known = map(flat_numbers, values)
+        got, known = flat_numbers(got), flat_numbers(known)
         return got is not None and known is not None and alike(abs(got), abs(known), call.tolerance)
-    return alike(next(values), next(values), call.tolerance)
+    return alike(got, known, call.tolerance)
 
 
 def _without_objects(value: Any) -> Any:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from gradelab.diagnosis.finding import Diagnosis, Evidence
 from gradelab.model.feedback import Wording
-from gradelab.notebooks.code import DEFINITIONS, Program
-from gradelab.notebooks.functions import function_named, local_names, names_read, positional_names
+from gradelab.notebooks.code import DEFINITIONS, Program, positional_names
+from gradelab.notebooks.functions import function_named, local_names, names_read
 from gradelab.runner.replies import Cause, Raised
 
 _SHORTEST_MISSPELLING = 4

@@ -54,8 +54,10 @@ def _part_is_right(call: Call, index: int) -> bool:
 def shapes_at_crash(run: ExerciseRun, suite: Suite, caller: Caller) -> Iterator[Feedback]:
     """The check runs again, since the first process may have seen hidden inputs."""
     crashed = next((c.check for c in run.failed if c.error and not c.check.hidden), None)
+    if crashed is None:
+        return
     again = suite.start(run.exercise, caller, run.key)
-    for error in suite.run(again, crashed.__eq__).errors if crashed else ():
+    for error in suite.run(again, lambda check: check == crashed).errors:
         if shapes := [Clue.SHAPE.filled(name=name, shape=shape) for name, shape in error.shapes]:
             yield Clue.SHAPES.filled(shapes=shapes)
 
@@ -76,10 +78,9 @@ def probe(run: ExerciseRun, probes: Sequence[Probe], caller: Caller) -> Iterator
     failed = {check.check.id for check in run.failed if check.failure}
 
     def fails(each: Probe) -> bool | None:
-        call = as_call(each, run)
-        return (
-            None if call is None else again.replay(run.started[0].check, [call]).failure is not None
-        )
+        if (call := as_call(each, run)) is None:
+            return None
+        return again.replay(run.started[0].check, [call]).failure is not None
 
     if not failed:
         return
@@ -111,13 +112,11 @@ def _typed(value: Any) -> str:
     """As it would be typed into a cell."""
     if isinstance(value, np.ndarray):
         return f"np.array({_typed(value.tolist())})"
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
+        return f"[{', '.join(map(_typed, value))}]"
+    if isinstance(value, tuple):
         items = ", ".join(map(_typed, value))
-        return (
-            f"[{items}]"
-            if isinstance(value, list)
-            else f"({items}{',' if len(value) == 1 else ''})"
-        )
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_typed(k)}: {_typed(v)}" for k, v in value.items()) + "}"
     if isinstance(value, float):

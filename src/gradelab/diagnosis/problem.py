@@ -93,10 +93,10 @@ def _request(call: Call, names: list[str]) -> Iterator[tuple[str, str]]:
         if table := laid_out(value):
             texts.append(f"{name} (below)")
             below.append((name, Preformatted(table)))
+        elif brief := outline(value):
+            texts.append(f"{name} {brief}")
         else:
-            texts.append(
-                f"{name} {brief}" if (brief := outline(value)) else f"{name}={show(value)}"
-            )
+            texts.append(f"{name}={show(value)}")
     arguments = ", ".join(texts) or "no arguments"
     if call.is_of_method or number_of(call.reply.value) is not None:
         yield "called", f"{call.function} with {arguments}"

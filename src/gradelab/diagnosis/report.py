@@ -23,10 +23,13 @@ class Report:
     def read(cls, sent: Any) -> Self | None:
         """It comes from the student's process, so it may be anything."""
         try:
-            maps = ({int(k): int(v) for k, v in sent[name]} for name in ("repairs", "known"))
-            repairs, known = maps
-            names = ("pair", "doubted", "feeding")
-            return cls(repairs, known, *(list(map(int, sent[name])) for name in names))
+            return cls(
+                repairs={int(line): int(cases) for line, cases in sent["repairs"]},
+                known={int(line): int(number) for line, number in sent["known"]},
+                pair=list(map(int, sent["pair"])),
+                doubted=list(map(int, sent["doubted"])),
+                feeding=list(map(int, sent["feeding"])),
+            )
         except (TypeError, ValueError, LookupError, OverflowError):
             return None
 

@@ -26,10 +26,8 @@ def definitions(source: str) -> list[str]:
 
 def additions(source: str, template_cell: TemplateCell) -> Additions:
     """The statements that bind a name which the instructor's text does not, or that modify it."""
-    known, given = (
-        set(defined_names(template_cell.source)),
-        given_lines(source, template_cell.released),
-    )
+    known = set(defined_names(template_cell.source))
+    given = given_lines(source, template_cell.released)
     first_given = min(given, default=len(source))
     added = Additions()
     own: set[str] = set()

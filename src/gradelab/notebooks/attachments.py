@@ -12,7 +12,9 @@ def pictures(attachments: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     """Those that are well-formed pictures, each in one format."""
     kept = {}
     for name, bundle in attachments.items():
-        for mime in PICTURE_TYPES if isinstance(bundle, dict) else ():
+        if not isinstance(bundle, dict):
+            continue
+        for mime in PICTURE_TYPES:
             value = bundle.get(mime, "")
             lines = value if isinstance(value, list) else [value]
             data = "".join("".join(map(str, lines)).split())

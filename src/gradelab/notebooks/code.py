@@ -99,11 +99,16 @@ def is_stub(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Assign):
         return isinstance(statement.value, ast.Constant) and statement.value.value is Ellipsis
     if isinstance(statement, ast.FunctionDef):
-        body = statement.body[ast.get_docstring(statement, clean=False) is not None :]
+        has_docstring = ast.get_docstring(statement, clean=False) is not None
+        body = statement.body[1:] if has_docstring else statement.body
         return len(body) == 1 and is_stub(body[0])
     raised = statement.exc if isinstance(statement, ast.Raise) else None
     name = raised.func if isinstance(raised, ast.Call) else raised
     return isinstance(name, ast.Name) and name.id == "NotImplementedError"
+
+
+def positional_names(function: ast.FunctionDef) -> list[str]:
+    return [argument.arg for argument in function.args.posonlyargs + function.args.args]
 
 
 def imports(node: ast.AST) -> Iterator[tuple[str, str]]:
@@ -157,7 +162,7 @@ class Program:
         if name not in order or ("*" in order and order.index("*") > order.index(name)):
             return False
         own = self.bindings[name]
-        may_be_stub = "NotImplementedError" in self.text_around(name) if stub else False
+        may_be_stub = bool(stub) and "NotImplementedError" in self.text_around(name)
         given = Program([stub]).bindings.get(name) if may_be_stub else None
         return is_stub(own) or (given is not None and ast.dump(own) == ast.dump(given))
 
@@ -175,9 +180,7 @@ class Program:
 
     def parameters(self, name: str) -> list[str]:
         function = self.bindings.get(name)
-        if not isinstance(function, ast.FunctionDef):
-            return []
-        return [argument.arg for argument in function.args.posonlyargs + function.args.args]
+        return positional_names(function) if isinstance(function, ast.FunctionDef) else []
 
     def unread_parameters(self, name: str) -> list[str]:
         read = _read_names(self.bindings[name]) if name in self.bindings else set()

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from gradelab.notebooks.code import Program
+from gradelab.notebooks.code import Program, positional_names
 
 
 def function_named(program: Program, qualified_name: str) -> ast.FunctionDef | None:
@@ -24,10 +24,6 @@ def classes_behind(program: Program, exercise: str) -> Iterator[ast.ClassDef]:
     for name in sorted(program.reach(exercise), key=lambda name: name != exercise):
         if isinstance(node := program.bindings[name], ast.ClassDef):
             yield node
-
-
-def positional_names(function: ast.FunctionDef) -> list[str]:
-    return [argument.arg for argument in function.args.posonlyargs + function.args.args]
 
 
 def lacks_self(method: ast.FunctionDef, cls: ast.ClassDef) -> bool:

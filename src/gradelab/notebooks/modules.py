@@ -137,17 +137,17 @@ class ProgramWithModules(Program):
     def _imports_a_module(self, node: ast.stmt) -> bool:
         if isinstance(node, ast.ImportFrom):
             return node.level > 0 or (node.module or "").partition(".")[0] in self._packages
-        is_import = isinstance(node, ast.Import)
-        return is_import and self._packages.issuperset(
-            alias.name.partition(".")[0] for alias in getattr(node, "names", ())
-        )
+        if isinstance(node, ast.Import):
+            return self._packages.issuperset(alias.name.partition(".")[0] for alias in node.names)
+        return False
 
     def uses(self, name: str) -> set[str]:
         used = super().uses(name)
         for node in ast.walk(self.bindings[name]):
-            is_wanted = isinstance(node, ast.Attribute) and node.attr in self._in_modules
-            if is_wanted and _first_name(node) in self._aliases:
-                used = used | {getattr(node, "attr", "")}
+            if not isinstance(node, ast.Attribute):
+                continue
+            if node.attr in self._in_modules and _first_name(node) in self._aliases:
+                used = used | {node.attr}  # The set is a cached one.
         return used | {self._aliases[each] for each in used if each in self._aliases}
 
     def module_at(self, file: str) -> str:

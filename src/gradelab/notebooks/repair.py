@@ -90,21 +90,25 @@ def rebuild(template: Template, cells: list[Cell]) -> RebuiltNotebook:
                 if repair is not Note.FOUND_WITHOUT_MARKS or is_guess or not may_lack_marks:
                     repairs[repair].append(template_cell.grade_id or label)
     rebuilt.cells = _without_overriding_stubs(with_needs_from_demos(rebuilt.cells))
-    for position, rebuilt_cell in enumerate(rebuilt.cells):
-        neighbours = rebuilt.cells[max(position - 1, 0) : position + 2]
-        if (
-            rebuilt_cell.is_answer
-            and rebuilt_cell.is_graded
-            and not rebuilt_cell.attempted
-            and any(other.is_written_by_student and not other.is_answer for other in neighbours)
-        ):
-            rebuilt.cells[position] = replace(rebuilt_cell, answered_nearby=True)
-            repairs[Note.ANSWERED_NEARBY].append(rebuilt_cell.grade_id)
+    for position in _answered_nearby(rebuilt.cells):
+        rebuilt.cells[position] = replace(rebuilt.cells[position], answered_nearby=True)
+        repairs[Note.ANSWERED_NEARBY].append(rebuilt.cells[position].grade_id)
     rebuilt.notes = [repair.filled(cells=names) for repair, names in repairs.items()]
     order = [p for p in dict.fromkeys(places) if p is not None and template.cells[p].grade_id]
     if order != sorted(order):
         rebuilt.notes.append(Note.REORDERED.filled())
     return rebuilt
+
+
+def _answered_nearby(cells: list[RebuiltCell]) -> list[int]:
+    """The positions of untouched written answers beside which the student wrote something."""
+    positions = []
+    for position, cell in enumerate(cells):
+        is_blank = cell.is_answer and cell.is_graded and not cell.attempted
+        neighbours = cells[max(position - 1, 0) : position + 2]
+        if is_blank and any(c.is_written_by_student and not c.is_answer for c in neighbours):
+            positions.append(position)
+    return positions
 
 
 def own_cell(cell: Cell, label: Feedback) -> RebuiltCell:

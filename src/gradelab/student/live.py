@@ -146,8 +146,10 @@ def _standings(
 
 def _files_being_run() -> list[Path]:
     """nbgrader does not say which notebook it validates, but the cells run so far do."""
+    if _folder() != work_folder(_shell()):
+        return []
     ran, found = cells_run(_shell()), []
-    for path in notebooks_in(_folder()) if _folder() == work_folder(_shell()) else ():
+    for path in notebooks_in(_folder()):
         with contextlib.suppress(Unreadable):
             cells = read_notebook(path.name, path.read_bytes())
             code = [

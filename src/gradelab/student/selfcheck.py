@@ -148,5 +148,6 @@ class SelfCheck(ChecksPlugin):
         if sum(s.state is Progress.NOT_YET for s in standings) > 1 and not self._verbose:
             footer += " `pytest -v` explains every problem."
         terminalreporter.write_line(as_text(standings, footer, every_problem=self._verbose))
-        for note in self._work.notes[: None if self._verbose else _NOTES_SHOWN]:
+        notes = self._work.notes if self._verbose else self._work.notes[:_NOTES_SHOWN]
+        for note in notes:
             terminalreporter.write_line(f"Note: {note}")

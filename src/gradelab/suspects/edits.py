@@ -8,6 +8,8 @@ from typing import Any
 
 from gradelab.suspects.steps import guard_power, guarded, is_a_power
 
+_INERT_FIELDS = ("annotation", "returns", "decorator_list", "ctx", "op", "ops")
+
 
 @dataclass(frozen=True)
 class Place:
@@ -60,14 +62,13 @@ def _make_ready(node: ast.AST, line: int) -> None:
 def places(node: ast.AST) -> Iterator[Place]:
     """Of every node below this one, the outer ones first, less what cannot change a result."""
     for field, value in ast.iter_fields(node):
+        if field in _INERT_FIELDS:
+            continue
         children = enumerate(value) if isinstance(value, list) else [(None, value)]
-        for index, child in children if field not in _INERT_FIELDS else ():
+        for index, child in children:
             if isinstance(child, ast.AST) and not is_inert(child):
                 yield Place(node, field, index)
                 yield from places(child)
-
-
-_INERT_FIELDS = ("annotation", "returns", "decorator_list", "ctx", "op", "ops")
 
 
 def is_inert(node: ast.AST) -> bool:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
+from typing import cast
 
 from gradelab.suspects.edits import changed, filled, name, templates
 
@@ -24,8 +25,10 @@ _OPERATORS: dict[type, list[type]] = {
 _ORDERS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
 _COMPARISONS: dict[type, list[type]] = {
     **{kind: [other for other in _ORDERS if other is not kind] for kind in _ORDERS},
-    **{ast.In: [ast.NotIn, ast.Eq], ast.NotIn: [ast.In, ast.NotEq]},
-    **{ast.Is: [ast.Eq, ast.IsNot], ast.IsNot: [ast.Is]},
+    ast.In: [ast.NotIn, ast.Eq],
+    ast.NotIn: [ast.In, ast.NotEq],
+    ast.Is: [ast.Eq, ast.IsNot],
+    ast.IsNot: [ast.Is],
 }
 _FAMILIES = """
     sum mean cumsum len count_nonzero; mean median std var; min max argmin argmax; sum max prod;
@@ -36,15 +39,15 @@ _FAMILIES = """
     asarray array; index count; det trace; strip split; reverse reversed
 """
 _SIBLINGS = [family.split() for family in _FAMILIES.split(";")]
+_KEYWORD_TEXTS = """
+    axis=0; axis=1; axis=1, keepdims=True; keepdims=True; dtype=float; reverse=True; rowvar=False;
+    ddof=0; kind='stable'
+"""
 _KEYWORDS = [
-    [ast.keyword(word, ast.parse(value, mode="eval").body) for word, value in group]
-    for group in (
-        *([("axis", axis)] for axis in "01"),
-        [("axis", "1"), ("keepdims", "True")],
-        *([pair] for pair in [("keepdims", "True"), ("dtype", "float"), ("reverse", "True")]),
-        *([pair] for pair in [("rowvar", "False"), ("ddof", "0"), ("kind", "'stable'")]),
-    )
+    cast(ast.Call, ast.parse(f"f({text.strip()})", mode="eval").body).keywords
+    for text in _KEYWORD_TEXTS.split(";")
 ]
+_MOST_SWAPPED = 6
 _ONE_OFF = templates("_ + 1; _ - 1")
 _LENGTH, _NORM, _OUTER = templates("len(_); __np__.linalg.norm(_); __np__.outer")
 
@@ -152,7 +155,9 @@ def _other_memberships(node: ast.Compare) -> Iterator[ast.expr]:
 
 
 def _swaps(items: list[ast.expr]) -> Iterator[list[ast.expr]]:
-    for i, j in combinations(range(len(items)), 2) if len(items) <= 6 else ():
+    if len(items) > _MOST_SWAPPED:
+        return
+    for i, j in combinations(range(len(items)), 2):
         swapped = list(items)
         swapped[i], swapped[j] = items[j], items[i]
         yield swapped

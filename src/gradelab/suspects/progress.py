@@ -28,14 +28,17 @@ class Progress:
     """Those that are right, if they were tried."""
 
     def gain_over(self, other: "Progress") -> float:
-        return (
+        gain = (
             4 * (self.likeness - other.likeness)
             + 2 * (len(self.parts) - len(other.parts))
             + len(self.values - other.values)
             - len(other.values - self.values)
-            + 2 * bool(self.cases - other.cases)
-            - 2 * bool(other.cases - self.cases)
         )
+        if self.cases - other.cases:
+            gain += 2
+        if other.cases - self.cases:
+            gain -= 2
+        return gain
 
 
 def progress(trials: Trials, right_values: Collection[str], *, in_all_cases: bool) -> Progress:
@@ -76,7 +79,10 @@ def _closeness(own: np.ndarray, due: np.ndarray) -> float:
     if not np.isfinite(own).all():
         return 0
     equal = np.isclose(own, due)
+    if equal.all():
+        return 1
     # A factor or a term that is still missing leaves the rest of the work visibly right.
-    is_near = own.size > 2 and any(np.allclose(d, d.flat[0]) for d in (own - due, own / due))
+    if own.size > 2 and any(np.allclose(d, d.flat[0]) for d in (own - due, own / due)):
+        return 0.9
     distance = abs(own - due).sum() / (abs(own) + abs(due)).sum()
-    return 1 if equal.all() else 0.9 if is_near else float(0.4 * equal.mean() + 0.5 - distance / 2)
+    return float(0.4 * equal.mean() + 0.5 - distance / 2)

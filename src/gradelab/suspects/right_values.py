@@ -23,11 +23,12 @@ def values_met(source: str, namespace: dict[str, Any], call: Callable[[], object
     """Define `source` in `namespace`, and watch every expression of it during `call`."""
     tree = ast.parse(source)
     met: dict[str, None] = {}
-    left = [0]
+    left = 0  # Nothing is watched while the source is defined.
 
     def see(value: Any) -> Any:
-        if left[0] > 0:
-            left[0] -= 1
+        nonlocal left
+        if left > 0:
+            left -= 1
             met.update(dict.fromkeys(digests_within(value)))
         return value
 
@@ -39,6 +40,6 @@ def values_met(source: str, namespace: dict[str, Any], call: Callable[[], object
             place.put(ast.Call(name("__see__"), [node], []))
     namespace["__see__"] = see
     exec(compile(ast.fix_missing_locations(tree), "<right answer>", "exec"), namespace)
-    left[0] = _MOST_VALUES_SEEN
+    left = _MOST_VALUES_SEEN
     call()
     return list(filter(None, met))

@@ -29,14 +29,15 @@ def slips(place: Place) -> Iterator[Edit]:
     yield from (edit(line, (place, other)) for other in (*_other_forms(statement), ast.Pass()))
     if after and not is_inert(after[0]):
         yield edit(line, (block, [*before, after[0], statement, *after[1:]]))
-    for inner, holder in _last_blocks(before[-1]) if before else ():
-        yield edit(line, (block, before + after), (holder, [*inner, statement]))
+    if before:
+        for inner, holder in _last_blocks(before[-1]):
+            yield edit(line, (block, before + after), (holder, [*inner, statement]))
     if isinstance(statement, ast.If) and before and isinstance(before[-1], ast.If):
         orelse = Place(before[-1], "orelse")
         yield edit(line, (block, before + after), (orelse, [*orelse.get(), statement]))
     if not isinstance(statement, _BLOCKS):
         yield from _names_exchanged(statement)
-    if isinstance(statement, _BLOCKS):
+    else:
         for field in ("body", "orelse"):
             inner, holder = getattr(statement, field, []), Place(statement, field)
             own = [each for each in inner if not is_inert(each)]

@@ -31,8 +31,10 @@ def merge_notebooks(base: bytes, favoured: bytes, other: bytes) -> tuple[bytes, 
     for number in order:
         versions = [side.get(number) for side in (before, mine, yours)]
         cell, in_conflict = _merge_cell(*versions)
-        cells += [cell] if cell else []
-        conflicts += [_named(next(filter(None, versions)))] if in_conflict else []
+        if cell:
+            cells.append(cell)
+        if in_conflict:
+            conflicts.append(_named(next(filter(None, versions))))
     minor = max(each.get("nbformat_minor", 0) for each in (ours, theirs))
     if minor >= 5:
         _give_ids(cells)
@@ -91,12 +93,13 @@ def _order(before: list[int], mine: list[int], yours: list[int]) -> tuple[list[i
     """Every cell of either side: in the order of the side that moved some, if one did."""
     shared = {*before} & {*mine} & {*yours}
     old, ours, theirs = ([n for n in side if n in shared] for side in (before, mine, yours))
-    order, rest = (list(yours), mine) if ours == old != theirs else (list(mine), yours)
+    we_moved, they_moved = ours != old, theirs != old
+    order, rest = (list(yours), mine) if they_moved and not we_moved else (list(mine), yours)
     for index, number in enumerate(rest):
         if number not in order:
             order.insert(order.index(rest[index - 1]) + 1 if index else 0, number)
-    both_moved = old != ours != theirs != old
-    return order, ["the order of the cells"] if both_moved else []
+    in_conflict = we_moved and they_moved and ours != theirs
+    return order, ["the order of the cells"] if in_conflict else []
 
 
 def _substance(cell: _Json | None) -> _Json | None:
@@ -124,7 +127,7 @@ def _merge_cell(
         return ours, False
     if mine == old:
         own_id = {"id": ours["id"]} if ours and "id" in ours else {}
-        return theirs and theirs | own_id, False
+        return (theirs | own_id if theirs else None), False
     if not (ours and old and mine and yours) or mine["cell_type"] != yours["cell_type"]:
         return ours, True
     texts = [side.pop("source") for side in (old, mine, yours)]

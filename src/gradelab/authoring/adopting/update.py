@@ -171,7 +171,9 @@ def _change(name: str, base: bytes | None, local: bytes | None, new: bytes | Non
 
 
 def _alike(first: bytes | None, second: bytes | None) -> bool:
-    return (first and as_plain_lines(first)) == (second and as_plain_lines(second))
+    if first is None or second is None:
+        return first is second
+    return as_plain_lines(first) == as_plain_lines(second)
 
 
 def _put(path: Path, content: bytes | None) -> None:
