@@ -96,10 +96,17 @@ def _ending_in_good_order() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def main(arguments: list[str] | None = None) -> None:
-    # Importing nbgrader makes a great many objects, and collecting them costs almost a second.
+def _make_nbgrader_quick_to_import() -> None:
+    # It makes a great many objects, and collecting them costs almost a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # jsonschema does without this optional checker of IRIs, which no notebook's schema asks for.
+    # Building its grammar takes as long as all the other imports together.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    _make_nbgrader_quick_to_import()
     for stream in (sys.stdout, sys.stderr):
         # On Windows a pipe or a file gets a code page that lacks most of the world's names.
         if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import sqlite3
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,10 +36,6 @@ class Gradebook:
 @contextlib.contextmanager
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
     """One transaction: committed at the end, and rolled back on any error or kill."""
-    # For a new database nbgrader runs `alembic`, which an environment that is not activated hides.
-    scripts = str(Path(sys.executable).parent)
-    if scripts not in os.environ.get("PATH", "").split(os.pathsep):
-        os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])
     course_id = course.settings.course_id or "default_course"
     copies = Copies(course, course.db_file) if course.db_file else None
     try:
@@ -73,10 +68,23 @@ def _set_up(url: str, course_id: str) -> None:
     """To open a database, nbgrader adds the tables and the course that it lacks."""
     from nbgrader import api
 
+    _stamp_if_empty(url)
     try:
         api.Gradebook(url, course_id).close()
     except api.InvalidEntry as error:
         raise unusable(error) from error
+
+
+def _stamp_if_empty(url: str) -> None:
+    """With nbgrader's schema version, for which it would run `alembic` as a second process."""
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            context = MigrationContext.configure(connection, opts={"version_table_pk": False})
+            context.stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 def _warn_if_lost(course: Course) -> None:

@@ -1,9 +1,7 @@
 """Grade what has changed, store each result as it comes, and enter them in the gradebook."""
 
 import contextlib
-import importlib
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
@@ -26,12 +24,12 @@ from gradelab.model.states import GradingState
 from gradelab.notices import debugging
 from gradelab.teaching.assignment import LoadedAssignment
 from gradelab.teaching.grading_run import GradingRun, Move
+from gradelab.teaching.writer_imports import WriterImports
 
 if TYPE_CHECKING:
     from gradelab.grading.cluster import Cluster
 
 _QUEUED_PER_WORKER = 3
-_WRITER = "gradelab.gradebook.scores"
 
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[], object]]]
 """Given the number of students, yields what to call after each."""
@@ -52,6 +50,7 @@ class AssignmentGrader:
         """Workers for `expected` submissions start at once if there is a wait that they can use."""
         self.course, self._dry_run, self._scheduler = course, dry_run, scheduler
         self._pool: Pool | Cluster | None = None
+        self._writer = WriterImports(course)
         try:
             warm_up = partial(self._warm_up, assignment, expected)
             spec = load_spec(course, assignment, remember=not dry_run, before_generating=warm_up)
@@ -109,6 +108,7 @@ class AssignmentGrader:
     def _enter(self, run: GradingRun) -> list[str]:
         """Returns the roster."""
         updates = [run.updates[student] for student in sorted(run.updates)]
+        self._writer.wait()
         return sync(self.course, self.spec, updates, dry_run=self._dry_run).roster
 
     def _outdated(
@@ -169,8 +169,8 @@ class AssignmentGrader:
                     "--scheduler needs Dask: install gradelab's `cluster` extra."
                 ) from error
             return Cluster(self.spec, self._scheduler)
-        if not self._dry_run and _WRITER not in sys.modules:
-            _import_writer_meanwhile()
+        if not self._dry_run:
+            self._writer.start()
         return Pool(self.spec, min(cores(), at_most))
 
     def _keep(self, submission: Submission, graded: Graded, run: GradingRun) -> None:
@@ -191,12 +191,6 @@ class AssignmentGrader:
         if not self._dry_run:
             self.store.save(self.spec, submission, graded)
         run.updates[result.student] = update
-
-
-def _import_writer_meanwhile() -> None:
-    # The import holds the interpreter's lock; short turns let other threads feed the workers.
-    sys.setswitchinterval(0.0002)
-    threading.Thread(target=importlib.import_module, args=[_WRITER]).start()
 
 
 def _outlasts(before: Result, result: Result) -> bool:

@@ -1,5 +1,7 @@
 """gradelab's classes for the gradebook, held against nbgrader's own."""
 
+import sqlite3
+from contextlib import closing
 from itertools import product
 
 import pytest
@@ -9,7 +11,7 @@ from sqlalchemy.dialects import mysql, postgresql, sqlite
 from gradelab.course.layout import Course
 from gradelab.gradebook import tables
 from gradelab.gradebook.database import open_gradebook
-from tests.helpers.commands import command, configure, submit
+from tests.helpers.commands import command, configure, run, submit
 from tests.helpers.notebooks import cell, notebook_of
 from tests.helpers.watching import imported_by
 
@@ -86,3 +88,17 @@ def test_nbgrader_adds_a_course_that_the_gradebook_lacks(root):
     configure(root, "c.CourseDirectory.course_id = 'renamed'")
     with open_gradebook(Course.open(root)) as gradebook:
         assert gradebook.db.get(tables.CourseRow, "renamed")
+
+
+def test_a_new_gradebook_is_the_one_that_nbgrader_would_make(root, tmp_path_factory):
+    def made(folder):
+        with closing(sqlite3.connect(folder / "gradebook.db")) as database:
+            schema = database.execute(
+                "SELECT sql FROM sqlite_master WHERE name NOT LIKE '%gradelab%'"
+            )
+            return {"".join(sql.split()) for (sql,) in schema if sql}, [
+                *database.execute("SELECT * FROM alembic_version")
+            ]
+
+    run(stock := tmp_path_factory.mktemp("stock"), "nbgrader", "db", "student", "list")
+    assert made(root) == made(stock)
