@@ -51,7 +51,8 @@ class ChecksPlugin:
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> Generator[None, Any, Any]:
         value = yield
-        if request.node is request.session and not isinstance(value, pytest.TempPathFactory):
+        is_kept = request.scope in ("session", "package")
+        if is_kept and not isinstance(value, pytest.TempPathFactory):
             self.session_fixtures.note(request.session, value)
         return value
 

@@ -93,8 +93,8 @@ class Suite:
             result.counts = False
             return result
         self._plugin.run = run
-        # Naming the session as what comes next keeps its fixtures.
-        following: Any = item.session
+        # Naming the file's folder as what comes next keeps the package's and session's fixtures.
+        following: Any = next(n for n in item.iter_parents() if isinstance(n, pytest.Directory))
         try:
             reports = runtestprotocol(item, log=False, nextitem=following)
         finally:

@@ -23,8 +23,8 @@ from gradelab.cli import (
     people,
     returning,
     setup,
+    status,
     teaching,
-    term,
 )
 from gradelab.errors import GradelabError
 from gradelab.notices import debugging
@@ -37,10 +37,26 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(setup.init, adopting.update, people.roster, authoring.new, authoring.build, authoring.verify),
-    *(teaching.release, authoring.bundle, teaching.collect, attempts.attempts, teaching.grade),
-    *(explain.explain, marking.mark, copying.similar, returning.feedback, returning.report),
-    *(returning.export, term.status, setup.doctor, setup.demo),
+    setup.init,
+    adopting.update,
+    people.roster,
+    authoring.new,
+    authoring.build,
+    authoring.verify,
+    teaching.release,
+    authoring.bundle,
+    teaching.collect,
+    attempts.attempts,
+    teaching.grade,
+    explain.explain,
+    marking.mark,
+    copying.similar,
+    returning.feedback,
+    returning.report,
+    returning.export,
+    status.status,
+    setup.doctor,
+    setup.demo,
 ):
     app.command()(command)
 

@@ -66,8 +66,9 @@ def write_file(path: Path, content: bytes) -> None:
     try:
         draft.write_bytes(content)
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
 
 
 def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:

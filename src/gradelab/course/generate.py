@@ -71,7 +71,7 @@ def _generate(course: Course, assignment: str, path: Path) -> Generated:
         # nbgrader logs the telling error and raises a general one.
         logged = [r.getMessage() for r in messages.records if "Traceback" in r.getMessage()]
         found = re.findall(r"^\S+Error: (.*)", logged[0], re.MULTILINE) if logged else []
-        cause = (found[-1] if found else str(error)).splitlines()[0].rstrip(".")
+        cause = (found[-1] if found else str(error) or repr(error)).splitlines()[0].rstrip(".")
         raise GradelabError(
             f"nbgrader rejects {path.relative_to(course.root)}: {cause}."
         ) from error
@@ -175,11 +175,10 @@ def _template_cell(master: Cell, released: Cell, solved: Cell, has_checks: bool)
         stubs = [getattr(node, "name", "") for node in statements(released.source)]
         defines = list(filter(None, stubs)) or defined_names(solved.source)
         defines = [master.grade_id] if master.grade_id in defines else defines
-    if not has_checks and "demo" in (tags := master.metadata.get("tags", ())):
+    if not has_checks and "demo" in master.tags:
         # In an existing course the tag means nothing to the grader, and the cell must still run.
-        master = replace(
-            master, metadata=master.metadata | {"tags": [t for t in tags if t != "demo"]}
-        )
+        tags = [tag for tag in master.tags if tag != "demo"]
+        master = replace(master, metadata=master.metadata | {"tags": tags})
     call = _CHECK_CALL.search(master.source) if master.is_test and has_checks else None
     return TemplateCell(
         **master.content,

@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 
 from gradelab.course.layout import Course, sqlite_url
 from gradelab.gradebook import from_0_1
-from gradelab.gradebook.copies import ONE_THREAD, Copies, unusable
+from gradelab.gradebook.connections import ONE_THREAD, unusable
+from gradelab.gradebook.copies import Copies
 from gradelab.gradebook.sessions import take_write_lock
 from gradelab.gradebook.tables import Assignment, CourseRow, Row, Student
 from gradelab.notices import notices

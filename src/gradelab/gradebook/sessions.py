@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 
 from gradelab.course.layout import Course
 from gradelab.errors import GradelabError
-from gradelab.gradebook.copies import ONE_THREAD, Copies, connect, unusable
+from gradelab.gradebook.connections import ONE_THREAD, connect, unusable
+from gradelab.gradebook.copies import Copies
 from gradelab.notices import notices
 
 # A copy of a large gradebook takes longer than a marker should wait for a key.

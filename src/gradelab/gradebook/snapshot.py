@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from gradelab.course.layout import Course
 from gradelab.course.stored import can_keep_records
 from gradelab.errors import GradelabError
-from gradelab.gradebook.copies import Copies, connected, unusable
+from gradelab.gradebook.connections import connected, unusable
+from gradelab.gradebook.copies import Copies
 from gradelab.gradebook.facts import (
     FACT_TABLE,
     AnyFact,

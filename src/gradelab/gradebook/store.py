@@ -164,7 +164,7 @@ class Store:
 
 def _own_cells(graded_copy: bytes) -> list[Cell]:
     cells = read_notebook("The graded copy", graded_copy)
-    return [cell for cell in cells if cell.is_answer or cell.id.startswith("added-")]
+    return [cell for cell in cells if cell.is_answer or cell.is_added]
 
 
 def _is_harmless(name: str) -> bool:

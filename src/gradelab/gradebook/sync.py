@@ -7,7 +7,7 @@ from datetime import datetime
 
 from gradelab.course.layout import Course
 from gradelab.folders import digest
-from gradelab.gradebook.copies import file_stamp
+from gradelab.gradebook.connections import file_stamp
 from gradelab.gradebook.credits import credited
 from gradelab.gradebook.deadlines import Deadline
 from gradelab.gradebook.glance import keep_glance

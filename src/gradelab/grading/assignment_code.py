@@ -25,6 +25,7 @@ from gradelab.grading.spec import GradingSpec
 from gradelab.notebooks.code import Program, statements
 from gradelab.notebooks.modules import Modules, import_name
 from gradelab.notebooks.questions import Question
+from gradelab.runner.ownership import import_from
 
 _Result = TypeVar("_Result")
 
@@ -137,9 +138,7 @@ def with_assignment_code(
     `root` is laid out like a course, and the working folder holds the assignment's own files.
     """
     sys.path.insert(0, str(root))
-    # As in a student's process, the assignment's modules come before installed libraries.
-    libraries = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
-    sys.path.insert(next(libraries, len(sys.path)), os.getcwd())
+    import_from(os.getcwd())
     folder = root / "tests" / "assignments" / spec.assignment
     with open_suite(folder, root, [f"--basetemp={root / 'tmp'}"]) as suite:
         return work(AssignmentCode(root, spec, suite))

@@ -12,6 +12,7 @@ from gradelab.model.feedback import Feedback
 from gradelab.model.limits import MEGABYTE, Limits
 from gradelab.model.results import CellScore
 from gradelab.notebooks.attachments import pictures
+from gradelab.notebooks.cells import id_of_added_cell
 from gradelab.notebooks.rebuilt import RebuiltCell
 from gradelab.notebooks.typed_text import metadata_keeping_text
 from gradelab.runner.executed import ExecutedNotebook
@@ -62,7 +63,7 @@ def _module_cell(path: str, text: str, index: int) -> dict[str, Any]:
 
 def _cell(cell: RebuiltCell, index: int) -> dict[str, Any]:
     data = {"cell_type": cell.kind, "metadata": cell.metadata, "source": cell.source}
-    data["id"] = cell.id or f"added-{index}"
+    data["id"] = cell.id or id_of_added_cell(index)
     if cell.kind != "code" and not (
         cell.template_cell and cell.content == cell.template_cell.content
     ):

@@ -91,9 +91,10 @@ def _probes(rules: MarkingRules, exercise: str, calls: list[tuple[str, Call]]) -
 
 def _variants(rules: MarkingRules, calls: list[tuple[str, Call]]) -> Iterator[Probe]:
     for id_, call in calls:
-        if call.is_comparison and not call.compares_arguments and not holds_arrays(call.arguments):
+        is_plain = not holds_arrays(call.arguments) and len(str(call.packed)) <= _LONGEST_VARIED
+        if call.is_comparison and not call.compares_arguments and is_plain:
             probes = (_probe(rules, id_, call, each) for each in variants(call.arguments))
-            yield from filter(None, probes) if len(str(call.packed)) <= _LONGEST_VARIED else ()
+            yield from filter(None, probes)
 
 
 def _size(value: Any) -> int:

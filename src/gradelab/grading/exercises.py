@@ -31,10 +31,8 @@ def judge_exercises(
     unfinished = {
         each.name: each.outcome for each in in_modules if each.outcome is not Outcome.PASSED
     }
-    versions, policy = (
-        versions_of(session, executed),
-        GradingPolicy(rules, quiz_answers, unfinished),
-    )
+    versions = versions_of(session, executed)
+    policy = GradingPolicy(rules, quiz_answers, unfinished)
     verdicts = evaluate(template.exercises, versions, key.code.suite, key, policy)
     executed.notes += notes_on(verdicts.values())
     for name, verdict in verdicts.items():

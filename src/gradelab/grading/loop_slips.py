@@ -101,8 +101,9 @@ def _around(before: _Block, loop: ast.For, after: _Block) -> Iterator[_Change]:
         yield Slip.STEP_INSIDE_LOOP, looping([*body, step], rest=[s for s in after if s != step])
 
     for index, inner in enumerate(body):
-        for step in body[:index] if isinstance(inner, ast.For) else ():
-            assert isinstance(inner, ast.For)
+        if not isinstance(inner, ast.For):
+            continue
+        for step in body[:index]:
             rest = [each for each in body if each is not step]
             if _starts(step, _totals(inner)):
                 yield Slip.TOTAL_NOT_RESET, looping(rest, first=[*before, step])

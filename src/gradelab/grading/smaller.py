@@ -77,11 +77,10 @@ def _rounded(value: Any, decimals: int) -> Any:
         return value
     if ((value > 0) & (value < 1)).all():
         return np.clip(value.round(1), 0.1, 0.9)
-    return (
-        (value * (2 if abs(value).max(initial=0) < 1.5 else 1)).round(decimals) + 0.0
-        if _is_rough(value)
-        else value
-    )
+    if not _is_rough(value):
+        return value
+    spread = value * 2 if abs(value).max(initial=0) < 1.5 else value
+    return spread.round(decimals) + 0.0  # The sum turns -0.0 into 0.0.
 
 
 def _is_rough(array: np.ndarray) -> bool:

@@ -102,10 +102,9 @@ class SubmissionGrader:
         assert self._code
         key, exercises = LiveKey(self._code), self.spec.exercises
         # Checks can be run only once the files agree.
-        if errors := [*self._code.authoring_errors(exercises)] or [
-            *key.authoring_errors(exercises)
-        ]:
-            raise AuthoringErrors(errors)
+        for source in (self._code, key):
+            if errors := list(source.authoring_errors(exercises)):
+                raise AuthoringErrors(errors)
         return MarkingRules(key, exercises, self.spec.limits)
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:

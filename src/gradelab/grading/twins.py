@@ -42,10 +42,12 @@ def _drawn(original: CheckRun, keys: Sequence[LiveKey]) -> Iterator[Twin]:
 
 def _altered(original: CheckRun, key: LiveKey) -> Iterator[Twin]:
     """For fixed inputs, such as a worked example's: one argument is scaled, or the rows doubled."""
+    if not original.only_compares:
+        return
     factor = key.rng(original.check).uniform(1.1, 1.3)
     positions = range(max((len(call.packed) for call in original.calls), default=0))
     changes: list[_Change] = [partial(_scaled, position, factor) for position in positions]
-    for change in (*changes, _doubled) if original.only_compares else ():
+    for change in (*changes, _doubled):
         try:
             script = [_with(change, call, key) for call in original.calls]
         except Exception:  # The reference does not take such an input.

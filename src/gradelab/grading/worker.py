@@ -89,7 +89,15 @@ def _limit_memory(megabytes: float) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (int(megabytes * MEGABYTE), hard))
 
 
+def _take_longer_turns() -> None:
+    """Student code inherits this, and then is not interrupted for each message that it sends."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 if __name__ == "__main__":
+    _take_longer_turns()
     warnings.simplefilter("ignore")
     gc.set_threshold(20_000)
     # The one exception that pytest does not take for a failed check.

@@ -125,7 +125,7 @@ class ClassAnswers:
             return Gist(alone, elsewhere=True)
         text, shown = typed_text(own[place]), [ShownCell(own[place])]
         # Only the graded copy has the outputs, and tells whether an added cell goes on with it.
-        if asked.kind == "code" or any(map(_is_added, own[place + 1 : place + 2])):
+        if asked.kind == "code" or any(cell.is_added for cell in own[place + 1 : place + 2]):
             shown = self._from_graded_copy(student, key, elsewhere=False) or shown
         return Gist(_likeness(shown) or alone, " ".join(text.split())[:_EXCERPT], not text.strip())
 
@@ -135,7 +135,7 @@ class ClassAnswers:
         if shown is None:
             own = (self._store.answers(self.readable[student]) or {}).get(key[0], [])
             shown = [
-                ShownCell(c) for c in own if c.grade_id == key[1] or (elsewhere and _is_added(c))
+                ShownCell(c) for c in own if c.grade_id == key[1] or (elsewhere and c.is_added)
             ]
         return tuple(
             replace(each, cell=replace(each.cell, source=typed_text(each.cell))) for each in shown
@@ -156,13 +156,9 @@ class ClassAnswers:
             return None
         if elsewhere:
             own = cells[places[0]] if self._asked[key].is_answer else None
-            return [each for each in cells if each is own or _is_added(each.cell)]
-        below = takewhile(lambda each: _is_added(each.cell), cells[places[0] + 1 :])
+            return [each for each in cells if each is own or each.cell.is_added]
+        below = takewhile(lambda each: each.cell.is_added, cells[places[0] + 1 :])
         return [cells[places[0]], *(each for each in below if each.cell.source.strip())]
-
-
-def _is_added(cell: Cell) -> bool:
-    return cell.id.startswith("added-")
 
 
 def _likeness(shown: list[ShownCell]) -> str:

@@ -3,6 +3,12 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+_ADDED = "added-"
+
+
+def id_of_added_cell(position: int) -> str:
+    return f"{_ADDED}{position}"
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -44,6 +50,11 @@ class Cell:
     @property
     def is_test(self) -> bool:
         return bool(self._mark("grade")) and self.kind == "code" and not self.is_answer
+
+    @property
+    def is_added(self) -> bool:
+        """In a graded copy, whether the student put the cell there."""
+        return self.id.startswith(_ADDED)
 
     @property
     def tags(self) -> list[Any]:

@@ -1,7 +1,7 @@
 """Demo cells do not run for a score. Find the statements in them that answers cannot do without."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -46,7 +46,8 @@ class _Statement:
         return modifies(self.node)
 
 
-def needed_from_demos(cells: Sequence[CodeCell]) -> list[list[str]]:
+@lru_cache(maxsize=1)  # A notebook as repaired and as written mostly have the same code.
+def needed_from_demos(cells: tuple[CodeCell, ...]) -> list[list[str]]:
     """For each cell, the statements to keep of it if it is a demo.
 
     The student's definitions stay, and whatever else of theirs a test can depend on. Of the

@@ -160,7 +160,8 @@ def with_needs_from_demos(rebuilt_cells: list[RebuiltCell]) -> list[RebuiltCell]
         for cell in _code_cells(rebuilt_cell)
     ]
     kept: dict[int, list[RebuiltCell]] = defaultdict(list)
-    for (index, _), code in zip(cells, needed_from_demos([c for _, c in cells]), strict=True):
+    needed = needed_from_demos(tuple(cell for _, cell in cells))
+    for (index, _), code in zip(cells, needed, strict=True):
         kept[index] += _code(code, Place.KEPT_FROM_CELL.filled(cell=rebuilt_cells[index].label))
     return [
         each

@@ -101,7 +101,7 @@ def feedback_page(
         for template_cell in template.cells
         if template_cell.kind == "markdown"
     ]
-    added = [c.source for c in cells if c.id.startswith("added-") and c.kind == "code"]
+    added = [c.source for c in cells if c.is_added and c.kind == "code"]
     return render(
         "feedback.html",
         title=template.name,

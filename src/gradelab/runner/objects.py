@@ -182,5 +182,7 @@ def split_keywords(values: list[Any], names: Sequence[str]) -> tuple[list[Any], 
 
 def builtin_error(name: str) -> type[Exception]:
     found = vars(builtins).get(name)
-    is_simple = isinstance(found, type) and not issubclass(found, UnicodeError | ExceptionGroup)
-    return found if is_simple and issubclass(found, Exception) else Exception  # type: ignore[arg-type,return-value]
+    if not isinstance(found, type) or not issubclass(found, Exception):
+        return Exception
+    # These take more than a message.
+    return Exception if issubclass(found, UnicodeError | ExceptionGroup) else found

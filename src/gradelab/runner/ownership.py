@@ -20,6 +20,12 @@ LIBRARY_FOLDERS = (
 """With those that `pip install --target` or a cluster's `module load` puts on the path."""
 
 
+def import_from(folder: str) -> None:
+    """As a Jupyter kernel does from its folder: after the standard library, before the others."""
+    libraries = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
+    sys.path.insert(next(libraries, len(sys.path)), folder)
+
+
 def is_students(namespace: Mapping[str, Any]) -> bool:
     """For the globals of a function or a frame."""
     name = namespace.get("__name__")

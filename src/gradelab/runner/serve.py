@@ -24,6 +24,7 @@ from gradelab.runner.messages import (
 )
 from gradelab.runner.module_loader import ModuleFinder
 from gradelab.runner.outputs import Outputs
+from gradelab.runner.ownership import import_from
 from gradelab.runner.refusals import refusing_as_in_grading
 from gradelab.runner.replies import describe
 from gradelab.runner.shell import Shell
@@ -42,9 +43,7 @@ class Server:
 
     def serve(self) -> None:
         import_when_needed()
-        # Where a Jupyter kernel puts the notebook's folder: after the standard library.
-        libraries = (i for i, entry in enumerate(sys.path) if entry.endswith("-packages"))
-        sys.path.insert(next(libraries, len(sys.path)), os.getcwd())
+        import_from(os.getcwd())
         while True:
             try:
                 request, self._number = read_frame(self._incoming.read)

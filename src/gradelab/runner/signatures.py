@@ -18,7 +18,9 @@ def call_fitting(
         if _accepts(function, arguments, named) is not False:
             raise
         problem = str(error)
-    for count in reversed(range(len(arguments))) if len(names) >= len(arguments) else ():
+    if len(names) < len(arguments):
+        raise WrongSignature(problem)
+    for count in reversed(range(len(arguments))):
         keywords = dict(zip(names[count:], arguments[count:], strict=False)) | named
         if _accepts(function, arguments[:count], keywords):
             return function(*arguments[:count], **keywords)

@@ -52,7 +52,7 @@ def collect(course: Course, assignment: str) -> Intake:
 def _collect_from_another_exchange(course: Course, assignment: str) -> Intake:
     """It would delete what is in submitted/, so it is given an empty folder in its place."""
     with open_gradebook(course):
-        pass  # It may open this too, and could not make a new one without `alembic` on PATH.
+        pass  # It may open this too, and nbgrader makes a new one only with `alembic` on PATH.
     store = Store(course, assignment)
     intake = Intake(store.history)
     with store.locked(), store.scratch() as staged, collecting(store.history, EXCHANGE, now()):

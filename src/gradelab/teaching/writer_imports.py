@@ -1,4 +1,4 @@
-"""Import what writes the gradebook while the workers grade. Afterwards only one core would work."""
+"""Import what writes the gradebook while the workers grade, so that no core waits for it."""
 
 import importlib
 import sys
@@ -19,8 +19,6 @@ class WriterImports:
         is_new = self._course.db_file and not self._course.db_file.exists()
         wanted = (*_WRITER, *_MAKER) if is_new else _WRITER
         if missing := [name for name in wanted if name not in sys.modules]:
-            # An import holds the interpreter's lock; short turns let other threads feed the workers.
-            sys.setswitchinterval(0.0002)
             self._thread = threading.Thread(target=_import_all, args=[missing])
             self._thread.start()
 
@@ -31,5 +29,11 @@ class WriterImports:
 
 
 def _import_all(names: list[str]) -> None:
-    for name in names:
-        importlib.import_module(name)
+    # An import holds the interpreter's lock; short turns let other threads feed the workers.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    try:
+        for name in names:
+            importlib.import_module(name)
+    finally:
+        sys.setswitchinterval(usual)

@@ -85,5 +85,7 @@ def opaque_types(packed: Any) -> Iterator[str]:
     if isinstance(packed, list):
         for item in packed:
             yield from opaque_types(item)
+    elif isinstance(packed, dict) and "opaque" in packed:
+        yield packed["opaque"]
     elif isinstance(packed, dict):
-        yield from [packed["opaque"]] if "opaque" in packed else opaque_types([*packed.values()])
+        yield from opaque_types([*packed.values()])

@@ -13,6 +13,9 @@ SOLUTIONS = """
 def double(x):
     return 2 * x
 
+def half(x):
+    return x / 2
+
 def step(w, g):
     w -= g
 
@@ -25,6 +28,16 @@ GRADIENT = np.ones(2)
 @pytest.fixture(scope="session")
 def results():
     return []
+
+@pytest.fixture(scope="package")
+def halves():
+    return []
+
+@pytest.mark.exercise("half")
+def test_half(student, halves):
+    """Every result is 2."""
+    halves.append(student(4))
+    assert set(halves) == {2}
 
 @pytest.mark.exercise("double")
 def test_double(student, results):
@@ -47,7 +60,9 @@ def test_extend(student, more):
     student(items := [0], more)
     assert items == [0, 1, 2]
 '''
+PACKAGE = {f"tests/assignments/{LAB}/__init__.py": ""}
 WRONG = {
+    "half": "def half(x):\n    return x",
     "double": "def double(x):\n    return x",
     "step": "def step(w, g):\n    g *= 3\n    w -= g",
     "extend": "def extend(items, more):\n    items.append(more['items'].pop())\n    more['x'] = 1",
@@ -57,7 +72,7 @@ WRONG = {
 @pytest.fixture(scope="module")
 def in_turn(tmp_path_factory):
     """The scores of a right student, a wrong one, and a right one again."""
-    lab = make_lab(tmp_path_factory.mktemp("apart") / "course", SOLUTIONS, CHECKS)
+    lab = make_lab(tmp_path_factory.mktemp("apart") / "course", SOLUTIONS, CHECKS, files=PACKAGE)
     lab.build()
     work = [lab.notebook(), lab.notebook(**WRONG), lab.notebook()]
     with closing(Worker(load_spec(Course.open(lab.root), LAB))) as worker:

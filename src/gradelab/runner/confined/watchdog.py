@@ -24,6 +24,7 @@ class Watchdog:
     def __init__(self, server: int, pid: int, scratch: Path, given_bytes: int) -> None:
         self._server, self._pid = server, pid
         self._scratch, self._given_bytes = scratch, given_bytes
+        self._disk = str(scratch.parent)
         self.start(Limits())
 
     def start(self, limits: Limits) -> None:
@@ -90,7 +91,7 @@ class Watchdog:
     def require_space(self) -> None:
         """Quick enough for every message, since code may hide the error of a full disk."""
         try:
-            disk = os.statvfs(self._scratch.parent)
+            disk = os.statvfs(self._disk)
         except OSError as error:
             raise MachineFault(f"the temporary folder is gone: {error}.") from error
         if (disk.f_blocks and not disk.f_bavail) or (disk.f_files and not disk.f_favail):
@@ -102,7 +103,7 @@ class Watchdog:
         if left <= 0:
             return
         try:
-            with tempfile.TemporaryFile(dir=self._scratch.parent) as probe:
+            with tempfile.TemporaryFile(dir=self._disk) as probe:
                 os.posix_fallocate(probe.fileno(), 0, rlimits.largest_file(int(left)))
         except OSError as error:
             raise MachineFault(
