@@ -23,6 +23,7 @@ QUESTIONS = (
     "namesakes",
     "undone",
     "mistyped",
+    "commas",
 )
 MARKUP = (
     '<script>window.ran=1</script><img src=x onerror="window.ran=1">'

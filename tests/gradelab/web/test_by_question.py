@@ -203,3 +203,32 @@ def test_a_mistyped_number_takes_nothing_away(server, marker):
         expect(page.locator("#toast")).to_contain_text("no number")
         expect_saved(page, "1.5")
     expect(page.locator("#extra")).to_have_text("+0.5 extra")
+
+
+def test_a_decimal_comma_is_a_point_and_a_doubtful_number_changes_nothing(server, marker):
+    page = marker("Comma")
+    open_question(page, server, "commas", "student_right")
+    for typed, score in [("1,5", "1.5"), (" ,25", "0.25"), ("1.125", "1.125"), ("0,125", "0.125")]:
+        page.keyboard.type(f"s{typed}\n")
+        expect_saved(page, score)
+    for typed in ("1,000", "1.000", "1,2,5", "1.0,5", "1 5", "0x1", "1/2", "one", "-"):
+        page.keyboard.type(f"s{typed}\n")
+        expect(page.locator("#toast")).to_contain_text(f"“{typed}”")
+        expect_saved(page, "0.125")
+    assert server.stored("commas", "student_right") == (0.125, "")
+
+    type_keys(page, "aGives a formula\t1,500\n")
+    expect(page.locator("#item-form .problem")).to_contain_text("could mean 1.5 or 1500")
+    page.get_by_label("Points").fill("1,5")
+    page.keyboard.type("\n3")
+    expect_saved(page, "1.5")
+    page.get_by_text("More", exact=True).click()
+    for field, typed in [("#adjustment", "−0,25"), ("#extra-credit", "0,5")]:
+        page.locator(field).select_text()
+        page.keyboard.type(f"{typed}\n")
+        expect_saved(page, "1.25")
+    expect(page.locator("#extra")).to_have_text("+0.5 extra")
+    page.keyboard.type("e3")
+    page.get_by_label("Number").fill("1,5")
+    page.keyboard.press("Enter")
+    expect(page.locator("#item-form .problem")).to_contain_text("1, 2, 3 and so on")

@@ -1,4 +1,4 @@
-// What every page needs: requests, storage, times, and parts that load later.
+// What every page needs: typed numbers, requests, storage, times, and parts that load later.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -14,6 +14,24 @@ class Failure extends Error {
     this.mayPass = ![400, 404, 409].includes(status);
     this.isRefusal = !this.mayPass && !this.isConflict;
   }
+}
+
+const refusal = (message) => new Failure(400, { message });
+
+// Null for an empty field. No field has type="number", which may read 1,5 as 15.
+function numberIn(field) {
+  const typed = field.value.trim();
+  if (!typed) return null;
+  const plain = typed.replace("−", "-").replace(",", ".");
+  const number = Number(plain);
+  if (!/^[+-]?(\d+\.?\d*|\.\d+)$/.test(plain) || !Number.isFinite(number)) {
+    throw refusal(`“${typed}” is no number. Write it like 1.5 or 1,5.`);
+  }
+  // Perhaps thousands. But 1.125 is how these pages write a fraction themselves.
+  if (/^[+−-]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)$/.test(typed)) {
+    throw refusal(`“${typed}” could mean ${number} or ${plain.replace(".", "")}. Write one of those.`);
+  }
+  return number;
 }
 
 async function request(url, data, options = {}) {

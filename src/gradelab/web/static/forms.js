@@ -28,10 +28,10 @@ class Draft {
     kept.set(this.name, null);
   }
 
-  // Resolves to the reply, or to the failure, which it has shown.
-  async send(url, data) {
+  // Resolves to the reply, or to the failure, which it has shown. `read` may refuse what is typed.
+  async send(url, read) {
     try {
-      const reply = await request(url, data);
+      const reply = await request(url, read());
       this.drop();
       return reply;
     } catch (failure) {
@@ -49,7 +49,8 @@ function marksIn(form) {
     if (name.startsWith("seen:")) seen[name.slice("seen:".length)] = version;
   }
   // A field that was empty and still is leaves each student's own as it is.
-  if (score.value) change.score = score.valueAsNumber;
+  const typed = numberIn(score);
+  if (typed !== null) change.score = typed;
   else if (score.defaultValue) change.clear = true;
   if (comment?.value || comment?.defaultValue) change.comment = comment.value;
   return { seen, change, reason: reason?.value ?? "" };
@@ -60,7 +61,7 @@ for (const form of document.querySelectorAll("form[data-send]")) {
   if (draft.restore()) form.closest("details")?.setAttribute("open", "");
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const reply = await draft.send(form.dataset.send, marksIn(form));
+    const reply = await draft.send(form.dataset.send, () => marksIn(form));
     if (!(reply instanceof Failure)) {
       const count = Object.keys(reply.marks).length;
       sayOnNextPage(count === 1 ? "Saved." : `Saved for ${count} students.`);

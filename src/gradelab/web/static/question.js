@@ -176,11 +176,15 @@ async function undo() {
   say(words);
 }
 
-// `take` gets null for an emptied field. A browser calls one with a typing error empty too.
+// `take` gets null for an emptied field.
 function onNumber(id, take) {
   byId(id).onchange = ({ target }) => {
-    if (target.validity.badInput) say("That is no number, so the mark stays as it was.");
-    else take(target.value ? target.valueAsNumber : null);
+    try {
+      take(numberIn(target));
+    } catch (failure) {
+      say(`${failure.message} The mark stays as it was.`);
+      showMark();
+    }
   };
 }
 

@@ -9,11 +9,11 @@ class RubricList {
     byId("add").onclick = () => this.edit(null);
     byId("choose").onclick = () => this.choose(!this.isChoosing);
     byId("item-cancel").onclick = () => byId("editor").close();
-    byId("item-delete").onclick = () => this.submit({ delete: true });
+    byId("item-delete").onclick = () => this.submit(() => ({ text: "", points: 0, delete: true }));
     byId("editor").onclose = () => byId("editor").open || this.draft.drop();
     form.onsubmit = (event) => {
       event.preventDefault();
-      this.submit({});
+      this.submit(() => this.typedItem());
     };
     byId("scoring").onchange = ({ target }) =>
       request(urls.scoring, target.value).then(page.refresh, (failure) => say(failure.message));
@@ -89,13 +89,21 @@ class RubricList {
     if (unsaved !== undefined) this.edit(unsaved);
   }
 
-  submit(more) {
+  typedItem() {
     const { text, points, extra, place } = byId("item-form").elements;
-    const item = { text: text.value, points: points.valueAsNumber || 0, extra: extra.checked };
-    if (place.value && place.value !== place.defaultValue) item.place = place.valueAsNumber;
+    const item = { text: text.value, points: numberIn(points), extra: extra.checked };
+    if (item.points === null) throw refusal("Give the item's points.");
+    const number = place.value === place.defaultValue ? null : numberIn(place);
+    if (number !== null && !(Number.isInteger(number) && number >= 1)) {
+      throw refusal("An item's number is 1, 2, 3 and so on.");
+    }
+    return { ...item, place: number };
+  }
+
+  submit(read) {
     keys.holdDuring(async () => {
       await outbox.send();
-      const reply = await this.draft.send(this.urls.item, { ...item, seen: this.seen, ...more });
+      const reply = await this.draft.send(this.urls.item, () => ({ ...read(), seen: this.seen }));
       if (reply instanceof Failure) return this.showNewer();
       byId("editor").close();
       await this.page.refresh();
