@@ -7,6 +7,7 @@ from gradelab.checks.clues import Clues
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.suite import Suite
 from gradelab.checks.verdict import Verdict
+from gradelab.diagnosis.diagnose import is_catalogued
 from gradelab.diagnosis.probing import as_call
 from gradelab.diagnosis.report import MOST_SHOWN, Report
 from gradelab.model.feedback import Clue, Wording
@@ -58,7 +59,9 @@ def find_suspects(
     reply = caller(FindSuspects(exercise, packed, list(brief)), link)
     if report := Report.read(reply.value):
         hidden = {line: mistakes[n] for line, n in report.known.items() if 0 <= n < len(mistakes)}
-        if not report.mending(crash) and len({mistake.name for mistake in hidden.values()}) == 1:
+        names = {mistake.name for mistake in hidden.values()}
+        # One known mistake is often a single edit away from another.
+        if len(names) == 1 and not report.mending(crash) and not is_catalogued(verdict):
             mistake = next(iter(hidden.values()))
             insight.mistake, hint = mistake.name, Wording.KNOWN_MISTAKE.filled(hint=mistake.hint)
             insight.clues.insert(0, Clue.HIDDEN_MISTAKE.filled(hint=hint))

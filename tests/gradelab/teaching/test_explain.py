@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 from gradelab import api
 from gradelab.course.files import read_folder
 from tests.helpers.commands import command, configure, grade, submit
-from tests.helpers.lab import FILE, LAB, Lab
+from tests.helpers.lab import FILE, LAB, Lab, checks, make_lab
 from tests.helpers.small_course import SmallCourse, answer, asserts
 from tests.helpers.wrong_class import HIDDEN_NUMBER, WRONG, cost, wrong_class
 
@@ -49,6 +49,31 @@ def test_suspects_come_for_known_mistakes_too_and_without_line_hints(everyone):
     assert bracket["suspects"] == [{"line": 6, "text": "    return total / 2 * m"}]
     assert [each["line"] for each in known["suspects"]] == [6]
     assert known["hint"].startswith("You forgot the half.")
+
+
+def test_a_known_mistake_is_not_taken_for_two_slips(tmp_path):
+    mistakes = """
+        from gradelab.checks import mistake
+
+        @mistake("cost", "Square each weight first.")
+        def squared_sum(errors, w):
+            return errors @ errors + w.sum() ** 2
+
+        @mistake("cost", "The penalty is missing.")
+        def no_penalty(errors, w):
+            return errors @ errors
+    """
+    right = "def cost(errors, w):\n    return errors @ errors + w @ w\n"
+    cases = [f"rng.normal(size={m}), rng.normal(size=3)" for m in (4, 5, 6)]
+    files = {f"tests/assignments/{LAB}/mistakes.py": mistakes}
+    public, hidden = checks("cost", *cases[:2]), checks("cost", cases[2])
+    lab = make_lab(tmp_path, right, public, hidden, files=files)
+    lab.build()
+    wrong = "def cost(errors, w):\n    return errors @ errors + w.sum() ** 2"
+    submit(lab.root, "ada", {FILE: bytes(lab.notebook(cost=wrong))}, LAB)
+    said = command(lab.root, "explain", LAB, "ada").stdout
+    assert "Square each weight first." in said
+    assert "two slips" not in said
 
 
 def test_every_failed_check_has_its_call(everyone):
