@@ -48,6 +48,11 @@ def secrets(
     return {f"{package}/__init__.py": b"" for package in packages if files} | files
 
 
+def demo_file(assignment: str) -> str:
+    """Answers for the simulated class. It is not among `secrets`, which scores depend on."""
+    return f"solutions/{assignment}.demo.toml"
+
+
 def _serves(conftest: Path, checks: Iterable[bytes]) -> bool:
     """One that is there for the course's other tests may import what grading does not have."""
     text = conftest.read_bytes()

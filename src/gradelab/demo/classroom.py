@@ -4,10 +4,11 @@ import contextlib
 import json
 import random
 from collections.abc import Mapping
+from pathlib import Path
 
 from gradelab.authoring.build import Release
 from gradelab.demo.samples import SampleCells
-from gradelab.demo.to_mark import unforeseen_code, written_answer
+from gradelab.demo.to_mark import STARTERS_FILE, WorkToMark
 from gradelab.grading.pool import Worker
 from gradelab.notebooks.expand import definition, without_markers
 from gradelab.notebooks.modules import Modules
@@ -26,7 +27,8 @@ def with_answers(notebook: str | bytes, answers: Mapping[str, str]) -> bytes:
 
 
 class Classroom:
-    def __init__(self, release: Release) -> None:
+    def __init__(self, release: Release, demo_file: Path | None = None) -> None:
+        """`demo_file` need not exist."""
         self._release = release
         self._chance = random.Random(0)
         cells = [cell for n in release.notebooks for cell in cells_of(json.loads(n.solved))]
@@ -38,6 +40,12 @@ class Classroom:
             name: definition(self._modules.texts[path], name) or ""
             for name, path in self._modules.paths.items()
         }
+        if demo_file and demo_file.is_file():
+            self._to_mark = WorkToMark.read(demo_file)
+            code = self._solved.keys() - self._written
+            self._to_mark.require_known(demo_file.name, self._written, code)
+        else:
+            self._to_mark = WorkToMark.read(STARTERS_FILE)
         with contextlib.closing(Worker(release.spec)) as worker:
             self._samples = worker.run(SampleCells())
 
@@ -62,8 +70,9 @@ class Classroom:
     def _answers(self, kind: str) -> dict[str, str]:
         chance, answers = self._chance, dict(self._solved)
         self._turn += 1
-        answers |= {n: written_answer(n, answers[n], self._turn) for n in self._written}
-        unforeseen = {n: code for n, code in unforeseen_code(self._turn).items() if n in answers}
+        work, turn = self._to_mark, self._turn
+        answers |= {n: work.written_answer(n, answers[n], turn) for n in self._written}
+        unforeseen = {n: code for n, code in work.unforeseen_code(turn).items() if n in answers}
         if kind == "novel" and unforeseen:
             return answers | unforeseen
         unlucky = chance.choice(list(self._samples))

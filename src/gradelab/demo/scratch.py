@@ -8,6 +8,7 @@ from gradelab.authoring.build import build
 from gradelab.authoring.scaffold import EXAMPLE, add_assignment, start_course
 from gradelab.course.config_files import CONFIG_FILE
 from gradelab.course.layout import Course
+from gradelab.course.sources import demo_file
 from gradelab.demo.classroom import Classroom
 from gradelab.errors import WrongCall
 from gradelab.folders import write_files
@@ -49,7 +50,7 @@ def scratch_course(real: Course | None, assignment: str | None) -> tuple[Course,
 
 def teach(course: Course, assignment: str) -> list[str]:
     """Build and release; then every student fetches, answers and submits. Returns their ids."""
-    classroom = Classroom(build(course, assignment))
+    classroom = Classroom(build(course, assignment), course.root / demo_file(assignment))
     run_exchange(course, "release_assignment", assignment)
     kinds = [kind for kind, count in _CLASS.items() for _ in range(count)]
     students = [f"s{number:02}_{kind}" for number, kind in enumerate(kinds, start=1)]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gradelab.course.files import read_folder
 from gradelab.course.layout import Course
-from gradelab.course.sources import secrets
+from gradelab.course.sources import demo_file, secrets
 from gradelab.course.stored import RECORDS
 from gradelab.notices import notices
 
@@ -31,6 +31,7 @@ def lesson_files(source: Course, lessons: Sequence[str]) -> dict[str, bytes]:
         # Some of these exist only in grading, such as the checks of quizzes.
         own |= _read(source, [n for n in secrets(source, lesson) if (source.root / n).is_file()])
         files |= own | _named_from_elsewhere(source, lesson, own)
+        files |= _read(source, [demo_file(lesson)])
     return files
 
 
