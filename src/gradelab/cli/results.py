@@ -92,7 +92,7 @@ def as_text(run: GradingRun, show_all: bool) -> str:
         lines += [f"{o.count(Outcome.PASSED):>5} passed  {title}" for title, o in outcomes.items()]
     concerns = sorted(concern for update in updates for concern in _concerns(update))
     remarks = ((kind, f"{kind}: {cause}".removesuffix(": "), s) for kind, s, cause in concerns)
-    if to_look_at := by_cause("Look at", remarks, show_all):
+    if to_look_at := by_cause("Needs a look", remarks, show_all):
         lines += ["", *to_look_at]
     return "\n".join(lines)
 
@@ -180,8 +180,9 @@ def summary(run: GradingRun, dry_run: bool, show_all: bool = False) -> str:
         lines.append("The notes stand in --json, in formgrader and in the feedback.")
     if any(cell.score is None for result in results for cell in result.cell_scores):
         by_hand = run.spec.points - run.spec.automatic_points
+        rest = "point" if number(by_hand) == "1" else f"{number(by_hand)} points"
         lines.append(
-            f"These are the automatic scores. For the other {by_hand:g} points, run: "
+            f"These are the automatic scores. For the other {rest}, run: "
             f"gradelab mark {run.spec.assignment}"
         )
     return "\n".join(lines)

@@ -14,6 +14,16 @@ from gradelab.model.results import CellScore, Result
 from gradelab.model.rubrics import Given
 from gradelab.model.states import GradingState, MarkingState, Outcome
 
+# Scripts read the exported table, whose notes have said this since 0.1.
+_TO_MARK = " Mark it in formgrader."
+_TO_CONFIRM = " It was handed in again: confirm its mark in formgrader."
+
+
+def without_formgrader(reason: str) -> str:
+    """For a screen that goes on to say where to mark."""
+    confirm = " It was handed in again: confirm its mark."
+    return reason.replace(_TO_MARK, "").replace(_TO_CONFIRM, confirm)
+
 
 def entered_with_returned(snapshot: Snapshot) -> dict[str, Entered]:
     """By student, with what was set aside for work that was taken out of submitted/."""
@@ -91,11 +101,11 @@ def _add_scores(grade: StudentGrade, entered: Entered, to_recheck: bool) -> dict
     earned: dict[str, float] = defaultdict(float)
     for cell in grade.result.cell_scores:
         key = cell.notebook, cell.cell
-        score, waiting, step = cell.score or 0.0, cell.score is None, "Mark it"
+        score, waiting, step = cell.score or 0.0, cell.score is None, _TO_MARK
         if mark := entered.marks.get(key):
             if mark.manual_score is not None:
                 score, waiting = mark.manual_score, mark.needs_manual_grade and to_recheck
-                step = "It was handed in again: confirm its mark"
+                step = _TO_CONFIRM
             elif mark.auto_score == cell.score:
                 waiting = mark.needs_manual_grade
             score += mark.extra_credit or 0
@@ -106,6 +116,6 @@ def _add_scores(grade: StudentGrade, entered: Entered, to_recheck: bool) -> dict
         grade.scores[key] = None if waiting else score
         if waiting:
             grade.marking = MarkingState.UNMARKED
-            grade.reason = f"{cell.cell} is waiting. {step} in formgrader."
+            grade.reason = f"{cell.cell} is waiting.{step}"
     grade.comments = {key: comment for key, comment in entered.comments.items() if comment}
     return earned

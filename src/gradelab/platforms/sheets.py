@@ -169,7 +169,7 @@ class GradeSheet:
         if grade.excused and self.platform != CANVAS:
             return Remark(Finding.EXCUSED, f"excused, so exempt them in {self.platform} yourself")
         if not grade.excused and (grade.share is None or not math.isfinite(grade.share)):
-            note = ". ".join(filter(None, [grade.status, grade.reason]))
+            note = ": ".join(filter(None, [grade.status, grade.reason]))
             return Remark(grade.status, note or "no grade")
         return grade
 

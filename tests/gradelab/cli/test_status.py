@@ -120,7 +120,7 @@ def test_grading_a_large_class_prints_what_needs_a_look(root):
     said = command(root, "grade", FIRST, status=1).stdout
     assert len(said.splitlines()) < 15
     assert "3 with a score out of 3" in said
-    looks = [line for line in said.splitlines() if line.startswith("Look at")]
+    looks = [line for line in said.splitlines() if line.startswith("Needs a look")]
     assert [line.rpartition(" (")[2] for line in looks] == [
         "s00, s01, s02, s03 and 55 more; --all lists them)",
         "ben)",

@@ -25,7 +25,8 @@ from tests.gradelab.teaching.three_assignments import (
 )
 from tests.helpers.commands import command, submit
 from tests.helpers.handing_in import download, put_in_exchange, work
-from tests.helpers.starter_course import gradebook
+from tests.helpers.notebooks import Notebook
+from tests.helpers.starter_course import ESSAY, gradebook
 
 # Out of 8, with a place for each of Ada's, Ben's and Cy's three cells.
 SHEETS = {
@@ -230,7 +231,7 @@ def mixed(tmp_path_factory):
 def filled(root, text, *options):
     (root / "sheet.csv").write_bytes(text.encode())
     done = command(root, "export", "--sheet", "sheet.csv", *options, status=1)
-    return (root / "grades-term.csv").read_bytes().decode(), done.stdout
+    return (root / "grades-term-filled.csv").read_bytes().decode(), done.stdout
 
 
 def with_semicolons(text):
@@ -246,7 +247,7 @@ def test_every_column_is_filled_however_the_sheet_was_saved(mixed, platform, sav
     excused = "EX" if platform == "Canvas" else ""
     text, said = filled(mixed, save(SHEETS[platform].format(*EMPTY)))
     assert text == save(SHEETS[platform].format(*[full] * 5, "", excused, "0", full))
-    assert "Look at, stale" in said
+    assert "Needs a look, stale: " in said
     assert ("exempt them" in said) == (platform != "Canvas")
     assert ("no maximum" in said) == (platform == "Moodle")
 
@@ -257,6 +258,27 @@ def test_a_0_replaces_no_grade_and_only_final_totals_are_written(mixed):
     rows = [row[5:] for row in csv.reader(text.splitlines())][2:]
     assert rows == [["6", "3.75", "6", "6"], ["", "", "6", "6"], ["6", "1.88", "EX", "7"]]
     assert "missing; kept the sheet's 7" in said
+    assert said.count("Wrote") == 1
+
+
+@pytest.mark.parametrize("assignment", [[], [FIRST]])
+def test_a_filled_sheet_leaves_the_table_and_both_give_one_next_step(root, assignment):
+    path = root / "submitted" / "ada" / FIRST / f"{FIRST}.ipynb"
+    path.write_bytes(bytes(Notebook(path.read_bytes()).change(ESSAY, source="They would cancel.")))
+    set_rules(root)
+    assert "For the other point, run:" in command(root, "grade", FIRST).stdout
+    (root / "sheet.csv").write_text(SHEETS["Canvas"].format(*EMPTY))
+    name = assignment[0] if assignment else "term"
+    column = ["--column", "PS1"] if assignment else []
+    said = [command(root, "export", *assignment).stdout]
+    table = (root / f"grades-{name}.csv").read_bytes()
+    said += [command(root, "export", *assignment, "--sheet", "sheet.csv", *column, status=1).stdout]
+    assert (root / f"grades-{name}.csv").read_bytes() == table
+    assert (root / f"grades-{name}-filled.csv").exists()
+    for text in said:
+        assert f"{ESSAY} is waiting. (" in text
+        assert "formgrader" not in text
+        assert text.endswith(f"To mark: gradelab mark {FIRST}\n")
 
 
 def test_an_assignment_without_a_column_is_named_and_the_rest_are_filled(mixed):
@@ -273,4 +295,4 @@ def test_a_sheet_that_cannot_take_the_term_is_refused(root):
     assert "one assignment" in refusal("Identifier,Full name,Grade\nParticipant 1,Ada,\n")
     set_rules(root, **{SECOND: 'column = "PS1"'})
     assert f"fits both {FIRST} and {SECOND}" in refusal(SHEETS["Canvas"].format(*EMPTY))
-    assert not (root / "grades-term.csv").exists()
+    assert not (root / "grades-term-filled.csv").exists()
