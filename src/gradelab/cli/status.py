@@ -50,6 +50,7 @@ def _students(progress: "Progress") -> str:
     counts: dict[str, int] = {}
     if progress.handed_in:
         counts = dict(sorted(progress.counts.items(), key=lambda count: count[0] != "graded"))
+        counts |= {"missing": progress.missing, "not handed in yet": progress.not_due}
         counts |= {"late": progress.late, "excused": progress.excused}
     counts["to collect"] = len(progress.uncollected)
     return ", ".join(f"{count} {word}" for word, count in counts.items() if count)

@@ -64,6 +64,8 @@ class Progress:
     due: datetime | None = None
     counts: Counter[StrEnum] = field(default_factory=Counter)
     """Of students, by the status of their grade. Those who are excused are left out."""
+    not_due: int = 0
+    """How many of those without work may still hand it in with no penalty."""
     excused: int = 0
     late: int = 0
     uncollected: list[str] = field(default_factory=list)
@@ -74,6 +76,10 @@ class Progress:
     @property
     def handed_in(self) -> int:
         return self.counts.total() - self.counts[GradingState.MISSING]
+
+    @property
+    def missing(self) -> int:
+        return self.counts[GradingState.MISSING] - self.not_due
 
     @property
     def command(self) -> str:
@@ -108,17 +114,20 @@ def _progress(
     reading: Reading, name: str, grades: Sequence[StudentGrade], updates: Sequence[GradebookUpdate]
 ) -> Progress:
     owed = [grade for grade in grades if not grade.excused]
+    absent = [grade for grade in owed if grade.grading is GradingState.MISSING]
+    last = list(reading.last_free_moments(name, absent).values()) if absent else []
     progress = Progress(
         name,
         Step.DONE,
         reading.timetable.rules(name).due,
         Counter(grade.status for grade in owed),
+        not_due=len(absent) - sum(moment < now() for moment in last),
         excused=len(grades) - len(owed),
         late=sum(grade.lateness is Lateness.LATE for grade in owed),
         uncollected=sorted(uncollected(reading.course, name, updates)),
         attention=[found for grade in owed if (found := _attention(grade))],
     )
-    progress.step = _next_step(reading, progress, owed)
+    progress.step = _next_step(reading, progress, owed, last)
     return progress
 
 
@@ -130,7 +139,10 @@ def _attention(grade: StudentGrade) -> Attention | None:
     return None
 
 
-def _next_step(reading: Reading, progress: Progress, grades: Sequence[StudentGrade]) -> Step:
+def _next_step(
+    reading: Reading, progress: Progress, grades: Sequence[StudentGrade], last: Sequence[datetime]
+) -> Step:
+    """`last` has the last free moments of those without work."""
     course, name, counts = reading.course, progress.name, progress.counts
     is_open = bool(progress.due and now() <= progress.due)
     if progress.uncollected:
@@ -143,8 +155,6 @@ def _next_step(reading: Reading, progress: Progress, grades: Sequence[StudentGra
         return Step.GRADE
     if is_open:
         return Step.WAIT
-    missing = [grade for grade in grades if grade.grading is GradingState.MISSING]
-    last = reading.last_free_moments(name, missing).values()
     if any(reading.collected_before(name, moment) for moment in last if moment < now()):
         return Step.COLLECT
     if counts[MarkingState.UNMARKED]:

@@ -87,6 +87,15 @@ def test_it_reads_only_the_work_that_has_changed_since_grading(root, monkeypatch
     assert line_of(root, FIRST) == "grade 3 stale"
 
 
+def test_work_is_missing_only_once_its_time_is_up(root):
+    (root / "people.toml").write_text("[students]\ndee = {}\neve = {}\n")
+    due = DUE | {THIRD: now() + timedelta(days=9)}
+    set_rules(root, due=due, **{SECOND: 'extensions = {dee = "9999-12-31"}'})
+    assert line_of(root, FIRST).endswith("3 graded, 2 missing")
+    assert line_of(root, SECOND).endswith("3 graded, 1 missing, 1 not handed in yet")
+    assert line_of(root, THIRD) == "wait 3 graded, 2 not handed in yet"
+
+
 def test_feedback_is_due_again_when_a_mark_moves(root):
     command(root, "feedback", FIRST)
     assert line_of(root, FIRST) == "done 3 graded"
