@@ -62,18 +62,18 @@ def doctor(
     ] = False,
 ) -> None:
     """Say what this machine can enforce, and check the exchange, gradebook and kernel."""
-    from gradelab.teaching.doctor import examine, restore_gradebook
+    from gradelab.teaching.doctor import Health, examine, restore_gradebook
 
     if restore:
         print(restore_gradebook(open_course()))
         return
     course = _course_if_any()
     findings = list(examine(course))
-    for name, in_order, details in findings:
-        print(f"{name:10} {'ok     ' if in_order else 'PROBLEM'} {details}")
+    for name, health, details in findings:
+        print(f"{name:10} {health:7} {details}")
     if not course:
         print("There is no course here, so only the machine was checked.")
-    finish(not all(in_order for _, in_order, _ in findings))
+    finish(any(health is Health.PROBLEM for _, health, _ in findings))
 
 
 def demo(

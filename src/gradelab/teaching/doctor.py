@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable, Iterator
+from enum import StrEnum
 from functools import partial
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -14,12 +15,23 @@ from gradelab.errors import GradelabError
 from gradelab.gradebook.copies import Copies
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.deadlines import Deadline
+from gradelab.gradebook.reading import Reading
 from gradelab.model.limits import Limits
 from gradelab.runner.confined.means import cannot_confine
 
 
-def examine(course: Course | None) -> Iterator[tuple[str, bool, str]]:
-    """For each part: its name, whether it is in order, and the details."""
+class Health(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    PROBLEM = "PROBLEM"
+
+
+class _Doubt(Exception):
+    """Something that may be a slip, or may be meant."""
+
+
+def examine(course: Course | None) -> Iterator[tuple[str, Health, str]]:
+    """For each part: its name, how it stands, and the details."""
     parts: dict[str, Callable[[], str]] = {
         "sandbox": lambda: _sandbox(course.limits() if course else Limits()),
         "kernel": _kernel,
@@ -34,9 +46,11 @@ def examine(course: Course | None) -> Iterator[tuple[str, bool, str]]:
         parts |= {name: partial(check, course) for name, check in own.items()}
     for name, check in parts.items():
         try:
-            yield name, True, check()
+            yield name, Health.OK, check()
+        except _Doubt as doubt:
+            yield name, Health.WARNING, str(doubt)
         except GradelabError as error:
-            yield name, False, str(error)
+            yield name, Health.PROBLEM, str(error)
 
 
 def _sandbox(limits: Limits) -> str:
@@ -91,8 +105,23 @@ def restore_gradebook(course: Course) -> str:
 
 
 def _deadlines(course: Course) -> str:
-    dated = [name for name in course.assignments() if Deadline.load(course, name).due]
+    deadlines = {name: Deadline.load(course, name) for name in course.assignments()}
+    if any(deadline.unknown_students([]) for deadline in deadlines.values()):
+        students = _students(course)
+        notices = [line for each in deadlines.values() for line in each.unknown_students(students)]
+        if notices:
+            raise _Doubt(" ".join(dict.fromkeys(notices)))
+    dated = [name for name, deadline in deadlines.items() if deadline.due]
     return f"set for {', '.join(dated)}" if dated else "none set"
+
+
+def _students(course: Course) -> list[str]:
+    names, people = course.assignments(), course.people
+    at_work = [(student, name) for name in names for student in course.students(name)]
+    known = {*people.students, *(m for each in at_work for m in people.group_of(*each))}
+    with contextlib.suppress(GradelabError):  # The gradebook has a line of its own.
+        known.update(Reading.of_term(course, keep_copy=False).snapshot(names[0]).roster)
+    return sorted(known)
 
 
 def _limits(course: Course) -> str:

@@ -96,6 +96,16 @@ def test_work_is_missing_only_once_its_time_is_up(root):
     assert line_of(root, THIRD) == "wait 3 graded, 2 not handed in yet"
 
 
+def test_doctor_warns_of_a_student_whom_nobody_knows(root):
+    set_rules(root, **{SECOND: 'extensions = {adda = "2025-03-01", ben = "2025-03-01"}'})
+    said = command(root, "doctor").stdout
+    assert "deadlines  warning deadlines.toml has an extension for adda," in said
+    assert "Did you mean ada?" in said
+    assert "for ben" not in said
+    edit(root / "deadlines.toml", "adda", "ada")
+    assert "deadlines  ok" in command(root, "doctor").stdout
+
+
 def test_feedback_is_due_again_when_a_mark_moves(root):
     command(root, "feedback", FIRST)
     assert line_of(root, FIRST) == "done 3 graded"
