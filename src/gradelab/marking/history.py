@@ -61,11 +61,13 @@ def events_of_student(
 
 
 def events_of_rubrics(changes: Sequence[Changed[Rubric]]) -> list[Event]:
+    """The first reading of a mark scheme from the source changes nobody's rubric."""
     return [
         _event(
             change, "; ".join(_rubric_differences(change.old, change.new)) or "order of the items"
         )
         for change in changes
+        if change.action.kind is not ActionKind.FOLLOWED or change.old != Rubric()
     ]
 
 

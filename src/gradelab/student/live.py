@@ -5,7 +5,7 @@ import contextlib
 import io
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,9 @@ from gradelab.checks.evaluate import evaluate
 from gradelab.checks.recording import Recording
 from gradelab.checks.suite import Suite
 from gradelab.errors import GradelabError, Unreadable, did_you_mean
-from gradelab.notebooks.code import Program
+from gradelab.notebooks.code import Program, defined_names
 from gradelab.notebooks.read import read_notebook
+from gradelab.notebooks.rebuilt import RebuiltNotebook
 from gradelab.student.afresh import current_notebooks
 from gradelab.student.display import as_html, as_text, hidden_footer
 from gradelab.student.folder import KeptChecks
@@ -27,7 +28,7 @@ from gradelab.student.kernel import KernelCode
 from gradelab.student.place import checks_folder, work_folder
 from gradelab.student.policy import HomePolicy, with_their_helpers
 from gradelab.student.saved import SavedWork, notebooks_in
-from gradelab.student.standing import Standing, explained, looked_into, standing_of
+from gradelab.student.standing import Progress, Standing, explained, looked_into, standing_of
 from gradelab.student.waiting import hold_back, in_a_sentence, lacking
 from gradelab.student.written import unanswered_note
 
@@ -53,10 +54,13 @@ def check(exercise: str) -> None:
 
 
 def progress() -> None:
-    if "NBGRADER_EXECUTION" not in os.environ:
-        with _checks() as (recording, suite):
-            standings = _standings(recording.exercises, recording, suite)
-        _show(standings, recording, with_footer=True, written=_written(recording))
+    if "NBGRADER_EXECUTION" in os.environ:
+        return
+    with _checks() as (recording, suite):
+        saved = _saved_notebooks(recording)
+        untouched = _never_run_stubs(saved)
+        standings = _standings(recording.exercises, recording, suite, untouched=untouched)
+    _show(standings, recording, with_footer=True, written=unanswered_note(saved))
 
 
 def run_when_done(exercises: list[str], cell: str) -> None:
@@ -80,13 +84,27 @@ def run_when_done(exercises: list[str], cell: str) -> None:
     print(f"This cell needs {in_a_sentence(lacked)} from an earlier cell, which {step}.")
 
 
-def _written(recording: Recording) -> str:
-    if not any(c.is_answer and c.is_graded for t in recording.templates for c in t.cells):
-        return ""
+def _saved_notebooks(recording: Recording) -> list[RebuiltNotebook]:
+    """Empty where they would tell nothing, since Colab may take seconds to answer."""
+    has_written = any(c.is_answer and c.is_graded for t in recording.templates for c in t.cells)
+    if not has_written and all(name in _shell().user_ns for name in recording.exercises):
+        return []
     with contextlib.suppress(GradelabError, OSError):
         choices = current_notebooks(_shell(), recording, seconds=3).choices
-        return unanswered_note(choice.notebook for choice in choices)
-    return ""
+        return [choice.notebook for choice in choices]
+    return []
+
+
+def _never_run_stubs(notebooks: list[RebuiltNotebook]) -> set[str]:
+    """The kernel cannot tell these from answers that are written, and only have to be run."""
+    ran, found = cells_run(_shell()), set()
+    for notebook in notebooks:
+        saved = Program([cell.source for cell in notebook.cells if cell.runs])
+        for name in notebook.template.exercises:
+            has_run = name in _shell().user_ns or any(name in defined_names(c) for c in ran)
+            if not has_run and saved.is_blank(name, notebook.template.stub_of(name)):
+                found.add(name)
+    return found
 
 
 @contextlib.contextmanager
@@ -124,6 +142,7 @@ def _standings(
     *,
     as_saved: bool = False,
     with_details: bool = True,
+    untouched: Container[str] = (),
 ) -> list[Standing]:
     for name in wanted:
         if name not in recording.exercises:
@@ -139,7 +158,12 @@ def _standings(
         exercises = with_their_helpers(wanted, recording, code.program)
         judged = [evaluate(exercises, [lambda _: code], suite, recording, HomePolicy())]
     worst = min(judged, key=lambda verdicts: sum(verdicts[name].passed for name in wanted))
-    standings = [standing_of(name, worst, recording) for name in wanted]
+    standings = [
+        Standing(name, Progress.NOT_STARTED)
+        if name in untouched
+        else standing_of(name, worst, recording)
+        for name in wanted
+    ]
     shown = explained(standings, every_problem=False) if with_details else []
     return [looked_into(s, worst, suite, _folder()) if s in shown else s for s in standings]
 

@@ -119,5 +119,6 @@ def test_the_demos_class_has_work_to_mark(root):
     assert [(each["mistake"], each["score"] < 2) for each in novel] == [(None, True)] * 3
     with closing(Desk(course, EXAMPLE)) as desk:
         assert len(desk.rubric(KEY).items) == 5
+        assert not desk.rubric_history()
         groups = sorted((each.blank, each.count) for each in desk.answers(KEY))
     assert groups == [(False, 1), (False, 1), (False, 1), (False, 2), (True, 1)]

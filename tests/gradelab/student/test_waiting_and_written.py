@@ -54,3 +54,9 @@ def test_progress_and_pytest_count_the_written_answers_that_are_saved(kernel):
     assert all("1 of 1 written question answered." in text for text in both())
     path.write_text("{")
     assert "1 of 2 exercises done" in kernel.run("progress()")
+
+
+def test_a_cell_that_never_ran_is_not_started_unless_it_holds_an_answer(root, kernel):
+    assert f"{SECOND} not yet" in " ".join(kernel.run("progress()").split())
+    (kernel.folder / NOTEBOOK).write_bytes((root / "release" / EXAMPLE / NOTEBOOK).read_bytes())
+    assert f"{SECOND} not started" in " ".join(kernel.run("progress()").split())
