@@ -75,16 +75,18 @@ def _is_short_for(title: set[str], assignment: set[str]) -> bool:
     return bool(title) and title <= assignment and not any(map(str.isdigit, assignment - title))
 
 
-def maximum(sheet: Sheet, column: Column, row: Row) -> float | None:
-    """What the sheet says that this row's grade is out of."""
-    stated = column.points or None
-    if sheet.platform == CANVAS:
-        stated = _points_possible(sheet, column)
-    elif sheet.platform == MOODLE:
+def stated_maxima(sheet: Sheet, column: Column) -> dict[Row, str | None]:
+    """What the sheet says that each student's grade is out of."""
+    if sheet.platform == MOODLE:
         # In any language, the maximum or the scale follows the grade.
         following = [column.index + 1] if len(sheet.columns) > 1 else []
         places = find_columns(sheet.header, "maximumgrade", "scale") + following
-        stated = row.get(places[0]) if places else None
+        return {row: row.get(places[0]) if places else None for row in sheet.students}
+    stated = _points_possible(sheet, column) if sheet.platform == CANVAS else column.points or None
+    return dict.fromkeys(sheet.students, stated)
+
+
+def maximum(column: Column, stated: str | None) -> float | None:
     if stated is None:
         return None
     points = number(stated)

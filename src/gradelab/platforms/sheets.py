@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from gradelab.errors import GradelabError
 from gradelab.model.states import GradingState
-from gradelab.platforms.columns import decimal_mark, maximum, number
+from gradelab.platforms.columns import decimal_mark, maximum, number, stated_maxima
 from gradelab.platforms.grid import Row, decode
 from gradelab.platforms.layouts import Column, find_columns, read_sheet
 from gradelab.platforms.matching import RowFinder
@@ -97,7 +97,7 @@ class GradeSheet:
     def fill(self, column: Column, grades: Sequence[Grade]) -> None:
         filled, sheet = FilledColumn(column.heading), self.sheet
         claims, shared = self._match(grades, filled)
-        mark = decimal_mark(sheet, column)
+        mark, maxima = decimal_mark(sheet, column), stated_maxima(sheet, column)
         for row in sheet.students:
             held = _AWAITS_GRADE.sub(r"\1", row.get(column.index))
             wanted = self._grade_for(row, claims[row], row in shared)
@@ -109,7 +109,7 @@ class GradeSheet:
             elif wanted.absent and held and number(held) != 0:
                 remark = Remark(Finding.KEPT, GradingState.MISSING)
             else:
-                out_of = maximum(sheet, column, row)
+                out_of = maximum(column, maxima[row])
                 filled.has_maximum = out_of is not None
                 points = f"{(wanted.share or 0) * (out_of or wanted.points):z.2f}"
                 cell = points.rstrip("0").rstrip(".").replace(".", mark)
