@@ -1,7 +1,6 @@
 """Where things lie in a course."""
 
 import contextlib
-import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -73,8 +72,14 @@ class Course:
     def _find(self, pattern: Path) -> list[str]:
         """The names that can stand for the NUL in a path, each giving a folder that exists."""
         before, after = str(pattern).split("\0")
-        found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")
-        return sorted(path[len(before) : -len(after) - 1] for path in found)
+        (folder, prefix), suffix = os.path.split(before), after.partition(os.sep)[0]
+        try:
+            # Several times as quick as `glob`, and a class is listed often.
+            names = {name.removeprefix(prefix).removesuffix(suffix) for name in os.listdir(folder)}
+        except OSError:
+            return []
+        visible = (name for name in names if name and not name.startswith("."))
+        return sorted(name for name in visible if os.path.isdir(f"{before}{name}{after}"))
 
     def assignment_folders(self) -> list[str]:
         """With those that have no notebook yet, as "Add new assignment" leaves them."""

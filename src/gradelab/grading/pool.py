@@ -47,6 +47,8 @@ class Worker:
 
     def _run(self, task: Task[Answer_co]) -> Answer_co:
         spec = self._spec
+        if self._process and self._process.poll() is not None:
+            self.close()  # It ended while it waited, which is nothing to do with this task.
         if self._process and spec is not self._spec_sent:
             self._spec_sent = spec
             self._run(UseSpec(spec))

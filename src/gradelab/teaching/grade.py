@@ -18,6 +18,7 @@ from gradelab.gradebook.store import Store
 from gradelab.gradebook.sync import sync
 from gradelab.gradebook.updates import GradebookUpdate
 from gradelab.grading.pool import Pool, cores
+from gradelab.grading.standby import Standby
 from gradelab.model.feedback import Wording
 from gradelab.model.results import Graded, Result
 from gradelab.model.states import GradingState
@@ -46,8 +47,13 @@ class AssignmentGrader:
         dry_run: bool = False,
         scheduler: str = "",
         expected: int = 0,
+        standby: Standby | None = None,
     ) -> None:
-        """Workers for `expected` submissions start at once if there is a wait that they can use."""
+        """Workers for `expected` submissions start at once if there is a wait that they can use.
+
+        With `standby`, they are taken from there, and go back there after a run that ends well.
+        """
+        self._standby = standby
         self.course, self._dry_run, self._scheduler = course, dry_run, scheduler
         self._pool: Pool | Cluster | None = None
         self._writer = WriterImports(course)
@@ -103,6 +109,9 @@ class AssignmentGrader:
         run.missing = sorted(set(roster) - members)
         run.notices = deadline.unknown_students([*roster, *people.students, *members])
         run.notices += group_notices(self.course, name)
+        if self._standby and isinstance(self._pool, Pool):
+            self._standby.keep(self.spec, self._pool)
+            self._pool = None
         return run
 
     def _enter(self, run: GradingRun) -> list[str]:
@@ -171,7 +180,8 @@ class AssignmentGrader:
             return Cluster(self.spec, self._scheduler)
         if not self._dry_run:
             self._writer.start()
-        return Pool(self.spec, min(cores(), at_most))
+        waiting = self._standby.take(self.spec) if self._standby else None
+        return waiting or Pool(self.spec, min(cores(), at_most))
 
     def _keep(self, submission: Submission, graded: Graded, run: GradingRun) -> None:
         result, before = graded.result, self.assignment.result(submission.student)

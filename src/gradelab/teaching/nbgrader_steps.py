@@ -16,6 +16,7 @@ from gradelab.gradebook.credits import credited
 from gradelab.gradebook.database import open_gradebook
 from gradelab.gradebook.marking_sheets import write_marking_sheets
 from gradelab.gradebook.store import Store
+from gradelab.grading.standby import Standby
 from gradelab.model.feedback import in_words
 from gradelab.model.states import GradingState
 from gradelab.notices import notices
@@ -25,6 +26,7 @@ from gradelab.teaching.grade import AssignmentGrader
 from gradelab.teaching.grades import read_grades, update_gradebook
 
 _NO_STUDENT = "."
+_STANDBY = Standby()
 
 
 @dataclass
@@ -120,7 +122,9 @@ class Autograde(Step):
 
     def take(self, assignment: str) -> None:
         students, force = self._admitted(self.students(assignment)), self.converter.force
-        with contextlib.closing(AssignmentGrader(self.course, assignment)) as grader:
+        standby = _STANDBY if len(students) == 1 else None
+        grader = AssignmentGrader(self.course, assignment, standby=standby)
+        with contextlib.closing(grader):
             outdated = [
                 s for s in students if force or not self._is_up_to_date(grader.assignment, s)
             ]

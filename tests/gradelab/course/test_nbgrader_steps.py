@@ -2,6 +2,7 @@
 
 import shutil
 
+import psutil
 import pytest
 
 from gradelab.authoring.scaffold import EXAMPLE
@@ -65,6 +66,50 @@ def test_autograde_grades_what_gradelab_grades(course):
     assert exported(course) == dict.fromkeys(("a1", "a[1]", "nested", "renamed"), ("graded", 3))
     nbgrader(course, "generate_feedback")
     assert len(list(course.glob(f"feedback/*/*/{EXAMPLE}.html"))) == 4
+
+
+PRESSES = f"""
+import os, pathlib, psutil
+from nbgrader.apps import NbGraderAPI
+from traitlets.config.loader import PyFileConfigLoader
+
+api = NbGraderAPI(config=PyFileConfigLoader("nbgrader_config.py").load_config())
+
+def press(student):
+    assert api.autograde("{EXAMPLE}", student)["success"]
+    [worker] = psutil.Process().children()
+    print(worker.pid)
+    return worker
+
+press("ada")
+worker = press("bo")
+worker.kill()
+os.waitid(os.P_PID, worker.pid, os.WEXITED | os.WNOWAIT)
+press("ada")
+with open("tests/assignments/{EXAMPLE}/test_hidden.py", "a") as checks:
+    checks.write(pathlib.Path("stricter.txt").read_text())
+press("bo")
+"""
+STRICTER = """
+@pytest.mark.exercise("mean_squared_error")
+def test_many(matches_reference):
+    "Many examples."
+    matches_reference(np.arange(500.0), np.zeros(500))
+"""
+
+
+def test_presses_of_autograde_share_a_worker_until_it_ends_or_the_checks_change(course):
+    capped = "def mean_squared_error(y, p):\n    return float(np.mean((p - y)[:400] ** 2))"
+    hand_in(course, "ada")
+    hand_in(course, "bo", {NOTEBOOK: solved(course, mean_squared_error=capped)})
+    (course / "stricter.txt").write_text(f"\nimport numpy as np\n{STRICTER}")
+    workers = list(map(int, run(course, "python", "-c", PRESSES).stdout.split()))
+    assert workers[0] == workers[1]
+    assert len(set(workers)) == 3
+    assert not psutil.pid_exists(workers[-1])
+    scores = exported(course, status=1)
+    assert scores["ada"][0] == "stale"
+    assert scores["bo"][1] < 3
 
 
 def test_a_failure_leaves_what_was_there_and_its_cause_comes_first(course):
