@@ -2,14 +2,24 @@
 
 import contextlib
 import json
+import statistics
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.courses import WRONG_ANSWERS
 from benchmarks.diagnosis import release_of
+from benchmarks.rows import Row, alone
 from gradelab.folders import write_files
 from gradelab.notebooks.read import read_notebook
 from tests.helpers.kernel import Kernel
+
+
+def rows(scratch: Path) -> Iterator[Row]:
+    failed, passed = seconds(scratch)
+    yield alone(f"a failed `check`, median of {len(failed)}", statistics.median(failed), under=1)
+    yield alone("the slowest of them", max(failed), under=3)
+    yield alone(f"a passing one, median of {len(passed)}", statistics.median(passed))
 
 
 def seconds(scratch: Path, folder: Path = WRONG_ANSWERS) -> tuple[list[float], list[float]]:

@@ -48,6 +48,10 @@ def student_work(classroom: Classroom, number: int) -> dict[str, bytes]:
     return classroom.notebooks("wrong" if number % 2 else "right")
 
 
+def canvas_name(number: int, file: str) -> str:
+    return f"student_{1000 + number}_7{number}_{file}"
+
+
 def submit(root: Path, assignment: str, number: int, files: dict[str, bytes]) -> None:
     folder = root / "submitted" / f"s{number:05}" / assignment
     folder.mkdir(parents=True)

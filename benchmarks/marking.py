@@ -1,11 +1,9 @@
 """The marking pages of a large class, timed through HTTP as a browser would ask for them."""
 
-import argparse
 import contextlib
 import re
 import statistics
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,45 +13,43 @@ import requests
 
 from benchmarks import courses
 from benchmarks.courses import PS04
+from benchmarks.rows import Row, alone
 from benchmarks.timing import BIN, timed
 from gradelab.demo.classroom import Classroom, with_answers
 from gradelab.web.addresses import Address
 
-Row = tuple[str, str, str, str, str]
+_CLASS = 2000
 _QUESTION = {"assignment": PS04, "notebook": PS04, "cell": "explain_overfitting"}
 _ANSWER = "With $\\lambda = {}$ the weights $\\sum_j w_j^2$ stay small, so the fit ignores noise. "
 _ANSWERS_TIMED, _OVERVIEWS_TIMED = 50, 5
 
 
-def marking(scratch: Path, sample: int, count: int = 2000) -> Iterator[Row]:
+def rows(scratch: Path) -> Iterator[Row]:
     root = scratch / "marking"
     classroom = Classroom(courses.gradelab_course(root, PS04))
-    for number in range(count):
+    for number in range(_CLASS):
         [(name, notebook)] = courses.student_work(classroom, number).items()
         written = {_QUESTION["cell"]: _ANSWER.format(number) * 5}
         courses.submit(root, PS04, number, {name: with_answers(notebook, written)})
     timed(root, "gradelab", "grade", PS04)
-    yield from measured(root, count)
+    yield from _measured(root)
 
 
-def measured(root: Path, count: int) -> Iterator[Row]:
+def _measured(root: Path) -> Iterator[Row]:
     """Cold is the first request to a server that has just printed its address."""
     with _served(root) as browser:
         cold, *warm = (_seconds(browser.overview) for _ in range(1 + _OVERVIEWS_TIMED))
-        shown = [_seconds(browser.overview_page) for _ in range(_OVERVIEWS_TIMED)]
-    yield _row(f"marking {count:,}: the overview, cold", cold, 1)
-    yield _row("the same, warm", statistics.median(warm), 1)
-    yield _row("the same, until it is first shown", statistics.median(shown))
+    yield alone(f"marking {_CLASS:,}: the overview, cold", cold, under=1)
+    yield alone("the same, warm", statistics.median(warm), under=1)
     with _served(root) as browser:
-        yield _row("the question's page and its first answer, cold", _seconds(browser.begin))
+        yield alone("the question's page and its first answer, cold", _seconds(browser.begin))
         saves, steps = [], []
-        for _ in range(min(_ANSWERS_TIMED, count - 1)):
+        for _ in range(_ANSWERS_TIMED):
             saves.append(_seconds(browser.save))
             steps.append(_seconds(browser.next_answer))
-    yield _row("the next answer, the first time", steps[0], 0.1)
-    yield _row(f"the same, median of {len(steps)}", statistics.median(steps), 0.1)
-    yield _row("the slowest of them", max(steps), 0.1)
-    yield _row("saving a mark, median", statistics.median(saves))
+    yield alone(f"the next answer, median of {len(steps)}", statistics.median(steps), under=0.1)
+    yield alone("the slowest of them", max(steps), under=0.1)
+    yield alone("saving a mark, median", statistics.median(saves))
 
 
 class _Browser:
@@ -62,12 +58,8 @@ class _Browser:
         self._answer = {"label": ""}
 
     def overview(self) -> None:
-        for card in re.findall(r'data-load="/([^"]+)"', self.overview_page()):
+        for card in re.findall(r'data-load="/([^"]+)"', self._ask(Address.OVERVIEW).text):
             self._ask(card)
-
-    def overview_page(self) -> str:
-        """Cards that take long are as they last were."""
-        return self._ask(Address.OVERVIEW).text
 
     def begin(self) -> None:
         self._ask(Address.QUESTION.filled(**_QUESTION))
@@ -109,18 +101,3 @@ def _seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
-
-
-def _row(work: str, seconds: float, most: float | None = None) -> Row:
-    taken = f"{seconds * 1000:.0f} ms"
-    if most is None:
-        return work, taken, "", "", ""
-    return work, taken, "", "met" if seconds < most else "**missed**", f"under {most * 1000:g} ms"
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.marking", description=__doc__)
-    parser.add_argument("--count", type=int, default=2000, help="submissions")
-    with tempfile.TemporaryDirectory(prefix="gradelab-benchmark-") as folder:
-        for row in marking(Path(folder).resolve(), 0, parser.parse_args().count):
-            print(f"| {' | '.join(row)} |", flush=True)

@@ -16,6 +16,7 @@ from itertools import combinations
 from pathlib import Path
 
 from benchmarks.courses import PS04, gradelab_course, submit
+from benchmarks.rows import Row, against
 from benchmarks.timing import timed
 from gradelab.authoring.build import Release
 from gradelab.demo.classroom import with_answers
@@ -110,12 +111,12 @@ def _stubs(release: Release) -> Answers:
     return {c.grade_id: c.released for c in release.spec.templates[0].cells if c.is_answer}
 
 
-def seconds(root: Path, count: int) -> list[float]:
-    """Of `similar` and of `grade`, on a class of this size."""
+def rows(root: Path) -> Iterator[Row]:
     release = gradelab_course(root, PS04)
     students, _ = read_class(CLASS, _stubs(release))
-    hand_in(root, release, large_class(list(students.values()), count))
-    return [timed(root, "gradelab", command, PS04).seconds for command in ("similar", "grade")]
+    hand_in(root, release, large_class(list(students.values()), 2000))
+    ours, grading = (timed(root, "gradelab", step, PS04).seconds for step in ("similar", "grade"))
+    yield against("`similar`, 2,000 submissions of ps04", ours, grading, 1, "grading them")
 
 
 def main(folder: Path, root: Path) -> None:

@@ -3,11 +3,13 @@
 import io
 import pickle
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.rows import Row, against
 from gradelab.runner.messages import Returned
 from gradelab.runner.wire import frame, read_frame
 from gradelab.values.compare import alike
@@ -15,6 +17,12 @@ from gradelab.values.kind import Tolerance
 from gradelab.values.packing import pack, unpack
 
 _ROWS, _RUNS = 100_000, 7
+
+
+def rows(scratch: Path) -> Iterator[Row]:
+    for name, table in samples().items():
+        work = f"a {name} DataFrame of 100,000 rows crosses and is compared"
+        yield against(work, *seconds(table), 0.2, "pickle and `assert_frame_equal`")
 
 
 def samples() -> dict[str, pd.DataFrame]:
