@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PYTEST_FLAGS ?=
+MARKERS ?= not slow
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/.installed
 # For the other Pythons that tests need.
@@ -9,7 +10,7 @@ export PATH := $(BIN):$(PATH)
 # Without bytecode caches every process that the tests start takes twice as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-colab test-readme test-windows hosts coverage lint verify benchmark
+.PHONY: install demo test test-all test-colab test-readme test-windows hosts coverage lint verify benchmark
 
 install: $(READY)
 
@@ -22,7 +23,10 @@ demo: $(READY)
 	$(BIN)/gradelab demo
 
 test: $(READY)
-	$(BIN)/pytest -n 3 --dist loadfile $(PYTEST_FLAGS)
+	$(BIN)/pytest -n 3 --dist loadfile -m '$(MARKERS)' $(PYTEST_FLAGS)
+
+test-all: $(READY)
+	$(MAKE) test MARKERS=
 
 test-colab: $(READY)
 	tests/bundles/install-colab $(CACHE)/colab
@@ -40,7 +44,7 @@ hosts: $(READY)
 	$(BIN)/pytest -n 2 tests/hosts
 
 coverage: $(READY)
-	$(MAKE) test PYTEST_FLAGS='--cov --cov-report=term:skip-covered'
+	$(MAKE) test MARKERS= PYTEST_FLAGS='--cov --cov-report=term:skip-covered'
 
 lint: $(READY)
 	$(BIN)/ruff check .

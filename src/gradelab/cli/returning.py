@@ -106,11 +106,11 @@ def export(
         raise WrongCall(f"There is no file {sheet}. Give the CSV that you downloaded.")
     from gradelab.cli.exports import Export
 
-    ending = "-filled.csv" if sheet else ".csv"
     if assignment is None:
         course = open_course()
-        finish(Export(output or Path(f"grades-term{ending}"), sheet, column, show_all).term(course))
+        output = output or Path("grades-term-filled.csv" if sheet else "grades-term.csv")
+        finish(Export(output, sheet, column, show_all).term(course))
     else:
         loaded, grades = _read(assignment)
-        output = output or Path(f"grades-{loaded.name}{ending}")
+        output = output or Path(f"grades-{loaded.name}.csv")
         finish(Export(output, sheet, column, show_all).assignment(loaded, grades))

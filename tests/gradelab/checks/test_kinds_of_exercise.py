@@ -256,6 +256,7 @@ def test_right_answers_in_any_style_earn_everything_and_wrong_ones_nothing(resul
     assert results["blank"]["notes"] == []
 
 
+@pytest.mark.slow
 def test_the_self_check_agrees(lab, tmp_path):
     output = lab.pytest(tmp_path, lab.notebook(**OTHER_STYLE), status=0)
     assert "12 of 12 exercises done" in output
@@ -275,6 +276,7 @@ def test_mistakes_and_wrong_choices_get_their_hints(lab, results):
     )
 
 
+@pytest.mark.slow
 def test_a_quiz_is_only_recorded_at_home_and_its_key_is_in_nothing_released(lab, tmp_path):
     shown = [
         lab.pytest(tmp_path, lab.notebook(leak=f"leak = {answer!r}"), "-k", "leak").split(" in ")[
@@ -383,6 +385,7 @@ class Anything:
 """
 
 
+@pytest.mark.slow
 def test_a_hostile_object_gets_nowhere(lab):
     work = {
         "probe": lab.notebook(held_out_error=PROBE),

@@ -208,6 +208,7 @@ def test_gradescope(lab, tmp_path):
     assert {test["name"]: test["score"] for test in tests} == ALL | {"shifted": 0}
 
 
+@pytest.mark.slow
 def test_pytest_and_validate(lab, tmp_path):
     assert lab.pytest(tmp_path, {}, status=1).count("not started") == len(ALL)
     assert "6 of 6 exercises done" in lab.pytest(tmp_path, work(lab, OWN_STYLE), status=0)
@@ -263,6 +264,7 @@ def test_the_worked_folder_has_the_answers(copy):
     assert "[0. 2.]" in (copy.root / "worked" / LAB / FILE).read_text()
 
 
+@pytest.mark.slow
 def test_the_demo_hands_in_modules_through_the_exchange(copy, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     command(copy.root, "demo", LAB)

@@ -68,6 +68,7 @@ def test_release_to_feedback(tmp_path):
     assert (row["status"], row["score"], row[WRITTEN]) == ("graded", "9.75", "1.5")
 
 
+@pytest.mark.slow
 def test_nbgraders_own_commands(built_course, tmp_path):
     course = copy_of_ps04(tmp_path / "course")
     run(course, "nbgrader", "generate_assignment", PS04, "--force")
@@ -88,6 +89,7 @@ def test_nbgraders_own_commands(built_course, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_demo_leaves_the_real_course_alone(course, tmp_path):
     before = read_folder(course, [])
     output = run(course, "gradelab", "demo", environment={"TMPDIR": str(tmp_path)}).stdout

@@ -58,6 +58,7 @@ def test_version_needs_no_course(tmp_path):
     assert gradelab(tmp_path, "--version").stdout == f"gradelab {__version__}\n"
 
 
+@pytest.mark.slow
 def test_debug_keeps_the_tracebacks_of_the_command_and_its_workers(root):
     command(root, "build")
     hand_in(root, "ada")

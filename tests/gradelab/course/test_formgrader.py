@@ -13,7 +13,7 @@ from tests.helpers.commands import command, edit, gradelab, run
 from tests.helpers.handing_in import put_in_exchange
 from tests.helpers.starter_course import NOTEBOOK, exported, hand_in, new_course, solved
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 RULES = 'timezone = "UTC"\npercent_per_day = 10\n'
 

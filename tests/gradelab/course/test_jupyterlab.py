@@ -20,7 +20,7 @@ from tests.helpers.frozen_course import (
 from tests.helpers.gradebook import stored
 from tests.helpers.notebooks import Notebook
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 ATTACK = "<script>console.log('PWNED')</script><img src=x onerror=\"console.log('PWNED')\">"
 ESSAY = f"It overfits, so raise $\\lambda$. {ATTACK}\n\n[x](javascript:console.log('PWNED'))"
@@ -34,7 +34,9 @@ raise ValueError(attack)"""
 
 
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, monkeypatch):
+    # The list of submissions comes from here, and must not hold other tests'.
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
     root = copy_of_ps04(tmp_path / "course", settings="")
     command(root, "release", PS04)
     return root

@@ -18,6 +18,8 @@ from tests.helpers.starter_course import (
     solved,
 )
 
+pytestmark = pytest.mark.slow
+
 TIME = "2027-02-02 08:00:00.000000 UTC"
 OTHER_EXCHANGE = """\
 import glob, os, shutil

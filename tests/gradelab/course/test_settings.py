@@ -72,6 +72,7 @@ def test_an_outdated_db_url_gives_one_gradebook(tmp_path):
     assert [path.name for path in course.glob("*.db")] == ["old.db"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["100%25 sure", "why?", "[a] {b} #$'\"*;:é\\"])
 def test_any_path_works_in_gradelab(tmp_path, name):
     course = new_course(tmp_path / name, built=False)
@@ -86,6 +87,7 @@ def test_any_path_works_in_gradelab(tmp_path, name):
     assert list(tmp_path.iterdir()) == [course]
 
 
+@pytest.mark.slow
 def test_the_starters_config_keeps_nbgrader_inside_the_course(tmp_path):
     course = new_course(tmp_path / "100%25 sure?", built=False)
     run(course, "nbgrader", "generate_assignment", EXAMPLE)

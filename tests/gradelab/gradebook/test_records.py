@@ -95,6 +95,7 @@ def test_a_kept_attempt_that_was_edited_is_not_passed_off_as_the_students(marked
     assert submitted(marked_class, "canvas_1").read_bytes() == work(marked_class, "Mine.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["deleted", "emptied", "cut", "overwritten", "made anew"])
 def test_a_lost_gradebook_is_told_and_restored(marked_class, mishap):
     root, path = marked_class, marked_class / "gradebook.db"

@@ -90,6 +90,7 @@ def test_nbgrader_adds_a_course_that_the_gradebook_lacks(root):
         assert gradebook.db.get(tables.CourseRow, "renamed")
 
 
+@pytest.mark.slow
 def test_a_new_gradebook_is_the_one_that_nbgrader_would_make(root, tmp_path_factory):
     def made(folder):
         with closing(sqlite3.connect(folder / "gradebook.db")) as database:

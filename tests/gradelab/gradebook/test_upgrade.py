@@ -99,6 +99,7 @@ def test_a_real_change_is_stale(root, was_read, name, file, old, new):
     assert scores(root, name, status=1)["late"] == ("stale", None)
 
 
+@pytest.mark.slow
 def test_its_release_and_its_bundle_are_checked_at_home_and_graded(root, tmp_path):
     released = shutil.copytree(root / "release" / EXAMPLE, tmp_path / "released")
     assert json.loads((released / "checks.json").read_bytes())["format"] == 1

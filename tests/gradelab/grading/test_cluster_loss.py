@@ -16,6 +16,8 @@ from tests.helpers.commands import BIN, command, grade, started, submit, wait_un
 from tests.helpers.gradebook import stored
 from tests.helpers.notebooks import Notebook
 
+pytestmark = pytest.mark.slow
+
 STUDENTS = 12
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

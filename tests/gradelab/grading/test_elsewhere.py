@@ -27,6 +27,8 @@ from tests.helpers.frozen_course import (
 )
 from tests.helpers.gradebook import stored
 
+pytestmark = pytest.mark.slow
+
 WRONG = answered(**{COST: BIAS_PENALIZED})
 
 

@@ -16,6 +16,8 @@ from gradelab.course.layout import sqlite_url
 from tests.helpers.generated import Student, assignment
 from tests.helpers.small_course import SmallCourse
 
+pytestmark = pytest.mark.slow
+
 ASSIGNMENTS, STUDENTS = map(int, os.environ.get("DIFFERENTIAL", "2x25").split("x"))
 RESET = "get_ipython().reset(new_session=True)"
 

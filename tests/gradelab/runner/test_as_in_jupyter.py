@@ -64,6 +64,7 @@ def results(tmp_path_factory):
     return course.grade({name: course.notebook(it=code) for name, code in codes.items()})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_runs_as_in_jupyter(results, name):
     assert (results[name]["score"], results[name]["notes"]) == (1, [])

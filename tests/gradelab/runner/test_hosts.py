@@ -13,6 +13,8 @@ from tests.helpers.hosts import UNUSABLE, on
 from tests.helpers.small_course import SmallCourse, answer, asserts
 from tests.helpers.watching import files_in
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):

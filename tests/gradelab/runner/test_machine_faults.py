@@ -52,6 +52,7 @@ def reported(temporary):
     pytest.fail("the student's code never started")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("victim", "number"),
     [("student", signal.SIGKILL), ("student", signal.SIGTERM), ("server", signal.SIGKILL)],

@@ -191,6 +191,7 @@ def test_a_variable_that_only_grading_can_judge_is_not_called_done(kernel):
     assert kernel.run("best = 3\ncheck('best')").startswith("best   answer recorded")
 
 
+@pytest.mark.slow
 def test_pytest_says_the_same(lab, tmp_path):
     slips = ["printed at length", "a long list", "no self", "no such method", "no second label"]
     answers = {name: text for slip in slips for name, text in with_slip(lab, slip).items()}

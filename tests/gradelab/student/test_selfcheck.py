@@ -146,6 +146,7 @@ def test_cells_check_the_live_functions(folder):
     assert "2 of 5 exercises done" in list(outputs.values())[-1][0].data["text/plain"]
 
 
+@pytest.mark.slow
 def test_validate_tells_the_truth(folder):
     (folder / "right").mkdir()
     for name in ("checks.json", "test_public.py"):

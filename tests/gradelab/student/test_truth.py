@@ -110,6 +110,7 @@ def test_without_its_checks_nothing_succeeds(lab, tmp_path):
     assert "test_public.py is missing" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_validate_judges_the_notebook_that_was_asked_for(lab, tmp_path):
     work = {
         FILE: lab.notebook(half="def half(x):\n    return x"),
@@ -120,6 +121,7 @@ def test_validate_judges_the_notebook_that_was_asked_for(lab, tmp_path):
     assert "Success!" in validate(tmp_path, "lab-Copy1.ipynb")
 
 
+@pytest.mark.slow
 def test_validate_names_an_endless_loop_and_passes_the_rest(lab, tmp_path):
     lab.home(tmp_path, lab.notebook(square=LOOP))
     edit(tmp_path / "checks.json", '"cpu_seconds": 10', '"cpu_seconds": 3')

@@ -50,6 +50,7 @@ def hours_ago(hours):
     return datetime.now(UTC) - timedelta(hours=hours)
 
 
+@pytest.mark.slow
 @needs_root
 def test_one_account_cannot_hand_in_for_another(root):
     victim, forger = [user for user in pwd.getpwall() if user.pw_uid][:2]
@@ -86,6 +87,7 @@ def test_accounts_without_names_are_told_apart(root):
     assert submitted(root, "ada").read_bytes() == blank
 
 
+@pytest.mark.slow
 def test_nbgraders_collect_keeps_every_attempt_too(root):
     notebooks = [work(root, essay) for essay in ("one", "two", "three")]
     for notebook in notebooks[:2]:

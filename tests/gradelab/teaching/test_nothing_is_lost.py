@@ -57,6 +57,7 @@ def killed(root, arguments, after):
         os._exit(status)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["collect", "choose"])
 def test_a_kill_at_every_step_leaves_one_whole_attempt(root, action):
     first, repaired, second = (work(root, essay) for essay in ("first", "repaired", "second"))
@@ -141,6 +142,7 @@ class Term:
             assert total == (score and pytest.approx(3 + score, abs=1e-3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_any_sequence_loses_no_work_and_no_mark(root, seed):
     term = Term(root, seed)

@@ -11,6 +11,8 @@ from tests.helpers.gradebook import query, stored
 from tests.helpers.notebooks import Notebook
 from tests.helpers.plain_course import RIGHT, write_plain_course
 
+pytestmark = pytest.mark.slow
+
 WRONG = {
     "squares": "def squares(n):\n    return [i**2 for i in range(1, n + 1)] if n < 3 else [0]",
     "total": "total = 5",

@@ -202,6 +202,7 @@ def test_a_slip_in_the_file_is_named(root, text, cause):
     assert cause in command(root, "roster", status=1).stderr
 
 
+@pytest.mark.slow
 def test_nbgraders_own_commands_know_the_students_too(root):
     roster(root, CANVAS)
     put_in_exchange(root, "0041", work(root))

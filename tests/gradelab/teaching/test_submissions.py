@@ -255,6 +255,7 @@ def test_gradelab_grade(results, student):
     assert {name: result["exercises"][name]["outcome"] for name in case.outcomes} == case.outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("student", SEEN_BY_NBGRADER)
 def test_nbgrader_autograde(results, through_nbgrader, student):
     exercises = results[student]["exercises"]

@@ -269,10 +269,12 @@ def test_a_filled_sheet_leaves_the_table_and_both_give_one_next_step(root, assig
     assert "For the other point, run:" in command(root, "grade", FIRST).stdout
     (root / "sheet.csv").write_text(SHEETS["Canvas"].format(*EMPTY))
     name = assignment[0] if assignment else "term"
-    column = ["--column", "PS1"] if assignment else []
+    options = ["--column", "PS1", "--output", f"grades-{name}-filled.csv"] if assignment else []
     said = [command(root, "export", *assignment).stdout]
     table = (root / f"grades-{name}.csv").read_bytes()
-    said += [command(root, "export", *assignment, "--sheet", "sheet.csv", *column, status=1).stdout]
+    said += [
+        command(root, "export", *assignment, "--sheet", "sheet.csv", *options, status=1).stdout
+    ]
     assert (root / f"grades-{name}.csv").read_bytes() == table
     assert (root / f"grades-{name}-filled.csv").exists()
     for text in said:

@@ -130,6 +130,7 @@ COURSES = {
 SETUP = {"tensors": "import torch"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("course", COURSES)
 def test_another_style_earns_everything_and_a_wrong_answer_nothing(tmp_path, course):
     imports, *exercises = COURSES[course]

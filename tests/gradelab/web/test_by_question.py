@@ -1,11 +1,14 @@
 """Marking written answers in Chromium, against the real `gradelab mark`."""
 
+import pytest
 from playwright.sync_api import expect
 
 from gradelab.web.addresses import Address
 from tests.gradelab.web.serving import expect_saved, open_question, shown_label, type_keys
 from tests.gradelab.web.small_class import ESSAYS, SAME
 from tests.helpers.browser import picture
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_question_is_marked_by_keyboard_alone(server, marker):

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
 from gradelab.authoring.scaffold import EXAMPLE
@@ -11,6 +12,8 @@ from tests.gradelab.web.serving import expect_saved, open_question, type_keys
 from tests.gradelab.web.small_class import MARKUP, MARKUP_NAME
 from tests.helpers.browser import picture
 from tests.helpers.starter_course import gradebook
+
+pytestmark = pytest.mark.slow
 
 EXERCISE = "mean_squared_error"
 
