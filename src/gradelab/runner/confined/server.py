@@ -36,6 +36,7 @@ class Forker:
 
             self._sandbox = Sandbox(settings["base"], settings["readable"], settings["private"])
         self._shell = Shell.start(self._limits)
+        gc.freeze()  # The warm-up ends with a collection, which would look at every module.
         self._shell.warm_up()
         use_private_memory()
         self._child = 0
@@ -158,3 +159,4 @@ if __name__ == "__main__":
             _run(start_settings)
     finally:
         _remove(start_settings["base"])
+    os._exit(0)  # Taking the libraries apart would keep the grader waiting.
