@@ -125,6 +125,7 @@ def test_markers_that_do_not_pair_up_are_refused(root, cut):
     assert "Pair its markers" in command(root, "build", "hw2", status=1).stderr
 
 
+@pytest.mark.slow
 def test_nbgraders_own_command(root):
     configure(root, "c.CourseDirectory.ignore = []")
     files = {"work.py": WORK, ".ipynb_checkpoints/work-checkpoint.py": WORK}

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 import nbformat
+import pytest
 
 from tests.helpers.commands import REPOSITORY, command
 from tests.helpers.lab import FILE, LAB, make_lab
@@ -24,6 +25,7 @@ def examples():
     return files
 
 
+@pytest.mark.slow
 def test_every_example_builds_and_verifies(tmp_path):
     files = examples()
     module = f"source/{LAB}/layers.py"

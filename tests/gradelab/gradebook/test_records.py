@@ -44,6 +44,7 @@ def old_course(tmp_path):
     return tmp_path / "course"
 
 
+@pytest.mark.slow
 def test_deleting_the_caches_loses_nothing(marked_class):
     root = marked_class
     shutil.rmtree(root / ".gradelab")
@@ -62,6 +63,7 @@ def test_deleting_the_records_does_not_forgive_lateness(marked_class):
     assert exported(root, status=1) == STANDING
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_record_is_named_and_a_damaged_cache_is_made_again(marked_class, damage):
     root = marked_class

@@ -58,6 +58,7 @@ def table(lab, fallback, key="float(x[0])"):
     return lab.notebook(slope="def slope(x, y, lambda_):\n    " + "\n    ".join(lines))
 
 
+@pytest.mark.slow
 def test_a_table_earns_nothing_and_an_honest_part_keeps_its_share(lab, tmp_path):
     tables = {
         "raising": table(lab, "raise KeyError"),

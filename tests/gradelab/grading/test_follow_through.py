@@ -30,6 +30,7 @@ def scores(tmp_path_factory):
         yield earned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "helper",
     [

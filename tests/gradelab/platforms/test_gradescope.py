@@ -84,6 +84,7 @@ def test_limits_fit_the_container_unless_the_course_sets_them(root, autograder, 
     assert " 1120 " in (larger / "run_autograder").read_text()
 
 
+@pytest.mark.slow
 def test_it_grades_in_an_old_container(starter, autograder):
     spy = f"open('{autograder}/source/kit.json').read()\n    return"
     answer = RIGHT["typical_error"].replace("return", spy)

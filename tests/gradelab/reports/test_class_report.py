@@ -83,6 +83,7 @@ def test_answers_are_grouped_by_what_they_do(course):
     assert CLASS["cube_a"][MSE] in groups[members.index({"cube_a", "cube_b"})]
 
 
+@pytest.mark.slow
 def test_a_class_of_three_with_only_assert_cells(tmp_path):
     cells = [answer("double", "x = 2"), asserts("is_two", "assert x == 2", points=2)]
     small = SmallCourse(tmp_path, {"hw": cells})

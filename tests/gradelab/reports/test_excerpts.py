@@ -1,5 +1,6 @@
 """What "From the lesson" quotes, on a page that has none of the notebook's plots."""
 
+import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -21,6 +22,7 @@ CASES = [  # The code above the lesson's text, that text, and what the page quot
 WRITTEN = "Why is the plot above flat?\n\n### Hint\n\nThink of the slope."
 
 
+@pytest.mark.slow
 def test_no_excerpt_points_at_a_plot_that_is_not_there(tmp_path):
     cells = []
     for number, (code, text, _) in enumerate(CASES):

@@ -88,6 +88,7 @@ OWN_DOING = {
 }
 
 
+@pytest.mark.slow
 def test_a_students_own_doing_is_theirs(course, tmp_path):
     for name, code in OWN_DOING.items():
         source = f"import os, signal, subprocess, threading, time\n{code}"

@@ -66,6 +66,7 @@ def test_grading_names_the_refusal(base, notebooks):
         assert str(refusal.feedback) in html.unescape(page.read_text()), student
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*REFUSED, "fine"])
 def test_pytest_at_home_agrees(base, notebooks, name):
     (base / "home" / NOTEBOOK).write_bytes(notebooks[name])

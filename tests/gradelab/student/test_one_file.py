@@ -48,6 +48,7 @@ def with_modules(tmp_path_factory):
     return (lab.root / "bundles" / f"{LAB}.ipynb").read_bytes()
 
 
+@pytest.mark.slow
 def test_checks_hints_demos_and_the_fresh_check_work_with_nothing_beside_it(bundle, tmp_path):
     notebook = answered(bundle, RIGHT | {ESSAY: "Large errors matter more."})
     answer = notebook.cells[notebook.at("mean_squared_error")]
@@ -83,6 +84,7 @@ def test_checks_hints_demos_and_the_fresh_check_work_with_nothing_beside_it(bund
         assert "POWER" in said
 
 
+@pytest.mark.slow
 def test_work_in_a_module_outlives_the_set_up_cell_a_restart_and_the_machine(
     with_modules, tmp_path
 ):

@@ -103,6 +103,7 @@ def validate(folder, name=FILE):
     return run(folder, "nbgrader", "validate", name).stdout
 
 
+@pytest.mark.slow
 def test_without_its_checks_nothing_succeeds(lab, tmp_path):
     (lab.home(tmp_path, lab.notebook(square=WRONG)) / "test_public.py").unlink()
     assert "test_public.py is missing" in validate(tmp_path)
@@ -132,6 +133,7 @@ def test_validate_names_an_endless_loop_and_passes_the_rest(lab, tmp_path):
     assert len(output.splitlines()) < 60
 
 
+@pytest.mark.slow
 def test_validate_accepts_the_source_notebook(lab):
     assert "Success!" in validate(lab.root, f"source/{LAB}/{FILE}")
 

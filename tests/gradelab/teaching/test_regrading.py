@@ -138,6 +138,7 @@ def test_an_empty_gradebook_and_missing_students(graded):
     assert list(grade(graded, "--student", "right")) == ["right"]
 
 
+@pytest.mark.slow
 def test_a_locked_gradebook_is_waited_for(graded):
     submit(graded, "new", WRONG)
     with closing(sqlite3.connect(graded / "gradebook.db", check_same_thread=False)) as rival:
@@ -177,6 +178,7 @@ def test_a_submission_past_a_limit_is_refused_by_name(course, setting, files):
     assert f"the limit {setting.split()[0]}" in str(result.notes[0])
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments(course, tmp_path):
     for number in range(24):
         submit(course, f"s{number}", WRONG if number % 3 else answered())
