@@ -36,7 +36,7 @@ def load_spec(
     remember: bool = True,
     before_generating: Callable[[], None] = lambda: None,
 ) -> GradingSpec:
-    """`before_generating` is called only if that has to be done, which takes over a second."""
+    """`before_generating` is called only if that has to be done, which is slow."""
     kept = read_cache(_cache(course, assignment), _Generated)
     if kept and kept.source == _source_digest(course, assignment):
         return make_spec(course, assignment, kept.templates)
