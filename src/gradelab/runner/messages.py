@@ -26,6 +26,8 @@ class RunCell:
     definitions_only: bool = False
     modules: list[str] = field(default_factory=list)
     """Those that hold exercises."""
+    compiled: list[Any] = field(default_factory=list)
+    """Its statements, if the grader has compiled them."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from gradelab.notebooks.rebuilt import RebuiltCell, RebuiltNotebook
 from gradelab.runner.executed import ExecutedNotebook, cell_file
 from gradelab.runner.messages import RunCell
 from gradelab.runner.session import CellRun, Session
+from gradelab.runner.steps import precompiled
 
 _ERRORS_NOTED_PER_CELL = 3
 
@@ -22,14 +23,16 @@ def run_notebook(session: Session, notebook: RebuiltNotebook) -> ExecutedNoteboo
             continue
         session.may_know_secrets |= cell.has_hidden_tests
         as_in_jupyter = notebook.stops_at_failures or not cell.is_written_by_student
+        file, given = cell_file(index), cell.template_cell.source if cell.template_cell else ""
         request = RunCell(
-            cell_file(index),
+            file,
             cell.source,
             # The session cuts a cell down to its definitions only if it is not strict.
             strict=cell.is_test or (as_in_jupyter and not session.is_spent),
             students=cell.is_written_by_student,
-            given=cell.template_cell.source if cell.template_cell else "",
+            given=given,
             modules=list(notebook.modules.import_names.values()),
+            compiled=precompiled(given, file) if cell.source == given else [],
         )
         run = session.run_cell(request, session.limits if cell.is_test else limits)
         executed.runs[index] = run

@@ -8,20 +8,29 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
+from types import CodeType
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
 from traitlets.config import Config
 
 from gradelab.model.limits import Limits
-from gradelab.notebooks.code import DEFINITIONS, given_lines, statements
+from gradelab.notebooks.code import given_lines, statements
 from gradelab.runner.kernel import KernelLikeShell
 from gradelab.runner.messages import CellFinished, LimitReached, Message, RunCell
 from gradelab.runner.outputs import Outputs, Stream
 from gradelab.runner.replies import describe, limit_behind
+from gradelab.runner.steps import Step, steps_from, steps_of
 
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-_WARM_UP = "import math\ndef f(x):\n    return [x]\nassert f(1)\nf(1.5)"
+_WARM_UP = """
+import numpy as np
+def f(x):
+    return np.sum(x) - np.mean(x)
+assert np.allclose(f(np.ones(2)), 1)
+[1.5]
+"""
+_WARM_UP_ROUNDS = 10  # Python rewrites code that has run a few times, which in a fork copies it.
 _WRAPPING_MAGIC = re.compile(r"\s*%%(time|capture)\b")
 
 
@@ -43,6 +52,7 @@ class Shell(KernelLikeShell):
     """Whether the instructor's code wrote to stderr, which fails a test cell in nbgrader."""
     _students_files: set[str]
     _file: str
+    _first_flags: int
     _awaits = False
 
     @classmethod
@@ -50,7 +60,7 @@ class Shell(KernelLikeShell):
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(config=config, display_pub_class=_Publisher, colors="nocolor")
         shell.limits, shell.outputs, shell._file = limits, Outputs(limits), ""
-        shell._students_files = set()
+        shell._students_files, shell._first_flags = set(), shell.compile.flags
         sys.stdout = Stream(lambda text: shell.outputs.write("stdout", text))
         sys.stderr = Stream(shell._write_error)
         warnings.showwarning = shell._warn
@@ -58,8 +68,9 @@ class Shell(KernelLikeShell):
 
     def warm_up(self) -> None:
         """Pay once for what a first cell loads, and leave no trace of it."""
-        for node in ast.parse(_WARM_UP).body:
-            self._execute(node, shown=True)
+        for _ in range(_WARM_UP_ROUNDS):
+            for step in steps_of(*self._parse(_WARM_UP), self._compile):
+                self._execute(step)
         self.forget_names()
 
     def run(self, request: RunCell, announce: Callable[[int], None]) -> Message:
@@ -68,49 +79,55 @@ class Shell(KernelLikeShell):
         self._file, source = request.file, request.source
         if request.students:
             self._students_files.add(request.file)
-        python, body = self._parse(source)
-        shown = body[-1] if body and not _ends_in_semicolon(python, body[-1]) else None
-        self._awaits = "await" in python and any(map(_awaits, body))
+        python, steps = self._steps(request)
         result = self.begin_cell(source, python)
         cancelled: set[int] = set()
-        for node in self._statements_to_run(source, body, request.strict):
-            if node.lineno in cancelled or (
-                request.definitions_only and not isinstance(node, DEFINITIONS)
-            ):
+        for step in self._steps_to_run(source, steps, request.strict):
+            if step.line in cancelled or (request.definitions_only and not step.is_definition):
                 continue
-            earlier_errors, was_stopped = len(self.errors), node.lineno in request.skip
+            earlier_errors, was_stopped = len(self.errors), step.line in request.skip
             if not was_stopped:
-                announce(node.lineno)
+                announce(step.line)
                 try:
-                    self._execute(node, shown=node is shown)
+                    self._execute(step)
                 except BaseException as error:
                     if limit := limit_behind(error):
                         return LimitReached(limit)
-                    self.errors.append(describe(error, self.user_ns) | self._place(error, node))
+                    self.errors.append(describe(error, self.user_ns) | self._place(error, step))
             if was_stopped or len(self.errors) > earlier_errors:
                 if request.strict:
                     break
                 # What the instructor wrote may rely on ending at its own failure.
                 given = given_lines(source, request.given)
-                if node.lineno in given:
+                if step.line in given:
                     cancelled = given
         self.end_cell(result)
         return CellFinished(self.outputs.items, self.errors, self.complained)
 
-    def _statements_to_run(
-        self, source: str, body: list[ast.stmt], strict: bool
-    ) -> Iterator[ast.stmt]:
-        yield from body
+    def _steps(self, request: RunCell) -> tuple[str, list[Step]]:
+        """With the cell as plain Python."""
+        source = request.source
+        linecache.cache[self._file] = (len(source), None, source.splitlines(True), self._file)
+        has_no_future_import = self.compile.flags == self._first_flags
+        if request.compiled and has_no_future_import and not self.may_be_a_bare_magic(source):
+            self._awaits = False
+            return source, steps_from(request.compiled)
+        python, body = self._parse(source)
+        self._awaits = "await" in python and any(map(_awaits, body))
+        return python, steps_of(python, body, self._compile)
+
+    def _steps_to_run(self, source: str, steps: list[Step], strict: bool) -> Iterator[Step]:
+        yield from steps
         # Such a magic runs its cell as one statement, so a failure stops the definitions too.
         if self.errors and not strict and _WRAPPING_MAGIC.match(source):
-            yield from (node for node in statements(source) if isinstance(node, DEFINITIONS))
+            inner = steps_of(source, statements(source), self._compile)
+            yield from (step for step in inner if step.is_definition)
 
-    def _place(self, error: BaseException, node: ast.stmt) -> dict[str, Any]:
-        return {"file": self._file, "line": node.lineno} if isinstance(error, SyntaxError) else {}
+    def _place(self, error: BaseException, step: Step) -> dict[str, Any]:
+        return {"file": self._file, "line": step.line} if isinstance(error, SyntaxError) else {}
 
     def _parse(self, source: str) -> tuple[str, list[ast.stmt]]:
         """The cell as plain Python, and its statements."""
-        linecache.cache[self._file] = (len(source), None, source.splitlines(True), self._file)
         try:
             # IPython's tokeniser is slow, and plain Python does not need it.
             with contextlib.suppress(SyntaxError):
@@ -125,14 +142,12 @@ class Shell(KernelLikeShell):
             self.errors.append(describe(error, self.user_ns) | place)
             return source, []
 
-    def _execute(self, node: ast.stmt, shown: bool) -> None:
-        tree: ast.mod = ast.Module([node], [])
-        if shown and isinstance(node, ast.Expr):
-            tree = ast.Expression(node.value)
+    def _compile(self, tree: Any, mode: str) -> CodeType:
         with self.compile.extra_flags(_AWAIT):
-            mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-            code = self.compile(tree, self._file, mode)  # type: ignore[arg-type]
-        value = self.evaluate(code, self._awaits)
+            return self.compile(tree, self._file, mode)
+
+    def _execute(self, step: Step) -> None:
+        value = self.evaluate(step.compile(), self._awaits)
         if value is not None:
             assert self.display_formatter
             self.outputs.show("result", self.display_formatter.format(value)[0])
@@ -156,8 +171,3 @@ class Shell(KernelLikeShell):
 def _awaits(statement: ast.stmt) -> bool:
     is_definition = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
     return not is_definition and any(isinstance(node, ast.Await) for node in ast.walk(statement))
-
-
-def _ends_in_semicolon(python: str, last: ast.stmt) -> bool:
-    line = python.encode().splitlines()[(last.end_lineno or 1) - 1]
-    return line[last.end_col_offset :].lstrip().startswith(b";")

@@ -26,12 +26,16 @@ class Rules:
         )
         if abi.get_supported_fs(abi.MIN_FS_ABI) & ~AccessFs(self._handled.handled_access_fs):
             raise OSError("Landlock does not cover all files")
-        self._access = {
+        access = {
             str(path): _READ_FILE | AccessFs.READ_DIR if path.is_dir() else _READ_FILE
             for path in readable
         }
-        self._access |= dict.fromkeys(files.OWN_STATE, AccessFs.READ_FILE)
-        self._access[os.devnull] = AccessFs.READ_FILE | AccessFs.WRITE_FILE
+        access |= dict.fromkeys(files.OWN_STATE, AccessFs.READ_FILE)
+        access[os.devnull] = AccessFs.READ_FILE | AccessFs.WRITE_FILE
+        # Worked out here, as plain numbers, since `enter` runs for every submission.
+        handled = self._handled.handled_access_fs
+        self._access = {path: int(rights & handled) for path, rights in access.items()}
+        self._in_scratch = int(~_NEVER_MADE & handled)
 
     @property
     def allows_moves(self) -> bool:
@@ -40,10 +44,9 @@ class Rules:
 
     def enter(self, scratch: str) -> None:
         ruleset = py_landlock.create_ruleset(self._handled)
-        for path, access in (self._access | {scratch: ~_NEVER_MADE}).items():
+        for path, access in (self._access | {scratch: self._in_scratch}).items():
             opened = os.open(path, os.O_PATH)
-            rule = PathBeneathAttr(access & self._handled.handled_access_fs, opened)
-            py_landlock.add_rule(ruleset, rule)
+            py_landlock.add_rule(ruleset, PathBeneathAttr(access, opened))
             os.close(opened)
         libc.gain_no_privileges()
         py_landlock.restrict_self(ruleset, None)

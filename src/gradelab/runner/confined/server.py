@@ -115,7 +115,12 @@ class Forker:
             _say(channel, greeting, listeners)
             for listener in listeners:
                 os.close(listener)
-            Server(self._shell, channel.makefile("rb"), channel.makefile("wb")).serve()
+            # As plain files, since a socket's own go through Python code for each message.
+            with (
+                open(channel.fileno(), "rb", closefd=False) as incoming,
+                open(channel.fileno(), "wb", closefd=False) as outgoing,
+            ):
+                Server(self._shell, incoming, outgoing).serve()
         finally:
             os._exit(0)
 
