@@ -111,16 +111,24 @@ def _granted(marks: CellMarks, student: str, entry: Entry, wish: _Wish, action: 
     if version_of(entry) == wish.version:
         return _edited(marks, entry, wish, action)
     if sent := _before_own_imports(marks, student, entry, wish.version, action):
-        if not wish.edits:
-            # It may as well be an unfilled copy of the file, which must take no mark away.
-            raise GradelabError(
-                "It is as it went out, but an earlier import of this file changed it. That stays."
-            )
         new = _edited(marks, sent, wish, action)
+        if not wish.edits or _takes_away(sent, entry, new):
+            # It may as well be another copy of the file, which must not undo the first one's work.
+            raise GradelabError(
+                "It lacks what an earlier import of this file gave, and that stays. To take it "
+                "away, use the page or a new sheet."
+            )
         return entry if decision(new) == decision(entry) else new
     if _edited(marks, entry, wish, action) != entry:
         raise GradelabError(why_outdated(wish.version, entry))
     return entry
+
+
+def _takes_away(sent: Entry, imported: Entry, new: Entry) -> bool:
+    """Whether a part that the earlier import changed would go back to what went out."""
+    entries = (sent, imported, new)
+    parts = ((each.given.score, each.given.extra_credit, each.comment) for each in entries)
+    return any(was == wanted != now for was, now, wanted in zip(*parts, strict=True))
 
 
 def _before_own_imports(

@@ -110,7 +110,7 @@ class AssignmentGrader:
         run.notices = deadline.unknown_students([*roster, *people.students, *members])
         run.notices += group_notices(self.course, name)
         if self._standby and isinstance(self._pool, Pool):
-            self._standby.keep(self.spec, self._pool)
+            self._standby.give_back(self._pool)
             self._pool = None
         return run
 
@@ -159,7 +159,7 @@ class AssignmentGrader:
                     refused = Result(submission.student, state, notes)
                     yield submission, Graded(refused)
                     continue
-                pool = self._pool = self._pool or self._start(at_most)
+                pool = self._pool = self._pool or self._start(submission.student, at_most)
                 pending[pool.submit(submission.student, submission.files)] = submission
                 yield from finished(room=pool.size * _QUEUED_PER_WORKER)
             yield from finished(room=0)
@@ -169,7 +169,7 @@ class AssignmentGrader:
             )
             raise
 
-    def _start(self, at_most: int) -> "Pool | Cluster":
+    def _start(self, first: str, at_most: int) -> "Pool | Cluster":
         if self._scheduler:
             try:
                 from gradelab.grading.cluster import Cluster
@@ -180,8 +180,9 @@ class AssignmentGrader:
             return Cluster(self.spec, self._scheduler)
         if not self._dry_run:
             self._writer.start()
-        waiting = self._standby.take(self.spec) if self._standby else None
-        return waiting or Pool(self.spec, min(cores(), at_most))
+        if self._standby:
+            return self._standby.take(self.spec, first)
+        return Pool(self.spec, min(cores(), at_most))
 
     def _keep(self, submission: Submission, graded: Graded, run: GradingRun) -> None:
         result, before = graded.result, self.assignment.result(submission.student)

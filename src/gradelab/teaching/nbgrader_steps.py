@@ -122,7 +122,9 @@ class Autograde(Step):
 
     def take(self, assignment: str) -> None:
         students, force = self._admitted(self.students(assignment)), self.converter.force
-        standby = _STANDBY if len(students) == 1 else None
+        # Data outside the course may appear between two presses, and no spec would show that.
+        can_wait = len(students) == 1 and not self.course.settings.readable
+        standby = _STANDBY if can_wait else None
         grader = AssignmentGrader(self.course, assignment, standby=standby)
         with contextlib.closing(grader):
             outdated = [

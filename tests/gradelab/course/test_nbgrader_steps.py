@@ -87,6 +87,7 @@ press("ada")
 worker = press("bo")
 worker.kill()
 os.waitid(os.P_PID, worker.pid, os.WEXITED | os.WNOWAIT)
+press("cy")
 press("ada")
 with open("tests/assignments/{EXAMPLE}/test_hidden.py", "a") as checks:
     checks.write(pathlib.Path("stricter.txt").read_text())
@@ -100,14 +101,15 @@ def test_many(matches_reference):
 """
 
 
-def test_presses_of_autograde_share_a_worker_until_it_ends_or_the_checks_change(course):
+def test_presses_of_autograde_share_a_worker_only_while_nothing_may_have_changed(course):
     capped = "def mean_squared_error(y, p):\n    return float(np.mean((p - y)[:400] ** 2))"
     hand_in(course, "ada")
+    hand_in(course, "cy")
     hand_in(course, "bo", {NOTEBOOK: solved(course, mean_squared_error=capped)})
     (course / "stricter.txt").write_text(f"\nimport numpy as np\n{STRICTER}")
     workers = list(map(int, run(course, "python", "-c", PRESSES).stdout.split()))
     assert workers[0] == workers[1]
-    assert len(set(workers)) == 3
+    assert len(set(workers)) == 4
     assert not psutil.pid_exists(workers[-1])
     scores = exported(course, status=1)
     assert scores["ada"][0] == "stale"

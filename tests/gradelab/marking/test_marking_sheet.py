@@ -158,8 +158,7 @@ def test_a_row_can_be_corrected_and_imported_again(desk):
     for cells, wanted in [
         ({"mark": "1", "comment": "Good."}, (1, (), "Good.")),
         ({"mark": "0.5", "comment": "Good."}, (0.5, (), "Good.")),
-        ({"items": "A"}, (0.75, (CANCEL,), "")),
-        ({"comment": "Unsure."}, (None, (), "Unsure.")),
+        ({"items": "A", "comment": "Fair."}, (0.75, (CANCEL,), "Fair.")),
     ]:
         for count in (1, 0):
             entered = filled_in(desk, rows, **cells)
@@ -167,7 +166,15 @@ def test_a_row_can_be_corrected_and_imported_again(desk):
         mark = mark_of(desk, "wrong")
         assert (mark.score, mark.items, mark.comment) == wanted
     desk.undo(SECOND)
-    assert filled_in(desk, rows, mark="0.25").saved == 1
+    assert filled_in(desk, rows, mark="0.25", comment="Weak.").saved == 1
+
+
+@pytest.mark.parametrize("cells", [{"comment": "Unsure."}, {"mark": "0.5"}])
+def test_another_copy_of_an_imported_sheet_takes_nothing_away(desk, cells):
+    rows = rows_of(answers_sheet(desk))
+    filled_in(desk, rows, mark="1", comment="Good.")
+    assert "earlier import" in filled_in(desk, rows, **cells).problems[0]
+    assert (mark_of(desk, "wrong").score, mark_of(desk, "wrong").comment) == (1, "Good.")
 
 
 def test_only_the_same_marker_and_file_correct_an_import(graded, desk):

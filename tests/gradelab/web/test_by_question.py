@@ -218,6 +218,11 @@ def test_a_decimal_comma_is_a_point_and_a_doubtful_number_changes_nothing(server
         page.keyboard.type(f"s{typed}\n")
         expect(page.locator("#toast")).to_contain_text(f"“{typed}”")
         expect_saved(page, "0.125")
+    page.keyboard.type("s1,250")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#score")).to_be_focused()
+    expect_saved(page, "0.125")
+    page.keyboard.press("Escape")
     assert server.stored("commas", "student_right") == (0.125, "")
 
     type_keys(page, "aGives a formula\t1,500\n")

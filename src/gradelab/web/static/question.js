@@ -145,9 +145,15 @@ async function open(label, move = "stay") {
   byId(answer ? "answer" : "finished").focus({ preventScroll: true });
 }
 
+let refused = null; // The field that this key or click has left with no number in it.
+for (const kind of ["keydown", "pointerdown"]) {
+  addEventListener(kind, () => (refused = null), { capture: true });
+}
+
 // Nobody leaves an answer whose mark is not saved.
 function whenSaved(step) {
   document.activeElement.blur(); // A typed number is saved as its field is left.
+  if (refused) return refused.focus();
   return keys.holdDuring(async () => {
     if (!(await outbox.send())) return byId("unsaved").focus();
     await step();
@@ -182,6 +188,7 @@ function onNumber(id, take) {
     try {
       take(numberIn(target));
     } catch (failure) {
+      refused = target;
       say(`${failure.message} The mark stays as it was.`);
       showMark();
     }
