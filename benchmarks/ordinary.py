@@ -1,5 +1,6 @@
 """An ordinary course of assert cells, graded by stock nbgrader and by gradelab."""
 
+import shutil
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,11 +20,11 @@ class _Comparison:
     def __init__(self, scratch: Path, classroom: Classroom, sample: int) -> None:
         self._scratch, self._sample = scratch, sample
         self._all = courses.ordinary_course(scratch / "all", classroom, _MOOC)
-        self.stock = self.course("stock", sample)
+        stock = self.course("stock", sample)
         self._first = median_afresh(self.course("one", 1), "nbgrader", "autograde", ORDINARY)
-        whole = median_afresh(self.stock, "nbgrader", "autograde", ORDINARY)
+        whole = median_afresh(stock, "nbgrader", "autograde", ORDINARY)
         self.each_further = (whole - self._first) / (sample - 1)
-        self._expected = courses.scores(self.stock)
+        self._expected = courses.scores(stock)
 
     def course(self, name: str, count: int, *, on_our_engine: bool = False) -> Path:
         root = courses.copy_with_first(count, self._all, self._scratch / name)
@@ -63,15 +64,21 @@ def rows(scratch: Path, sample: int) -> Iterator[Row]:
     seconds = median_afresh(scratch / "ps04", "gradelab", "grade", PS04)
     yield comparison.row("`ps04_regularization` with all its checks, 200", seconds, _CLASS, 30)
 
-    stock = median_afresh(comparison.stock, "nbgrader", "generate_feedback", ORDINARY)
-    theirs, peer = stock / sample * _CLASS, "nbgrader, scaled"
-    seconds = median_afresh(roots[_CLASS], "gradelab", "feedback", ORDINARY)
-    yield against("feedback for 200", seconds, theirs, 5, peer)
+    yield _feedback("feedback for 200", roots[_CLASS], ORDINARY, 5)
     root = scratch / "unforeseen"
     courses.fill_with_unforeseen(root, courses.gradelab_course(root, PS04), _CLASS)
     timed(root, "gradelab", "grade", PS04)
-    seconds = median_afresh(root, "gradelab", "feedback", PS04)
-    yield against("the same for ps04, with a closer look at 100", seconds, theirs, 1, peer)
+    yield _feedback("the same for ps04, with a closer look at 100", root, PS04, 1)
+
+
+def _feedback(work: str, root: Path, assignment: str, goal: int) -> Row:
+    """Both sides write the pages of the same graded class."""
+    stock = shutil.copytree(root, root.with_name(f"{root.name} stock"))
+    with (stock / "nbgrader_config.py").open("a") as config:
+        config.write('c.GenerateFeedback.exporter_class = "nbconvert.HTMLExporter"\n')
+    theirs = timed(stock, "nbgrader", "generate_feedback", assignment).seconds
+    ours = median_afresh(root, "gradelab", "feedback", assignment)
+    return against(work, ours, theirs, goal, "nbgrader")
 
 
 def _through_nbgrader(comparison: _Comparison) -> Iterator[Row]:

@@ -227,6 +227,7 @@ def test_a_decimal_comma_is_a_point_and_a_doubtful_number_changes_nothing(server
 
     type_keys(page, "aGives a formula\t1,500\n")
     expect(page.locator("#item-form .problem")).to_contain_text("could mean 1.5 or 1500")
+    expect(page.locator("body.busy")).to_have_count(0)  # Keys typed during a failure are dropped.
     page.get_by_label("Points").fill("1,5")
     page.keyboard.type("\n3")
     expect_saved(page, "1.5")
