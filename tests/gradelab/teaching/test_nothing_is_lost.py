@@ -182,7 +182,8 @@ def test_a_lost_pool_keeps_and_enters_what_was_finished(root, monkeypatch, told_
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_workers_before_the_command(root, tmp_path, number):
-    endless = work(root).replace(b"return np.mean((p - y) ** 2)", b"while True: 0")
+    endless = work(root).replace(b"return float(np.mean((predictions - y) ** 2))", b"while True: 0")
+    assert b"while True" in endless
     collect(root, {f"s_1_1_{NOTEBOOK}": endless})
     (scratch := tmp_path / "scratch").mkdir()
     with subprocess.Popen(
