@@ -54,9 +54,9 @@ def make_private(folder: Path) -> None:
 
 def write_stored(path: Path, value: object) -> None:
     # Not msgspec's own JSON, which refuses the lone surrogates that a file's name can hold.
-    data = msgspec.to_builtins(value)
-    stored = {"format": FORMAT, "checksum": _checksum(data), "data": data}
-    write_file(path, json.dumps(stored).encode())
+    data = json.dumps(msgspec.to_builtins(value))
+    stored = f'{{"format": {FORMAT}, "checksum": "{_checksum(data)}", "data": {data}}}'
+    write_file(path, stored.encode())
 
 
 def read_record(
@@ -68,7 +68,7 @@ def read_record(
         refuse_newer(path, stored.format, FORMAT)
         if stored.format == 1:
             return msgspec.convert(upgrade(stored.data), kind)
-        if stored.checksum != _checksum(stored.data):
+        if stored.checksum != _checksum(json.dumps(stored.data)):
             raise ValueError("the checksum differs")
         return msgspec.convert(stored.data, kind)
     except FileNotFoundError:
@@ -85,5 +85,5 @@ def read_cache(path: Path, kind: type[_Data], upgrade: Upgrade = lambda data: da
         return None
 
 
-def _checksum(data: Any) -> str:
-    return digest({"": json.dumps(data).encode()})
+def _checksum(data: str) -> str:
+    return digest({"": data.encode()})

@@ -64,14 +64,20 @@ def _write(db: Any, assignment: Any, timetable: Timetable) -> None:
     delays = {s: rules.delay(s, w.timestamp, w.extension).seconds for s, w in submissions.items()}
     balances = timetable.balances(assignment.name, [s for s, late in delays.items() if late])
     for student, submission in submissions.items():
-        submission.extension = rules.extension(student, submission.extension)
+        _change(submission, "extension", rules.extension(student, submission.extension))
         late = delays[student]
         slip_days = rules.slip_days_to_spend(late, balances[student].left) if late else 0
         for notebook in submission.notebooks:
             # Its score costs a query.
             penalty = rules.penalty(student, notebook.score, late, slip_days) if late else 0
-            notebook.late_submission_penalty = penalty or None
+            _change(notebook, "late_submission_penalty", penalty or None)
     _note_applied(db, rules, set(submissions))
+
+
+def _change(row: Any, column: str, value: object) -> None:
+    """Saving examines every row that was assigned to, even its own value."""
+    if getattr(row, column) != value:
+        setattr(row, column, value)
 
 
 def _note_applied(db: Any, rules: LateRules, students: set[str]) -> None:

@@ -58,8 +58,14 @@ class KernelLikeShell(InteractiveShell):
         line = source.strip()
         return "\n" not in line and bool(self.find_line_magic(line.partition(" ")[0]))
 
-    def forget_names(self) -> None:
-        self.reset(new_session=False)
+    def start_over(self) -> None:
+        """As if no cell had run."""
+        assert self.history_manager
+        self._cells_run = 0
+        for name in ("_i00", "_i", "_ii", "_iii"):  # IPython's own reset keeps these.
+            setattr(self.history_manager, name, "")
+        self.reset(new_session=True)
+        self.push({"_": "", "__": "", "___": ""}, interactive=False)
 
     def init_user_ns(self) -> None:
         """Also called by `%reset`."""

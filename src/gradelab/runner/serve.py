@@ -38,12 +38,15 @@ class Server:
         self._pid = os.getpid()
         self._number = 0
         self._finder = ModuleFinder()
-        self._invoker = Invoker({}, BeginExercise(), self._ask, BaseException)
+        self._invoker: Invoker | None = None
         self._one_at_a_time = threading.RLock()
 
     def serve(self) -> None:
         import_when_needed()
         import_from(os.getcwd())
+        self.answer_all()
+
+    def answer_all(self) -> None:
         while True:
             try:
                 request, self._number = read_frame(self._incoming.read)
@@ -54,15 +57,20 @@ class Server:
     def _handle(self, request: Message) -> None:
         if isinstance(request, Request):
             self._shell.outputs = Outputs(self._shell.limits)
-            self._send(self._invoker.call(request))
+            self._call(request)
             return
-        self._invoker.close()
+        if self._invoker:
+            self._invoker.close()
         match request:
             case RunCell():
                 self._send(self._run_cell(request))
             case BeginExercise():
                 self._finder.take_over(request.modules.values())
                 self._invoker = Invoker(self._shell.user_ns, request, self._ask, BaseException)
+
+    def _call(self, request: Request) -> None:
+        assert self._invoker, "no exercise has begun"
+        self._send(self._invoker.call(request))
 
     def _run_cell(self, request: RunCell) -> Message:
         """What fails in a module counts as an error of the cell that imports it."""
@@ -85,7 +93,7 @@ class Server:
             self._send(request)
             # The check's function may itself call the student's code before it answers.
             while isinstance(answer := read_frame(self._incoming.read)[0], Request):
-                self._send(self._invoker.call(answer))
+                self._call(answer)
         return answer
 
 

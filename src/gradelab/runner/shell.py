@@ -23,14 +23,6 @@ from gradelab.runner.replies import describe, limit_behind
 from gradelab.runner.steps import Step, steps_from, steps_of
 
 _AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-_WARM_UP = """
-import numpy as np
-def f(x):
-    return np.sum(x) - np.mean(x)
-assert np.allclose(f(np.ones(2)), 1)
-[1.5]
-"""
-_WARM_UP_ROUNDS = 10  # Python rewrites code that has run a few times, which in a fork copies it.
 _WRAPPING_MAGIC = re.compile(r"\s*%%(time|capture)\b")
 
 
@@ -65,13 +57,6 @@ class Shell(KernelLikeShell):
         sys.stderr = Stream(shell._write_error)
         warnings.showwarning = shell._warn
         return shell
-
-    def warm_up(self) -> None:
-        """Pay once for what a first cell loads, and leave no trace of it."""
-        for _ in range(_WARM_UP_ROUNDS):
-            for step in steps_of(*self._parse(_WARM_UP), self._compile):
-                self._execute(step)
-        self.forget_names()
 
     def run(self, request: RunCell, announce: Callable[[int], None]) -> Message:
         """Run a cell. Unless it is strict, a statement that fails does not stop those after it."""

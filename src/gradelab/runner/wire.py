@@ -36,7 +36,7 @@ def frame(message: Message, number: int = 0) -> bytes:
         return {"blob": len(blob.data)}
 
     content = {"type": type(message).__name__, "number": number, "fields": vars(message)}
-    text = json.dumps(content, default=set_aside).encode()
+    text = json.dumps(content, default=set_aside, check_circular=False).encode()
     parts = [text, b"\0", *raw] if raw else [text]
     return b"".join([sum(map(len, parts)).to_bytes(_HEADER_BYTES), *parts])
 

@@ -56,7 +56,7 @@ class AssignmentGrader:
         self._standby = standby
         self.course, self._dry_run, self._scheduler = course, dry_run, scheduler
         self._pool: Pool | Cluster | None = None
-        self._writer = WriterImports(course)
+        self._writer = WriterImports()
         try:
             warm_up = partial(self._warm_up, assignment, expected)
             spec = load_spec(course, assignment, remember=not dry_run, before_generating=warm_up)

@@ -4,22 +4,16 @@ import importlib
 import sys
 import threading
 
-from gradelab.course.layout import Course
-
-_WRITER = ("gradelab.gradebook.scores",)
-_MAKER = ("nbgrader.api", "alembic.runtime.migration", "alembic.script")
+_WRITER = "gradelab.gradebook.scores"
 
 
 class WriterImports:
-    def __init__(self, course: Course) -> None:
-        self._course = course
+    def __init__(self) -> None:
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        is_new = self._course.db_file and not self._course.db_file.exists()
-        wanted = (*_WRITER, *_MAKER) if is_new else _WRITER
-        if missing := [name for name in wanted if name not in sys.modules]:
-            self._thread = threading.Thread(target=_import_all, args=[missing])
+        if _WRITER not in sys.modules:
+            self._thread = threading.Thread(target=_import_in_short_turns)
             self._thread.start()
 
     def wait(self) -> None:
@@ -28,12 +22,11 @@ class WriterImports:
             self._thread.join()
 
 
-def _import_all(names: list[str]) -> None:
-    # An import holds the interpreter's lock; short turns let other threads feed the workers.
+def _import_in_short_turns() -> None:
+    """An import holds the interpreter's lock, and other threads must feed the workers."""
     usual = sys.getswitchinterval()
     sys.setswitchinterval(0.0002)
     try:
-        for name in names:
-            importlib.import_module(name)
+        importlib.import_module(_WRITER)
     finally:
         sys.setswitchinterval(usual)

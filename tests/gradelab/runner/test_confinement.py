@@ -117,6 +117,19 @@ subprocess.check_output(["cat", "copy.txt", "{course.parent}/data.txt"])"""
     )
 
 
+def test_each_process_starts_with_no_history_and_its_own_random_numbers(server):
+    def first_cell(code):
+        with closing(Session(partial(server.fork, {}, ["numpy.random"]), LIMITS)) as session:
+            request = RunCell("<cell>", code, strict=True, students=True)
+            return shown(session.run_cell(request, LIMITS))
+
+    past = "len(In), _i, _ii, _iii, _, Out, {'np', 'f', '_i2'} & set(dir())"
+    assert first_cell(past) == "(2, '', '', '', '', {}, set())"
+    draw = "import numpy, random\nnumpy.random.rand(), random.random()"
+    first, second = (set(eval(first_cell(draw))) for _ in range(2))
+    assert first.isdisjoint(second)
+
+
 def test_what_is_readable_needs_no_other_mode(attempt, own_data):
     assert shown(attempt(f"open('{own_data}/data.txt').read()")) == "'own'"
     assert (own_data / "data.txt").stat().st_mode & 0o777 == 0o600

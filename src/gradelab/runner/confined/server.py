@@ -21,6 +21,7 @@ from gradelab.model.limits import Limits
 from gradelab.runner.confined import libc
 from gradelab.runner.confined.means import JAIL, Oversight
 from gradelab.runner.confined.parallel import use_private_memory
+from gradelab.runner.confined.rehearsal import rehearse, rehearse_plotting
 from gradelab.runner.confined.rlimits import ProcessLimits
 from gradelab.runner.serve import Server, detach_standard_streams
 from gradelab.runner.shell import Shell
@@ -36,8 +37,8 @@ class Forker:
 
             self._sandbox = Sandbox(settings["base"], settings["readable"], settings["private"])
         self._shell = Shell.start(self._limits)
-        gc.freeze()  # The warm-up ends with a collection, which would look at every module.
-        self._shell.warm_up()
+        gc.freeze()  # The rehearsal ends with a collection, which would look at every module.
+        rehearse(self._shell)
         use_private_memory()
         self._child = 0
         self._scratch = ""
@@ -59,6 +60,8 @@ class Forker:
                 self._end_child()
                 if request["modules"] or not self._process_limits:
                     self._import(request["modules"])
+                if random := sys.modules.get("numpy.random"):
+                    random.seed(int.from_bytes(os.urandom(4)))  # Or all would draw alike.
                 self._scratch, self._child = request["scratch"], os.fork()
                 if self._child == 0:
                     self._become_student(socket.socket(fileno=descriptors[0]))
@@ -74,10 +77,7 @@ class Forker:
             except Exception as error:
                 self._has_failed_to_load |= not isinstance(error, ModuleNotFoundError)
         if "matplotlib.pyplot" in names and (pyplot := sys.modules.get("matplotlib.pyplot")):
-            pyplot.plot([0, 1])
-            self._shell.events.trigger("post_execute")
-            for module in ("encoding", "reading"):
-                importlib.import_module(f"gradelab.values.plots.{module}")
+            rehearse_plotting(self._shell, pyplot)
         gc.freeze()  # Or a child's first collection would copy every page.
         self._process_limits = ProcessLimits(self._limits, self._has_failed_to_load)
 
@@ -130,8 +130,6 @@ class Forker:
             self._sandbox.restrict_files(self._scratch)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = os.getcwd()
         sys.dont_write_bytecode = True
-        if random := sys.modules.get("numpy.random"):
-            random.seed(int.from_bytes(os.urandom(4)))
         limits.apply()
         return self._sandbox.filter.load() if self._sandbox else []
 
