@@ -1,7 +1,6 @@
 """Prove assignments side by side, each in a worker of its own."""
 
 import contextlib
-import gc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -33,20 +32,8 @@ def verify(
             findings.problems += [f"in release/, {leak}" for leak in on_disk]
         return name, findings, mutations
 
-    with _without_collections(), ThreadPoolExecutor(cores()) as threads:
+    with ThreadPoolExecutor(cores()) as threads:
         # Generation changes the working directory, so it stays in this thread.
         proofs = [threads.submit(prove, name, generate(course, name)) for name in assignments]
         for proof in proofs:
             yield proof.result()
-
-
-@contextlib.contextmanager
-def _without_collections() -> Iterator[None]:
-    """In Python 3.11.7, one inside `ast.parse` can let in another thread that breaks it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -3,13 +3,13 @@
 import ast
 import contextlib
 import re
-import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
 from gradelab.errors import GradelabError
 from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.quizzes import is_quiz, read_quiz
+from gradelab.notebooks.syntax import syntax_tree
 
 _IPYTHON_LINE = re.compile(r"^([ \t]*)((?:[\w, ]+=[ \t]*)?[%!].*)$", re.MULTILINE)
 # The cell magics under which the rest of the cell is Python.
@@ -41,8 +41,7 @@ def code_substance(source: str) -> str:
         return source
     for text in (source, _IPYTHON_LINE.sub(lambda m: f"{m[1]}ipython({m[2]!r})", source)):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.unparse(_WithoutWording().visit(ast.parse(text)))
+            return ast.unparse(_WithoutWording().visit(syntax_tree(text)))
         except (SyntaxError, ValueError, RecursionError):
             continue
     return source

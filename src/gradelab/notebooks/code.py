@@ -2,10 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+
+from gradelab.notebooks.syntax import syntax_tree
 
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
 _DEFINITION_LINE = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
@@ -32,8 +33,7 @@ def forget_submission() -> None:
 def _parse(source: str) -> tuple[ast.stmt, ...]:
     for text in (source, _MAGIC_LINE.sub(r"\1pass", source)):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return tuple(ast.parse(text).body)
+            return tuple(syntax_tree(text).body)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return ()

@@ -9,6 +9,7 @@ from gradelab.errors import GradelabError, did_you_mean
 from gradelab.notebooks.cells import Cell
 from gradelab.notebooks.code import Program, bound_names, statements
 from gradelab.notebooks.quizzes import is_quiz, read_quiz
+from gradelab.notebooks.syntax import syntax_tree
 
 _MARKER_LINE = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
@@ -91,7 +92,7 @@ def _text(cell: Cell, assignment: str, path: Path, name: str) -> str:
         raise GradelabError(f"{assignment} imports {name} from {where}, which does not exist.")
     source = read_solutions(path)
     try:
-        known = [name for node in ast.parse(source).body for name in bound_names(node)]
+        known = [name for node in syntax_tree(source).body for name in bound_names(node)]
     except SyntaxError as error:
         raise GradelabError(f"{where}, line {error.lineno}: {error.msg}.") from error
     text = definition(source, name)

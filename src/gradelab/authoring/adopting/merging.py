@@ -1,8 +1,6 @@
 """Merge two changed versions of one file, without ever making a broken one."""
 
-import ast
 import codecs
-import warnings
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,6 +8,7 @@ from gradelab.authoring.adopting.git import merge_lines
 from gradelab.authoring.adopting.notebook_merge import merge_notebooks
 from gradelab.errors import Unreadable
 from gradelab.notebooks.read import read_notebook
+from gradelab.notebooks.syntax import syntax_tree
 
 
 @dataclass(frozen=True)
@@ -48,8 +47,7 @@ def fault_in(name: str, content: bytes) -> str:
     """Why a notebook or a Python file is broken; empty if it is not."""
     try:
         if name.endswith(".py"):
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(content)
+            syntax_tree(content)
         elif name.endswith(".ipynb"):
             ids = Counter(cell.grade_id for cell in read_notebook(name, content) if cell.grade_id)
             if twice := [grade_id for grade_id, count in ids.items() if count > 1]:
