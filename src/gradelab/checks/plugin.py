@@ -53,7 +53,7 @@ class ChecksPlugin:
         value = yield
         is_kept = request.scope in ("session", "package")
         if is_kept and not isinstance(value, pytest.TempPathFactory):
-            self.session_fixtures.note(request.session, value)
+            self.session_fixtures.note(value)
         return value
 
     @pytest.hookimpl(tryfirst=True)

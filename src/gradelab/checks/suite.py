@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from gradelab.checks.calls import Check, CheckRun
 from gradelab.checks.exercise_run import ExerciseRun
 from gradelab.checks.plugin import HIDDEN_FILE, PUBLIC_FILE, ChecksPlugin, check_of
 from gradelab.checks.rules import Rules
+from gradelab.checks.timed import may_read_a_clock
 from gradelab.errors import GradelabError
 from gradelab.runner.callers import Caller
 from gradelab.runner.messages import BeginExercise
@@ -72,16 +74,17 @@ class Suite:
         until_failure: bool = False,
     ) -> ExerciseRun:
         """Run those of the exercise's checks that are `wanted`."""
-        items = self.items.get(run.exercise, ())
+        items = [item for item in self.items.get(run.exercise, ()) if wanted(check_of(item))]
         try:
-            for item in (item for item in items if wanted(check_of(item))):
+            for item in items:
                 check = self._run_check(run, item)
                 if run.fault:
                     raise run.fault
                 if until_failure and check.counts and not check.passed:
                     break
         finally:
-            self._plugin.session_fixtures.drop_if_changed()
+            if items:
+                self._plugin.session_fixtures.drop_if_changed(items[0].session)
         return run
 
     def _run_check(self, run: ExerciseRun, item: pytest.Item) -> CheckRun:
@@ -102,9 +105,14 @@ class Suite:
         result.counts = not any(r.skipped or hasattr(r, "wasxfail") for r in reports)
         if result.passed and any(report.failed for report in reports):
             result.failure = AssertionError("it passes, but is marked as a strict xfail")
-        if result.counts and result.passed and result.only_compares:
+        if result.counts and result.passed and result.only_compares and not self._is_timed:
             scripts[check.id] = result.calls
         return result
+
+    @cached_property
+    def _is_timed(self) -> bool:
+        items = [item for own in self.items.values() for item in own]
+        return may_read_a_clock({item.path.parent for item in items}, items[0].config.rootpath)
 
 
 @contextlib.contextmanager

@@ -102,3 +102,26 @@ def test_a_session_fixture_that_nothing_changes_is_made_once(tmp_path):
     lab = make_lab(tmp_path, "def double(x):\n    return 2 * x", check)
     lab.build()
     assert lab.grade({"ann": lab.notebook()})["ann"]["score"] == 1
+
+
+def test_a_check_that_reads_the_clock_is_run_for_every_student(tmp_path):
+    """The clock is a stand-in, which jumps once a file exists."""
+    is_slow = tmp_path / "slow"
+    check = f"""
+        import os
+        from time import perf_counter
+
+        @pytest.mark.exercise("double")
+        def test_double(matches_reference):
+            "It is quick."
+            started = perf_counter()
+            matches_reference(3)
+            assert perf_counter() + 1e6 * os.path.exists({str(is_slow)!r}) - started < 1e5, "slow"
+    """
+    lab = make_lab(tmp_path / "course", "def double(x):\n    return 2 * x", check)
+    lab.build()
+    work = {FILE: bytes(lab.notebook())}
+    with closing(Worker(load_spec(Course.open(lab.root), LAB))) as worker:
+        assert worker.grade("quick", work).result.score == 1
+        is_slow.touch()
+        assert worker.grade("slow", work).result.score == 0
