@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -40,11 +41,31 @@ def _last_first(path: str, prefix: str) -> list[tuple[str, os.DirEntry[str]]]:
     return [(prefix + entry.name, entry) for entry in entries]
 
 
+def may_be_a_folder(path: str | Path) -> bool:
+    """Work that is closed to this account must not pass for missing."""
+    try:
+        return stat.S_ISDIR(os.stat(path).st_mode)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+
+
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        write_making_folders(os.path.join(folder, name), content)
+
+
+def write_making_folders(path: str, content: bytes) -> None:
+    """The folder is mostly there, and asking first would show in a class of thousands."""
+    try:
+        _write(path, content)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        _write(path, content)
+
+
+def _write(path: str, content: bytes) -> None:
+    with open(path, "wb") as file:
+        file.write(content)
 
 
 def digest(files: Mapping[str, bytes]) -> str:

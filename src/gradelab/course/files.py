@@ -6,13 +6,13 @@ import functools
 import hashlib
 import os
 import re
+import secrets
 import shutil
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gradelab.errors import Unreadable
-from gradelab.folders import LITTER, walk, write_files
+from gradelab.folders import LITTER, walk, write_files, write_making_folders
 from gradelab.model.feedback import Damage
 from gradelab.model.limits import MEGABYTE, Limits
 
@@ -61,13 +61,13 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = os.path.join(os.path.dirname(path), f".{secrets.token_hex(16)}.part")
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        write_making_folders(draft, content)
+        os.replace(draft, path)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            os.unlink(draft)
         raise
 
 

@@ -16,6 +16,7 @@ from gradelab.course.config_files import CONFIG_FILE, load_config
 from gradelab.course.roster import People, parse_people, people_text
 from gradelab.course.settings import Settings
 from gradelab.errors import GradelabError, WrongCall, did_you_mean
+from gradelab.folders import may_be_a_folder
 from gradelab.model.limits import Limits
 
 _SECONDS_TO_WAIT_FOR_SQLITE = 30
@@ -76,10 +77,10 @@ class Course:
         try:
             # Several times as quick as `glob`, and a class is listed often.
             names = {name.removeprefix(prefix).removesuffix(suffix) for name in os.listdir(folder)}
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError):
             return []
         visible = (name for name in names if name and not name.startswith("."))
-        return sorted(name for name in visible if os.path.isdir(f"{before}{name}{after}"))
+        return sorted(name for name in visible if may_be_a_folder(f"{before}{name}{after}"))
 
     def assignment_folders(self) -> list[str]:
         """With those that have no notebook yet, as "Add new assignment" leaves them."""

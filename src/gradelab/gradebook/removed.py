@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import select
 
 from gradelab.course.layout import Course
+from gradelab.folders import may_be_a_folder
 from gradelab.gradebook.coming_back import takes_back
 from gradelab.gradebook.fact_table import Facts
 from gradelab.gradebook.facts import RemovedNotebook, RemovedSubmission
@@ -22,7 +23,7 @@ _GRADE_COLUMNS = ("manual_score", "extra_credit", "needs_manual_grade")
 def set_aside_removed(course: Course, db: Any, assignment: Any) -> None:
     query = select(SubmittedAssignment.student_id, SubmittedAssignment.id)
     for student, row_id in db.execute(query.filter_by(assignment_id=assignment.id)).all():
-        if course.path("submitted", assignment.name, student).exists():
+        if may_be_a_folder(course.path("submitted", assignment.name, student)):
             continue
         submission = db.get(SubmittedAssignment, row_id)
         if _never_had_files(course, submission):

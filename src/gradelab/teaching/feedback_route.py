@@ -38,7 +38,8 @@ class FeedbackRoute:
 
     def notebooks(self, student: str) -> list[Path]:
         """Those for which the student's nbgrader will ask."""
-        found = self._course.path("submitted", self._assignment, student).glob("[!.]*.ipynb")
+        folder = self._course.path("submitted", self._assignment, student)
+        found = (folder / name for name in glob.glob("*.ipynb", root_dir=folder))
         return sorted(filter(_is_readable_file, found))
 
     def leads_to(self, student: str, *, downloaded: bool) -> bool:

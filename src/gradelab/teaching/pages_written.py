@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gradelab.course.layout import Course
-from gradelab.folders import digest
+from gradelab.folders import digest, may_be_a_folder
 from gradelab.gradebook.store import Store
 from gradelab.model.grades import StudentGrade
 
@@ -34,5 +34,5 @@ def _said(course: Course, assignment: str, grade: StudentGrade) -> str:
     lateness = [cost, grade.slip_days, grade.slip_days_left, grade.excused]
     marks = [sorted(grade.scores.items()), sorted(grade.comments.items())]
     # A member of a group can fetch a page once they have handed in themselves.
-    is_addressed = course.path("submitted", assignment, grade.student).is_dir()
+    is_addressed = may_be_a_folder(course.path("submitted", assignment, grade.student))
     return digest({work: ascii([marks, lateness, is_addressed]).encode()})

@@ -32,6 +32,8 @@ CHECKS, SOURCE = f"tests/assignments/{EXAMPLE}", f"source/{EXAMPLE}"
 LESSON, SOLUTIONS = f"{SOURCE}/{NOTEBOOK}", f"solutions/{EXAMPLE}.py"
 SUMMED = "def mean_squared_error(y, p):\n    return np.sum((p - y) ** 2)"
 STANDING = {"ada": ("graded", 3.375), "bo": ("graded", 1.5)}
+# Without these capabilities, root too is held to the files' modes.
+AS_USER = [] if os.geteuid() else ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
 REWORDINGS = [
     (f"{CHECKS}/mistakes.py", "What turns a sum into a mean?", "Divide by m."),
     (f"{CHECKS}/mistakes.py", "np.sqrt(", "np.abs("),
@@ -99,17 +101,37 @@ def test_reading_needs_no_lock_and_no_nbgrader_and_writes_nothing(root):
 @pytest.mark.parametrize("journal", ["DELETE", "WAL"])
 def test_a_read_only_course_is_exported(root, tmp_path, journal):
     query(root, f"PRAGMA journal_mode = {journal}")
-    # Without these capabilities, root too is held to the files' modes.
-    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     subprocess.run(["chmod", "-R", "a-w", root], check=True)
     try:
-        assert subprocess.run([*as_user, "touch", root / "x"], capture_output=True).returncode
-        export = [*as_user, BIN / "gradelab", "export", EXAMPLE, "-o", tmp_path / "grades.csv"]
+        assert subprocess.run([*AS_USER, "touch", root / "x"], capture_output=True).returncode
+        export = [*AS_USER, BIN / "gradelab", "export", EXAMPLE, "-o", tmp_path / "grades.csv"]
         done = subprocess.run(export, cwd=root, capture_output=True, text=True)
     finally:
         subprocess.run(["chmod", "-R", "u+w", root], check=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert read_export(tmp_path / "grades.csv") == STANDING
+
+
+@pytest.mark.parametrize("closed", ["submitted", "submitted/bo"])
+def test_work_that_is_closed_to_us_is_named_and_never_missing(root, closed):
+    (root / closed).chmod(0)
+    try:
+        done = [
+            subprocess.run(
+                [*AS_USER, BIN / "gradelab", *step], cwd=root, capture_output=True, text=True
+            )
+            for step in (["grade", EXAMPLE], ["feedback", EXAMPLE], ["export", EXAMPLE])
+        ]
+    finally:
+        (root / closed).chmod(0o755)
+    said = [each.stdout + each.stderr for each in done]
+    if closed == "submitted/bo":  # Feedback goes ahead, and names the cause on the page.
+        page = (root / f"feedback/bo/{EXAMPLE}/{EXAMPLE}.html").read_text()
+        said[1] += page.partition("<body")[2]
+    assert all("Permission denied" in text and "missing" not in text for text in said), said
+    assert (root / "feedback/ada").exists() == (closed != "submitted")
+    command(root, "grade", EXAMPLE)
+    assert exported(root) == STANDING
 
 
 def test_a_gradebook_behind_another_driver_is_read(root):
